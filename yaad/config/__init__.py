@@ -1,0 +1,1 @@
+"""Settings, and where things live on disk."""

@@ -1,0 +1,123 @@
+"""Every setting, with its default, its bounds and who may set it."""
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from yaad.model.errors import InvalidInput, one_of
+
+T = TypeVar("T")
+
+
+def _setting(
+    default: T,
+    help: str,
+    *,
+    bounds: tuple[float, float] | None = None,
+    choices: tuple[str, ...] = (),
+    project: bool = True,
+) -> T:
+    rules = {"help": help, "bounds": bounds, "choices": choices, "project": project}
+    return field(default=default, metadata=rules)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The field `search_bm25_weight` is the key `bm25_weight` of the section `search`."""
+
+    memory_hot_token_budget: int = _setting(
+        800, "Tokens in the brief for pins, conventions, preferences and tasks", bounds=(0, 20_000)
+    )
+    memory_warm_token_budget: int = _setting(
+        800, "Tokens in the brief for decisions, bugs and facts", bounds=(0, 20_000)
+    )
+    search_bm25_weight: float = _setting(1.0, "Weight of matching words", bounds=(0, 10))
+    search_vector_weight: float = _setting(0.6, "Weight of similar meaning", bounds=(0, 10))
+    search_graph_weight: float = _setting(0.75, "Weight of the graph's edges", bounds=(0, 10))
+    search_recency_weight: float = _setting(0.1, "Weight of time", bounds=(0, 10))
+    search_default_limit: int = _setting(10, "Hits that recall returns", bounds=(1, 1000))
+    git_watch: bool = _setting(True, "Git hooks update the graph")
+    git_auto_stale: bool = _setting(True, "Anchors are checked against the checkout")
+    code_ignore: tuple[str, ...] = _setting((), "More .gitignore patterns, for the code index")
+    store_lock_timeout: float = _setting(
+        60.0, "Seconds to wait for another process", bounds=(0, 3600), project=False
+    )
+    store_engine: str = _setting(
+        "auto", "The graph engine", choices=("auto", "kuzu", "ladybug"), project=False
+    )
+    embeddings_provider: str = _setting(
+        "local", "Where vectors come from", choices=("local", "none"), project=False
+    )
+
+
+@dataclass(frozen=True)
+class Option:
+    """One setting's description. `project` says whether a repository's own file may set it."""
+
+    key: str
+    default: Any
+    help: str
+    bounds: tuple[float, float] | None
+    choices: tuple[str, ...]
+    project: bool
+
+    @property
+    def field(self) -> str:
+        return self.key.replace(".", "_")
+
+    @property
+    def variable(self) -> str:
+        return f"YAAD_{self.field.upper()}"
+
+    def read(self, value: object, origin: str) -> Any:
+        """Check `value`, which may be the text of a number, a truth value or a list."""
+        what = f"{self.key} in {origin}"
+        if isinstance(self.default, bool):
+            spelled = str(value).strip().lower()
+            return _TRUTH[one_of(f"value of {what}:", spelled, _TRUTH)]
+        if self.choices:
+            return one_of(f"value of {what}:", str(value).strip().lower(), self.choices)
+        if self.bounds:
+            return self._number(value, what, *self.bounds)
+        if isinstance(self.default, tuple):
+            items = value.split(",") if isinstance(value, str) else value
+            if isinstance(items, list) and all(isinstance(item, str) for item in items):
+                return tuple(item.strip() for item in items if item.strip())
+            raise InvalidInput(f"{what} is {value!r:.60}. Give a list of strings.")
+        if not isinstance(value, str):
+            raise InvalidInput(f"{what} is {value!r:.60}. Put it in quotes.")
+        return value
+
+    def _number(self, value: object, what: str, least: float, most: float) -> float:
+        whole = isinstance(self.default, int)
+        try:
+            number = float(str(value))
+        except ValueError:
+            number = float("nan")
+        if not least <= number <= most or (whole and not number.is_integer()):
+            wanted = "a whole number" if whole else "a number"
+            raise InvalidInput(f"{what} is {value!r:.60}. Give {wanted} from {least} to {most}.")
+        return int(number) if whole else number
+
+
+_TRUTH = {"true": True, "false": False, "1": True, "0": False, "yes": True, "no": False}
+
+OPTIONS = {
+    option.key: option
+    for option in (
+        Option(spec.name.replace("_", ".", 1), spec.default, **spec.metadata)
+        for spec in fields(Settings)
+    )
+}
+
+
+def project_template() -> str:
+    """A project's settings file, with the defaults commented out."""
+    lines = ["# yaad's settings for this project. Fit to commit."]
+    for option in OPTIONS.values():
+        section, _, name = option.key.partition(".")
+        if option.project:
+            if f"\n[{section}]" not in lines:
+                lines.append(f"\n[{section}]")
+            lines.append(f"# {name} = {json.dumps(option.default)}  # {option.help}")
+    return "\n".join(lines) + "\n"

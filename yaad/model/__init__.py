@@ -1,0 +1,1 @@
+"""Kinds, relations, records, operations and their fold. Pure: no files, no processes."""

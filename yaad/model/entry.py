@@ -1,0 +1,108 @@
+"""A memory as the journal knows it, before the checkout has judged its anchors."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from yaad.model.operations import compact_json
+
+DEFAULT_CONFIDENCE = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """Code as it was when someone vouched for a memory.
+
+    `anchor` names the place first anchored, so that a snapshot taken after a move joins it.
+    `tie` is `exact` (given in `about`, or a symbol in the text), `named` (a file that the text
+    only names) or `area` (a folder or glob). `absent` vouches that it holds with the code gone.
+    """
+
+    anchor: str
+    tie: str
+    path: str
+    symbol: str | None = None
+    commit: str | None = None
+    branch: str | None = None
+    file_hash: str = ""
+    text_hash: str = ""
+    scheme: str = ""
+    fingerprint: str = ""
+    signature: str = ""
+    body: str = ""
+    absent: bool = False
+
+    def to_fields(self) -> dict[str, Any]:
+        return {name: value for name in _SNAPSHOT_FIELDS if (value := getattr(self, name))}
+
+    @classmethod
+    def from_fields(cls, given: Mapping[str, Any]) -> "Snapshot":
+        return cls(**{name: given[name] for name in _SNAPSHOT_FIELDS if name in given})
+
+
+_SNAPSHOT_FIELDS = tuple(spec.name for spec in fields(Snapshot))
+
+
+@dataclass
+class Entry:
+    """Times are microseconds since 1970, UTC. The default workspace is the empty string."""
+
+    id: str
+    kind: str = "fact"
+    text: str = ""
+    workspace: str = ""
+    scope: str = "project"
+    at: int = 0
+    updated_at: int = 0
+    version: int = 1
+    tags: list[str] = field(default_factory=list)
+    topic: str | None = None
+    key: str | None = None
+    author: str | None = None
+    role: str | None = None
+    session: str | None = None
+    source: str | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+    private: bool = False
+    pinned: bool = False
+    forgotten: bool = False
+    confidence: float = DEFAULT_CONFIDENCE
+    entities: dict[str, str] = field(default_factory=dict)  # name → library or concept
+    snapshots: list[Snapshot] = field(default_factory=list)
+    dismissed_doubts: list[str] = field(default_factory=list)
+    # What its links say of it, kept here so that showing a memory takes no traversal.
+    superseded_by: list[str] = field(default_factory=list)
+    rests_on: list[str] = field(default_factory=list)
+    contradicts: list[str] = field(default_factory=list)
+
+    @property
+    def status(self) -> str:
+        if self.forgotten:
+            return "archived"
+        return "superseded" if self.superseded_by else "active"
+
+    def anchors(self) -> dict[str, list[Snapshot]]:
+        """The accepted snapshots of each anchor, oldest first."""
+        grouped: dict[str, list[Snapshot]] = {}
+        for snapshot in self.snapshots:
+            grouped.setdefault(snapshot.anchor, []).append(snapshot)
+        return grouped
+
+    def to_record(self) -> str:
+        """Everything but the id and the text, as JSON, with defaults left out."""
+        changed = {name: value for name, value in vars(self).items() if value != _DEFAULTS[name]}
+        changed.pop("id")
+        changed.pop("text", None)
+        if self.snapshots:
+            changed["snapshots"] = [snapshot.to_fields() for snapshot in self.snapshots]
+        return compact_json(changed)
+
+    @classmethod
+    def from_record(cls, memory_id: str, text: str, record: str) -> "Entry":
+        given = json.loads(record)
+        given["snapshots"] = [Snapshot.from_fields(each) for each in given.get("snapshots", ())]
+        return cls(id=memory_id, text=text, **given)
+
+
+_DEFAULTS = vars(Entry(id=""))

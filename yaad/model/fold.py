@@ -1,0 +1,162 @@
+"""State is a pure function of a set of operations: their order and repetition do not matter."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from yaad.model.entry import Entry, Snapshot
+from yaad.model.operations import Operation
+from yaad.model.relations import RELATIONS, Link
+
+_FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned")
+_REVISABLE_FIELDS = ("kind", "text", "tags", "topic", "metadata", "private", "entities")
+_CONFIRMATION_GAIN = 0.1
+
+
+@dataclass
+class State:
+    """`earlier` holds the versions that a revision replaced, oldest first."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    earlier: dict[str, list[Entry]] = field(default_factory=dict)
+    links: list[Link] = field(default_factory=list)
+    purged: set[str] = field(default_factory=set)
+
+
+def fold(operations: Iterable[Operation]) -> State:
+    """Replay `operations`. Nothing is refused: what cannot apply yet has no effect."""
+    ordered = sorted({op.id: op for op in operations}.values(), key=lambda op: (op.clock, op.id))
+    state = State(purged={op.memory for op in ordered if op.type == "purge"})
+    changes = []
+    for op in ordered:
+        if op.type == "remember" and op.memory not in state.entries:
+            if op.memory not in state.purged:
+                state.entries[op.memory] = _create(op)
+        elif not op.is_link:
+            changes.append(op)
+    for op in changes:
+        if entry := state.entries.get(op.memory):
+            _change(entry, op, state)
+    _connect(state, _standing_links(ordered, state))
+    return state
+
+
+def find_path(successors: Mapping[str, Iterable[str]], start: str, goal: str) -> list[str]:
+    """The shortest chain from `start` to `goal`, both included; empty when there is none."""
+    came_from = {start: start}
+    queue = deque([start])
+    while queue:
+        here = queue.popleft()
+        if here == goal:
+            path = [goal]
+            while path[-1] != start:
+                path.append(came_from[path[-1]])
+            return path[::-1]
+        for following in successors.get(here, ()):
+            if following not in came_from:
+                came_from[following] = here
+                queue.append(following)
+    return []
+
+
+def _create(op: Operation) -> Entry:
+    given = {name: op.body[name] for name in _FIXED_FIELDS + _REVISABLE_FIELDS if name in op.body}
+    entry = Entry(id=op.memory, at=op.at, updated_at=op.at, author=op.author, **given)
+    _accept(entry, op)
+    return entry
+
+
+def _change(entry: Entry, op: Operation, state: State) -> None:
+    match op.type:
+        case "revise":
+            _revise(entry, op, state)
+        case "remember" if all(
+            op.body["text"] != known.text for known in [entry, *state.earlier.get(entry.id, ())]
+        ):
+            # Two people recorded one source, and the later saw a newer text.
+            _revise(entry, op, state)
+        case "remember" | "repeat":
+            entry.tags = list(dict.fromkeys([*entry.tags, *op.body.get("tags", ())]))
+            entry.pinned |= op.body.get("pinned", False)
+            entry.private |= op.body.get("private", False)
+            _accept(entry, op)
+        case "confirm":
+            entry.confidence = min(1.0, round(entry.confidence + _CONFIRMATION_GAIN, 3))
+            entry.dismissed_doubts = sorted({*entry.dismissed_doubts, *op.body.get("doubts", ())})
+            _accept(entry, op)
+        case "pin" | "unpin":
+            entry.pinned = op.type == "pin"
+        case "forget" | "restore":
+            entry.forgotten = op.type == "forget"
+
+
+def _revise(entry: Entry, op: Operation, state: State) -> None:
+    state.earlier.setdefault(entry.id, []).append(deepcopy(entry))
+    for name in _REVISABLE_FIELDS:
+        if name in op.body:
+            setattr(entry, name, op.body[name])
+    if "anchors" in op.body:
+        entry.snapshots = []
+        _accept(entry, op)
+    entry.version += 1
+    entry.updated_at = op.clock
+
+
+def _accept(entry: Entry, op: Operation) -> None:
+    for given in op.body.get("anchors", ()):
+        snapshot = Snapshot.from_fields(given)
+        entry.snapshots = [*(kept for kept in entry.snapshots if kept != snapshot), snapshot]
+
+
+def _standing_links(ordered: list[Operation], state: State) -> list[Link]:
+    """The links not withdrawn, oldest first."""
+    standing: dict[tuple[str, str, str, str], Link] = {}
+    for op in ordered:
+        if not op.is_link or op.body["relation"] not in RELATIONS:
+            continue
+        source, target = op.ends
+        relation, label = op.body["relation"], op.body.get("label", "")
+        if op.type == "unlink":
+            standing.pop((source, relation, target, label), None)
+        # A purged successor goes on retiring what it replaced.
+        elif target in state.entries and (
+            source in state.entries or (relation == "supersedes" and source in state.purged)
+        ):
+            link = Link(source, relation, target, float(op.body.get("weight", 1)), label)
+            standing[source, relation, target, label] = link
+    return list(standing.values())
+
+
+def _connect(state: State, links: list[Link]) -> None:
+    successors: dict[str, dict[str, list[str]]] = {name: {} for name in RELATIONS}
+    for link in links:
+        relation = RELATIONS[link.relation]
+        if relation.acyclic:
+            if find_path(successors[link.relation], link.target, link.source):
+                continue
+            successors[link.relation].setdefault(link.source, []).append(link.target)
+        source, target = state.entries.get(link.source), state.entries[link.target]
+        if source and source.workspace != target.workspace:
+            continue
+        if link.relation == "supersedes":
+            target.superseded_by.append(link.source)
+        if source is None:
+            continue
+        state.links.append(link)
+        if relation.dependant == "source":
+            source.rests_on.append(target.id)
+        elif relation.dependant == "target":
+            target.rests_on.append(source.id)
+        elif link.relation == "contradicts":
+            _oppose(source, target)
+    for entry in state.entries.values():
+        rivals = [state.entries[each] for each in entry.superseded_by if each in state.entries]
+        for one, other in combinations(rivals, 2):
+            _oppose(one, other)
+
+
+def _oppose(one: Entry, other: Entry) -> None:
+    one.contradicts = sorted({*one.contradicts, other.id})
+    other.contradicts = sorted({*other.contradicts, one.id})

@@ -1,0 +1,160 @@
+"""What yaad returns. `--json` prints the same fields."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from yaad.model.relations import Link
+
+
+@dataclass(frozen=True)
+class Change:
+    """How anchored code differs: its `body`, its `signature`, or it is `gone`.
+
+    `commit`, `author`, `subject` and `at` are None when no commit explains the difference.
+    """
+
+    what: str
+    commit: str | None = None
+    author: str | None = None
+    subject: str | None = None
+    at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """The code that a memory is tied to, as it stands in this checkout today.
+
+    `state` is `unchanged`, `moved`, `changed`, `gone`, `elsewhere` or `unknown`.
+    """
+
+    path: str
+    symbol: str | None
+    state: str
+    change: Change | None = None
+
+    @property
+    def target(self) -> str:
+        """The anchor as `about` and `impact` take it."""
+        return f"{self.path}::{self.symbol}" if self.symbol else self.path
+
+
+@dataclass(frozen=True)
+class Memory:
+    """One thing that is known.
+
+    `rests_on_stale` holds the ids of the stale memories that make this one suspect, and
+    `conflicts_with` those of the active memories that contradict it.
+    """
+
+    id: str
+    kind: str
+    text: str
+    tags: list[str]
+    topic: str | None
+    key: str | None
+    scope: str
+    author: str | None
+    role: str | None
+    session: str | None
+    source: str | None
+    metadata: dict[str, Any]
+    private: bool
+    created_at: datetime
+    updated_at: datetime
+    version: int
+    pinned: bool
+    confidence: float
+    status: str
+    freshness: str
+    anchors: list[Anchor]
+    entities: list[str]
+    superseded_by: list[str]
+    conflicts_with: list[str]
+    rests_on_stale: list[str]
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """`outcome` is `added`, `duplicate` or `replaced`; `redactions` names what was removed."""
+
+    memory: Memory
+    outcome: str
+    similar: list[Memory] = field(default_factory=list)
+    conflicts: list[Memory] = field(default_factory=list)
+    redacted: int = 0
+    redactions: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`ranks` maps each path that found the memory to its rank there, from 1."""
+
+    memory: Memory
+    score: float
+    ranks: dict[str, int]
+    via: list[Link]
+
+
+@dataclass(frozen=True)
+class Recall:
+    intent: str
+    hits: list[Hit]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class ImpactedMemory:
+    memory: Memory
+    reason: str
+
+
+@dataclass(frozen=True)
+class ImpactedFile:
+    path: str
+    score: float
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
+class Impact:
+    """`unanalysed` lists the targets whose imports yaad cannot read."""
+
+    targets: list[str]
+    memories: list[ImpactedMemory]
+    files: list[ImpactedFile]
+    tests: list[str]
+    unanalysed: list[str]
+
+
+@dataclass(frozen=True)
+class Brief:
+    text: str
+    tokens: int
+    omitted: int
+
+
+@dataclass(frozen=True)
+class IndexReport:
+    """`indexed`, `unchanged` and `removed` count files; `skipped` counts the unparsed by reason."""
+
+    files: int
+    symbols: int
+    indexed: int
+    unchanged: int
+    removed: int
+    skipped: dict[str, int]
+    stale: int
+    suspect: int
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What `init` put in place. `notes` says what it could not, and what to do about it."""
+
+    root: str
+    journal: str
+    index: IndexReport
+    hooks: list[str]
+    model: str | None
+    notes: list[str]
