@@ -1,0 +1,1 @@
+MATCH (m:Memory) WHERE m.pk IN $pks RETURN m.id, m.text, m.record

@@ -1,0 +1,1 @@
+MATCH (m:Memory)-[:Mentions]->(e:Entity) WHERE e.pk IN $pks RETURN m.id, e.name

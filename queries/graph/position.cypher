@@ -1,0 +1,1 @@
+MATCH (p:Position) RETURN p.reached

@@ -1,0 +1,1 @@
+UNWIND $rows AS r CREATE (:<table> {<values>})

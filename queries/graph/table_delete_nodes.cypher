@@ -1,0 +1,1 @@
+MATCH (n:<table>) WHERE n.pk IN $pks DETACH DELETE n

@@ -1,0 +1,1 @@
+MATCH (a:<source>)-[n:<table>]->(b:<target>) WHERE a.<owner> IN $owners RETURN a.pk, b.pk<columns>

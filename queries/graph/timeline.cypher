@@ -1,0 +1,2 @@
+MATCH (a:Memory)-[:Follows]-(b:Memory) WHERE a.pk IN $pks
+RETURN a.id, b.id

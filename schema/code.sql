@@ -1,0 +1,48 @@
+-- What parsing and git found out, so that the graph is rebuilt without either.
+-- It holds no memory's text. Changing this file rebuilds it.
+
+CREATE TABLE files (
+    path TEXT PRIMARY KEY,
+    stamp TEXT NOT NULL,     -- size and times, to skip reading it
+    hash TEXT NOT NULL,      -- empty once the file is gone
+    language TEXT NOT NULL,
+    skipped TEXT NOT NULL,   -- why it was not parsed
+    revision INTEGER NOT NULL,
+    wiring BLOB,             -- compressed JSON
+    outline BLOB             -- compressed JSON
+);
+CREATE INDEX files_by_revision ON files (revision);
+
+CREATE TABLE symbols (
+    path TEXT NOT NULL,
+    name TEXT NOT NULL,
+    short TEXT NOT NULL,
+    shape TEXT NOT NULL,
+    PRIMARY KEY (path, name)
+) WITHOUT ROWID;
+CREATE INDEX symbols_by_short_name ON symbols (short);
+CREATE INDEX symbols_by_shape ON symbols (shape);
+
+-- What a file's wiring rests on: libraries that it imports, and files that it consulted.
+CREATE TABLE uses (
+    path TEXT NOT NULL,
+    what TEXT NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (path, what, name)
+) WITHOUT ROWID;
+CREATE INDEX uses_by_name ON uses (what, name);
+
+-- The last verdict on each memory that was ever in doubt or whose code moved.
+CREATE TABLE marks (
+    memory TEXT PRIMARY KEY,
+    freshness TEXT NOT NULL,
+    places TEXT NOT NULL,
+    revision INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX marks_by_revision ON marks (revision);
+
+-- Answers that are costly and depend on nothing but their key.
+CREATE TABLE answers (question TEXT PRIMARY KEY, answer TEXT NOT NULL);
+
+CREATE TABLE state (identity TEXT NOT NULL, revision INTEGER NOT NULL);
+INSERT INTO state VALUES (lower(hex(randomblob(6))), 0);

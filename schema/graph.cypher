@@ -1,0 +1,19 @@
+// The graph is a function of the journals and the checkout. Changing this file rebuilds it.
+// Every `pk` is a hash of the node's name, since Kùzu looks up INT64 keys much faster than strings.
+
+// `freshness` is as of the last hook or index. `record` holds the remaining fields as JSON, and
+// `applies_to` the anchors that have no node: folders, globs and files that are gone or ignored.
+CREATE NODE TABLE Memory(pk INT64 PRIMARY KEY, id STRING, kind STRING, text STRING, status STRING, freshness STRING, scope STRING, workspace STRING, pinned BOOLEAN, anchored BOOLEAN, created_at STRING, applies_to STRING, record STRING);
+CREATE NODE TABLE Entity(pk INT64 PRIMARY KEY, name STRING);
+CREATE NODE TABLE Session(pk INT64 PRIMARY KEY, name STRING);
+CREATE NODE TABLE File(pk INT64 PRIMARY KEY, path STRING, language STRING);
+CREATE NODE TABLE Symbol(pk INT64 PRIMARY KEY, file INT64, name STRING, kind STRING, line INT64, end_line INT64);
+CREATE NODE TABLE Position(pk INT64 PRIMARY KEY, reached STRING);
+
+CREATE REL TABLE Link(FROM Memory TO Memory, relation STRING, label STRING, weight DOUBLE);
+CREATE REL TABLE Follows(FROM Memory TO Memory);
+CREATE REL TABLE LearnedIn(FROM Memory TO Session);
+CREATE REL TABLE Mentions(FROM Memory TO Entity, role STRING);
+CREATE REL TABLE Touches(FROM Memory TO File, FROM Memory TO Symbol);
+CREATE REL TABLE Defines(FROM File TO Symbol);
+CREATE REL TABLE Imports(FROM File TO File);

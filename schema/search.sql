@@ -1,0 +1,33 @@
+-- The search index: what finds candidates and filters them. Changing this file rebuilds it.
+
+CREATE TABLE memories (
+    doc INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    workspace TEXT NOT NULL,
+    scope TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    status TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    session TEXT NOT NULL,
+    author TEXT NOT NULL,
+    tags TEXT NOT NULL,  -- a JSON array, case folded
+    embedded INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX timeline ON memories (workspace, scope, session, at, id);
+CREATE INDEX by_time ON memories (at);
+CREATE INDEX awaiting_vector ON memories (doc) WHERE NOT embedded;
+
+-- Apart from `memories`, whose rows every search reads.
+CREATE TABLE texts (doc INTEGER PRIMARY KEY, text TEXT NOT NULL);
+
+-- yaad's own tokenizer makes the terms, so FTS5 only splits them at spaces.
+CREATE VIRTUAL TABLE postings USING fts5(terms, tokenize = "ascii tokenchars '.+#'");
+
+-- All of one model, named in `facts`. `seq` lets a process load only what it has not seen.
+CREATE TABLE vectors (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    doc INTEGER NOT NULL UNIQUE,
+    vector BLOB NOT NULL
+);
+
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

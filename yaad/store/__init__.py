@@ -1,0 +1,1 @@
+"""The journal, and the disposable cache: graph, search index and code index."""

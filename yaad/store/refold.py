@@ -1,0 +1,33 @@
+"""Folding part of a journal gives, for the memories asked about, what folding all of it would."""
+
+from collections.abc import Iterable
+
+from yaad.model.fold import State, fold
+from yaad.model.operations import Operation
+from yaad.model.relations import RELATIONS
+from yaad.store.journal import Reader
+
+_ACYCLIC = {name for name, relation in RELATIONS.items() if relation.acyclic}
+
+
+def refold(journal: Reader, memory_ids: Iterable[str]) -> State:
+    """The state of these memories and of all that causal links join to them.
+
+    Whether a causal link stands depends on every other in its component, since it may close
+    a cycle. Of a loose link's far end, only its existence and workspace matter.
+    """
+    component: set[str] = set()
+    operations: list[Operation] = []
+    frontier = set(memory_ids)
+    while frontier:
+        component |= frontier
+        found = journal.about(frontier)
+        operations += found
+        causal = (op for op in found if op.is_link and op.body["relation"] in _ACYCLIC)
+        frontier = {end for op in causal for end in op.ends} - component
+    if far_ends := {end for op in operations for end in op.ends} - component:
+        operations += [op for op in journal.about(far_ends) if not op.is_link]
+    state = fold(operations)
+    state.entries = {id: entry for id, entry in state.entries.items() if id in component}
+    state.links = [link for link in state.links if link.source in component]
+    return state

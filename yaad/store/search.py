@@ -1,0 +1,172 @@
+"""The search index: postings, vectors and the columns that filters need."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from yaad.model.entry import Entry
+from yaad.model.words import terms
+from yaad.store.sqlite import connect, ensure_disposable_schema, transaction
+
+_TOKENIZER = "1"  # raise it when yaad.model.words makes other terms of the same text
+_CARD = "m.id, m.kind, m.status, m.at, m.session, m.author"
+_ANY = "IN (SELECT value FROM json_each(?))"
+
+
+class Card(NamedTuple):
+    """What ranking knows of a memory before it is read from the graph."""
+
+    id: str
+    kind: str
+    status: str
+    at: int
+    session: str
+    author: str
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A memory must have one of the `kinds` and `scopes`, and all of the `tags`."""
+
+    workspace: str
+    statuses: Sequence[str] = ("active",)
+    kinds: Sequence[str] = ()
+    scopes: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    since: int | None = None
+
+    def sql(self) -> tuple[str, list[Any]]:
+        # The plus signs keep SQLite from scanning by these columns' indexes.
+        clauses = ["+m.workspace = ?"]
+        values: list[Any] = [self.workspace]
+        for column, allowed in (
+            ("status", self.statuses),
+            ("kind", self.kinds),
+            ("scope", self.scopes),
+        ):
+            if allowed:
+                clauses.append(f"+m.{column} IN ({', '.join('?' * len(allowed))})")
+                values += allowed
+        for tag in self.tags:
+            clauses.append("EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value = ?)")
+            values.append(tag.casefold())
+        if self.since is not None:
+            clauses.append("+m.at >= ?")
+            values.append(self.since)
+        return " AND ".join(clauses), values
+
+
+class SearchIndex:
+    """A file in the cache, or with no `path`, an index in memory that lives for one call."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.db = connect(path)
+        try:
+            self.db.execute("PRAGMA synchronous = OFF")  # the seal covers a loss of power
+            self.db.execute("PRAGMA mmap_size = 268435456")
+            ensure_disposable_schema(self.db, "schema/search.sql", _TOKENIZER)
+        except sqlite3.Error:
+            self.db.close()
+            raise
+
+    def fact(self, name: str) -> str:
+        row = self.db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+        return str(row[0]) if row else ""
+
+    def set_fact(self, name: str, value: str) -> None:
+        self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
+
+    def update(self, entries: Iterable[Entry], position: str) -> None:
+        with transaction(self.db):
+            for entry in entries:
+                self._put(entry)
+            self.set_fact("position", position)
+
+    def matching(self, words: Sequence[str], only: Filter, limit: int) -> list[tuple[Card, float]]:
+        """Memories with any of the terms, best BM25 score first."""
+        if not words:
+            return []
+        where, values = only.sql()
+        rows = self.db.execute(
+            f"SELECT {_CARD}, -bm25(postings) AS score "
+            "FROM postings CROSS JOIN memories m ON m.doc = postings.rowid "
+            f"WHERE postings MATCH ? AND {where} ORDER BY score DESC, m.at DESC LIMIT ?",
+            [" OR ".join(map(_quoted, words)), *values, limit],
+        )
+        return [(Card(*row[:-1]), row[-1]) for row in rows]
+
+    def cards(self, ids: Iterable[str], only: Filter) -> dict[str, Card]:
+        """Those of `ids` that pass the filter."""
+        return {card.id: card for _, card in self._select(f"m.id {_ANY}", [_array(ids)], only)}
+
+    def cards_of_docs(self, docs: Iterable[int], only: Filter) -> dict[int, Card]:
+        return dict(self._select(f"m.doc {_ANY}", [_array(docs)], only))
+
+    def docs(self, only: Filter) -> list[int]:
+        where, values = only.sql()
+        return [
+            doc for (doc,) in self.db.execute(f"SELECT doc FROM memories m WHERE {where}", values)
+        ]
+
+    def between(self, start: int, end: int, only: Filter, limit: int) -> list[Card]:
+        """Newest first."""
+        order = f"ORDER BY m.at DESC LIMIT {limit:d}"
+        return [
+            card for _, card in self._select("m.at >= ? AND m.at < ?", [start, end], only, order)
+        ]
+
+    def texts(self, ids: Iterable[str]) -> dict[str, str]:
+        select = f"SELECT id, text FROM memories JOIN texts USING (doc) WHERE id {_ANY}"
+        return dict(self.db.execute(select, [_array(ids)]))
+
+    def beside(self, ids: Collection[str], *, later: bool) -> dict[str, str]:
+        """Each memory's next or previous one in the timeline of its scope and session."""
+        compare, order = (">", "ASC") if later else ("<", "DESC")
+        rows = self.db.execute(
+            "SELECT m.id, (SELECT n.id FROM memories n "
+            "  WHERE (n.workspace, n.scope, n.session) = (m.workspace, m.scope, m.session) "
+            f" AND (n.at, n.id) {compare} (m.at, m.id) ORDER BY n.at {order}, n.id {order} LIMIT 1)"
+            f" FROM memories m WHERE m.id {_ANY}",
+            [_array(ids)],
+        )
+        return {one: other for one, other in rows if other}
+
+    def _select(
+        self, condition: str, given: list[Any], only: Filter, order: str = ""
+    ) -> list[tuple[int, Card]]:
+        where, values = only.sql()
+        select = f"SELECT m.doc, {_CARD} FROM memories m WHERE {condition} AND {where} {order}"
+        return [(row[0], Card(*row[1:])) for row in self.db.execute(select, given + values)]
+
+    def _put(self, entry: Entry) -> None:
+        tags = _array(tag.casefold() for tag in entry.tags)
+        known = self.db.execute(
+            "SELECT doc, text FROM memories JOIN texts USING (doc) WHERE id = ?", (entry.id,)
+        ).fetchone()
+        doc, text = known or (None, None)
+        embedded = self.db.execute("SELECT 1 FROM vectors WHERE doc = ?", (doc,)).fetchone()
+        columns = [entry.workspace, entry.scope, entry.kind, entry.status, entry.at]
+        columns += [entry.session or "", entry.author or "", tags]
+        doc = self.db.execute(
+            "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (doc, entry.id, *columns, bool(embedded) and text == entry.text),
+        ).lastrowid
+        if text != entry.text:
+            self.db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (doc, entry.text))
+            self.db.execute("DELETE FROM vectors WHERE doc = ?", (doc,))
+        words = " ".join(terms(" ".join([entry.text, *entry.tags, entry.topic or ""])))
+        if known:
+            self.db.execute("DELETE FROM postings WHERE rowid = ?", (doc,))
+        self.db.execute("INSERT INTO postings (rowid, terms) VALUES (?, ?)", (doc, words))
+
+
+def _quoted(term: str) -> str:
+    """No term is ever FTS5 syntax."""
+    return '"{}"'.format(term.replace('"', '""'))
+
+
+def _array(items: Iterable[object]) -> str:
+    return json.dumps(list(items))

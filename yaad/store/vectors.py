@@ -1,0 +1,104 @@
+"""Vectors in the search index, and their copy in memory for numpy to search."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from yaad.model.operations import random_id
+from yaad.store.search import Card, Filter, SearchIndex
+from yaad.store.sqlite import transaction
+
+if TYPE_CHECKING:
+    from yaad.providers.embedder import Vectors
+
+Made = dict[int, tuple[str, "Vectors"]]
+
+_OVERFETCH = 4  # enough for the usual filter, which drops few
+_LOAD_ROWS = 4096
+
+
+def awaiting(index: SearchIndex, model: str, limit: int = -1) -> dict[int, str]:
+    """The texts that have no vector from `model`, by doc, newest first."""
+    where = "WHERE NOT embedded" if index.fact("model") == model else ""
+    select = (
+        f"SELECT doc, text FROM memories JOIN texts USING (doc) {where} ORDER BY doc DESC LIMIT ?"
+    )
+    return dict(index.db.execute(select, (limit,)))
+
+
+def put_vectors(index: SearchIndex, model: str, made: Made) -> None:
+    """Store each doc's vector, if the doc still has the text that it was made from."""
+    with transaction(index.db):
+        if index.fact("model") != model:
+            index.db.execute("DELETE FROM vectors")
+            index.db.execute("UPDATE memories SET embedded = 0")
+            index.set_fact("model", model)
+            index.set_fact("generation", random_id())
+        for doc, (text, vector) in made.items():
+            same = "SELECT 1 FROM texts WHERE doc = ? AND text = ?"
+            if index.db.execute(same, (doc, text)).fetchone():
+                insert = "INSERT OR REPLACE INTO vectors (doc, vector) VALUES (?, ?)"
+                index.db.execute(insert, (doc, vector.tobytes()))
+                index.db.execute("UPDATE memories SET embedded = 1 WHERE doc = ?", (doc,))
+
+
+def vectors_by_text(index: SearchIndex, model: str) -> dict[str, Vectors]:
+    import numpy as np
+
+    if index.fact("model") != model:
+        return {}
+    rows = index.db.execute("SELECT text, vector FROM texts JOIN vectors USING (doc)")
+    return {text: np.frombuffer(blob, np.float32) for text, blob in rows}
+
+
+class Matrix:
+    """One row for each doc, kept between calls and topped up from the index."""
+
+    def __init__(self) -> None:
+        self._rows: Vectors | None = None
+        self._generation = ""
+        self._seq = 0
+
+    def nearest(
+        self, index: SearchIndex, model: str, vector: Vectors, only: Filter, limit: int
+    ) -> list[tuple[Card, float]]:
+        """The memories that pass the filter, by falling cosine."""
+        import numpy as np
+
+        if index.fact("model") != model or (rows := self._load(index)) is None:
+            return []
+        # einsum stays on this thread; BLAS would wake a pool that then spins beside the graph.
+        cosines = np.einsum("ij,j->i", rows, vector)
+
+        def best(docs: np.ndarray, count: int) -> list[tuple[Card, float]]:
+            if len(docs) > count:
+                docs = docs[np.argpartition(-cosines[docs], count)[:count]]
+            cards = index.cards_of_docs(docs[cosines[docs] > 0].tolist(), only)
+            found = [(card, float(cosines[doc])) for doc, card in cards.items()]
+            return sorted(found, key=lambda pair: (-pair[1], -pair[0].at))[:limit]
+
+        found = best(np.arange(len(rows)), limit * _OVERFETCH)
+        if len(found) < limit and len(rows) > limit * _OVERFETCH:
+            allowed = np.array(index.docs(only), dtype=np.int64)
+            found = best(allowed[allowed < len(rows)], limit)
+        return found
+
+    def _load(self, index: SearchIndex) -> Vectors | None:
+        import numpy as np
+
+        if (generation := index.fact("generation")) != self._generation:
+            self._rows, self._generation, self._seq = None, generation, 0
+        size = (index.db.execute("SELECT max(doc) FROM memories").fetchone()[0] or 0) + 1
+        select = "SELECT seq, doc, vector FROM vectors WHERE seq > ? ORDER BY seq"
+        unseen = index.db.execute(select, (self._seq,))
+        while batch := unseen.fetchmany(_LOAD_ROWS):
+            seqs, docs, blobs = zip(*batch, strict=True)
+            fresh = np.frombuffer(b"".join(blobs), np.float32).reshape(len(batch), -1)
+            if self._rows is None or len(self._rows) < size:
+                grown = np.zeros((size + size // 8, fresh.shape[1]), np.float32)
+                if self._rows is not None:
+                    grown[: len(self._rows)] = self._rows
+                self._rows = grown
+            self._rows[list(docs)] = fresh
+            self._seq = seqs[-1]
+        return None if self._rows is None else self._rows[:size]
