@@ -1,0 +1,1 @@
+"""The checkout: git, hooks, parsing, resolving and anchors."""

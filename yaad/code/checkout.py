@@ -1,0 +1,107 @@
+"""The project's files as they are on disk."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from pathspec import GitIgnoreSpec
+
+from yaad.code.git import Git
+from yaad.config.files import decode
+from yaad.config.locations import FOLDER
+
+_NEVER_SOURCE = frozenset({FOLDER, ".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"})
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|specs?|test-d)/"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$"
+    r"|(?:[._-](?:test|spec)s?|(?<=[a-z0-9])(?:Tests?|Spec))\.\w+$"
+)
+
+
+class Checkout:
+    """Paths are relative to the root, with `/`. Make a new one for each call into yaad."""
+
+    def __init__(self, git: Git, ignore: Sequence[str] = ()) -> None:
+        self.git = git
+        self.root = git.root
+        self._ignore = ignore
+        self._inside: dict[str, bool] = {}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Tracked files, and the untracked ones that are not ignored. Some may not exist."""
+        listed = self.git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        found = set(self._walk("", []) if listed is None else listed)
+        if self._ignore:
+            found -= set(_patterns(*self._ignore).match_files(found))
+        return sorted(path for path in found if _NEVER_SOURCE.isdisjoint(path.split("/")))
+
+    def contains(self, path: str) -> bool:
+        """Whether `path` stays inside the root once symbolic links are followed."""
+        if path not in self._inside:
+            self._inside[path] = Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+        return self._inside[path]
+
+    def read(self, path: str) -> bytes | None:
+        try:
+            file = self.root / path
+            return file.read_bytes() if self.contains(path) and file.is_file() else None
+        except (OSError, ValueError):
+            return None
+
+    def text(self, path: str) -> str:
+        return decode(self.read(path) or b"")
+
+    def has_area(self, area: str) -> bool:
+        if (self.root / area).is_dir() and self.contains(area):
+            return True
+        return any(in_area(path, area) and (self.root / path).exists() for path in self.paths)
+
+    def _walk(self, folder: str, rules: list[tuple[str, GitIgnoreSpec]]) -> Iterator[str]:
+        """Outside git, honour .gitignore files all the same."""
+        if own := self.text(f"{folder}.gitignore").splitlines():
+            rules = [*rules, (folder, _patterns(*own))]
+        try:
+            entries = list(os.scandir(self.root / folder))
+        except OSError:
+            return
+        for entry in entries:
+            is_folder = entry.is_dir(follow_symlinks=False)
+            path = folder + entry.name + ("/" if is_folder else "")
+            verdicts = (spec.check_file(path[len(base) :]).include for base, spec in rules[::-1])
+            ignored = next((verdict for verdict in verdicts if verdict is not None), False)
+            if ignored or entry.name in _NEVER_SOURCE:
+                continue
+            if not is_folder:
+                yield path
+            elif not Path(entry.path, "pyvenv.cfg").exists():
+                yield from self._walk(path, rules)
+
+
+def in_area(path: str, area: str) -> bool:
+    """Whether `path` is `area`, lies in that folder, or matches that glob as .gitignore would."""
+    if area in (".", path) or path.startswith(f"{area}/"):
+        return True
+    return is_glob(area) and _patterns(area).match_file(path)
+
+
+def is_glob(area: str) -> bool:
+    return any(char in area for char in "*?[")
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+@lru_cache(maxsize=1024)
+def _patterns(*lines: str) -> GitIgnoreSpec:
+    """As in git, a malformed pattern matches nothing."""
+    patterns: list[Any] = []
+    for line in lines:
+        with suppress(ValueError, re.error):
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns)

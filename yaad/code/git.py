@@ -1,0 +1,165 @@
+"""Git, through GitPython's command layer. Every question has an answer outside a repository too."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from yaad.config.locations import Locations
+
+_OBJECT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
+_LOG_FORMAT = "--format=%x01%H%x00%an%x00%at%x00%s"
+# Users' own settings must not change what is printed, nor run their programs.
+_PLAIN = ("-c", "log.showSignature=false", "-c", "core.fsmonitor=false", "-c", "color.ui=never")
+
+
+class FileChange(NamedTuple):
+    """`old` and `new` are blob ids, empty on the side where the file does not exist."""
+
+    path: str
+    old_path: str
+    old: str
+    new: str
+
+
+class Commit(NamedTuple):
+    id: str
+    author: str
+    at: int
+    subject: str
+    changes: list[FileChange]
+
+
+class Git:
+    """Answers are those of one moment: make a new `Git` for each call into yaad."""
+
+    def __init__(self, root: Path, git_dir: Path | None) -> None:
+        self.root = root
+        self._git_dir = git_dir
+        self._answers: dict[tuple[str, ...], bytes | None] = {}
+
+    @classmethod
+    def of(cls, locations: Locations) -> "Git":
+        return cls(locations.root, locations.git_dir)
+
+    def run(self, *arguments: str) -> bytes | None:
+        """The command's output; None if it fails, or there is no repository or no git."""
+        if arguments not in self._answers:
+            self._answers[arguments] = self._execute(arguments) if self._git_dir else None
+        return self._answers[arguments]
+
+    def line(self, *arguments: str) -> str | None:
+        return (self.run(*arguments) or b"").decode(errors="replace").strip() or None
+
+    def paths(self, *arguments: str) -> list[str] | None:
+        output = self.run(*arguments)
+        return None if output is None else [os.fsdecode(p) for p in output.split(b"\0") if p]
+
+    @property
+    def is_repository(self) -> bool:
+        return self._git_dir is not None
+
+    @property
+    def works(self) -> bool:
+        return self.run("rev-parse", "--git-dir") is not None
+
+    @cached_property
+    def head(self) -> str | None:
+        return self.commit_id("HEAD")
+
+    @property
+    def branch(self) -> str | None:
+        name = self.line("symbolic-ref", "--quiet", "HEAD")
+        return name and name.removeprefix("refs/heads/")
+
+    @property
+    def is_shallow(self) -> bool:
+        return self.line("rev-parse", "--is-shallow-repository") == "true"
+
+    def commit_id(self, name: str) -> str | None:
+        return self.line(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
+        )
+
+    def known(self, commit: str | None) -> str | None:
+        """`commit`, if it is an object id that this clone has."""
+        return self.commit_id(commit) if commit and _OBJECT_ID.fullmatch(commit) else None
+
+    def merge_base(self, commit: str) -> str | None:
+        return self.line("merge-base", commit, "HEAD")
+
+    def is_merged(self, commit: str) -> bool:
+        return self.merge_base(commit) == commit
+
+    def branch_tips(self, commit: str) -> list[str]:
+        """The tips of the branches that contain `commit`."""
+        refs = ("refs/heads", "refs/remotes")
+        tips = self.line("for-each-ref", "--format=%(objectname)", "--contains", commit, *refs)
+        return list(dict.fromkeys((tips or "").split()))
+
+    def blob_at(self, commit: str, path: str) -> str:
+        return self.line("rev-parse", "--verify", "--quiet", f"{commit}:./{path}") or ""
+
+    def blob(self, object_id: str) -> bytes | None:
+        return self.run("cat-file", "blob", object_id) if object_id else None
+
+    def differences(self, commit: str, *options: str) -> list[FileChange]:
+        """How the working tree differs from `commit`. Plumbing: `git diff` rewrites the index."""
+        output = self.run("diff-index", "--raw", "-z", "-M", *options, commit, "--")
+        return list(_changes(iter((output or b"").split(b"\0"))))
+
+    def log(self, *arguments: str) -> list[Commit]:
+        """Newest first, each with the files that it changed."""
+        output = self.run("log", "--raw", "--no-abbrev", "-z", "-M", _LOG_FORMAT, *arguments)
+        commits = []
+        for record in re.split(b"(?:^|(?<=\0))\x01(?=[0-9a-f]{40})", output or b"")[1:]:
+            fields = iter(record.split(b"\0"))
+            id, author, at, subject = (next(fields, b"").decode(errors="replace") for _ in range(4))
+            commits.append(Commit(id, author, int(at or 0), subject, list(_changes(fields))))
+        return commits
+
+    def _execute(self, arguments: tuple[str, ...]) -> bytes | None:
+        try:
+            import git
+        except ImportError:  # GitPython raises this when git is not installed
+            return None
+        environment = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+        if "GIT_DIR" in os.environ:  # inherited from a hook, perhaps of another repository
+            environment |= {"GIT_DIR": str(self._git_dir), "GIT_WORK_TREE": str(self.root)}
+        try:
+            return git.Git(self.root).execute(
+                ["git", *_PLAIN, *arguments],
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+                env=environment,
+            )
+        except git.CommandError:
+            return None
+
+
+def is_tracked(folder: Path) -> bool:
+    """Whether a .yaad `folder`, or a journal or cache in it, may have come with a clone."""
+    repository = next((each for each in folder.parents if (each / ".git").exists()), None)
+    if repository is None:
+        return False
+    if folder.is_symlink():
+        return True
+    inside = folder.relative_to(repository).as_posix()
+    tracked = Git(repository, repository / ".git").paths("ls-files", "-z", "--", inside)
+    if tracked is None:
+        return True  # git cannot say, so do not trust it
+    names = {path.removeprefix(inside).lstrip("/").split("/")[0].lower() for path in tracked}
+    return any(not name or name.startswith(("journal", "cache", "usage")) for name in names)
+
+
+def _changes(fields: Iterator[bytes]) -> Iterator[FileChange]:
+    for field in fields:
+        if field.lstrip(b"\n").startswith(b":"):
+            *_, old, new, status = field.decode().split()
+            old_path = os.fsdecode(next(fields))
+            path = os.fsdecode(next(fields)) if status[0] in "RC" else old_path
+            yield FileChange(
+                path, old_path, old if old.strip("0") else "", new if new.strip("0") else ""
+            )

@@ -1,0 +1,74 @@
+"""Reads `path`, `path::Class.method`, a folder or a glob, as `about` and `impact` take them."""
+
+import os
+from difflib import get_close_matches
+from pathlib import Path
+from posixpath import basename
+from typing import NamedTuple
+
+from yaad.code.checkout import is_glob
+from yaad.code.workbench import Workbench
+from yaad.model.errors import InvalidInput, NotFound, suggestion
+from yaad.model.outline import short_name
+
+
+class Target(NamedTuple):
+    path: str
+    symbol: str | None = None
+    is_area: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.path}::{self.symbol}" if self.symbol else self.path
+
+
+def find_target(bench: Workbench, given: object) -> Target:
+    """Raises NotFound, with suggestions, for one that does not exist."""
+    spelled = os.fspath(given) if isinstance(given, os.PathLike) else given
+    if not isinstance(spelled, str) or not spelled.strip() or not spelled.isprintable():
+        raise InvalidInput(f"{given!r:.80} is not a target. Give a path, or path::Class.method.")
+    named, _, symbol = spelled.partition("::")
+    path = _from_root(bench.checkout.root, named)
+    if bench.today(path):
+        return Target(path, _find_symbol(bench, path, symbol) if symbol else None)
+    if not symbol and bench.checkout.has_area(path):
+        return Target(path, is_area=True)
+    if is_glob(path):
+        raise NotFound(f"No file matches {named}. Globs are relative to {bench.checkout.root}.")
+    raise NotFound(f"No file {named} in {bench.checkout.root}.{_near_paths(bench, path)}")
+
+
+def _from_root(root: Path, named: str) -> str:
+    resolved = Path(os.path.realpath(root / named.replace("\\", "/")))
+    if not resolved.is_relative_to(root):
+        raise InvalidInput(f"{named} is outside the project. Give a path inside {root}.")
+    return resolved.relative_to(root).as_posix()
+
+
+def _find_symbol(bench: Workbench, path: str, given: str) -> str:
+    syntax = bench.syntax(bench.today(path))
+    if syntax is None:
+        raise NotFound(
+            f"yaad reads no symbols in {path}. Leave out ::{given} to name the whole file."
+        )
+    symbol = given.replace("::", ".").removesuffix("()")
+    if symbol in syntax.sites:
+        return symbol
+    endings = [name for name in syntax.sites if name.endswith(f".{symbol}")]
+    if len(endings) == 1:
+        return endings[0]
+    if endings:
+        raise InvalidInput(f"{path} has several {symbol}. Use one of: {', '.join(endings[:10])}.")
+    near = get_close_matches(short_name(symbol), set(map(short_name, syntax.sites)))
+    names = [name for name in syntax.sites if short_name(name) in near][:3]
+    hint = f" Did you mean {' or '.join(names)}?" if names else " Leave it out to name the file."
+    raise NotFound(f"No symbol {symbol} in {path}.{hint}")
+
+
+def _near_paths(bench: Workbench, path: str) -> str:
+    paths = [each for each in bench.checkout.paths if each != path]
+    names = get_close_matches(basename(path), set(map(basename, paths)), n=1, cutoff=0.7)
+    near = [each for each in paths if basename(each) in names][:3]
+    near += [f"{p}::{name}" for p, name in bench.current_index().symbols("short", [path])[:3]]
+    if near:
+        return f" Did you mean {' or '.join(near)}?"
+    return suggestion(path, paths) or " Give a path from there, or an absolute one."

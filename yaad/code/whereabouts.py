@@ -1,0 +1,68 @@
+"""Finds where anchored code went: a git rename, or a unique match of its body."""
+
+from collections.abc import Sequence
+
+from yaad.code.workbench import Workbench
+from yaad.model.entry import Snapshot
+from yaad.model.outline import Print, short_name
+
+Place = tuple[str, str | None]
+
+_MAX_CANDIDATES = 40
+
+
+def matches(found: Print | None, accepted: Sequence[Snapshot]) -> bool:
+    return found is not None and any(
+        found.text_hash == snapshot.text_hash
+        or (found.scheme, found.fingerprint) == (snapshot.scheme, snapshot.fingerprint)
+        for snapshot in accepted
+    )
+
+
+def renamed(bench: Workbench, snapshot: Snapshot) -> str | None:
+    """The file's path today, if it has left the snapshot's and git can follow it."""
+    commit = bench.git.known(snapshot.commit)
+    path = snapshot.path
+    # Commit by commit, since a file that was renamed and later rewritten resembles nothing.
+    since = f"{commit}..HEAD" if commit else "HEAD"
+    history = bench.git.log("--diff-filter=R", "--max-count=1000", since, "--")
+    changes = [change for each in reversed(history) for change in each.changes]
+    for change in [*changes, *bench.git.differences("HEAD")]:
+        if change.old_path == path:
+            path = change.path
+    return path if path != snapshot.path and bench.today(path) else None
+
+
+def unique_match(bench: Workbench, accepted: Sequence[Snapshot], path: str) -> Place | None:
+    """The one new place that holds the anchored code, which is no longer at `path`."""
+    latest = accepted[-1]
+    commit = bench.git.known(latest.commit)
+    found = [
+        (other, symbol)
+        for other, symbol in _candidates(bench, latest, path)
+        if _is_same(bench.print(bench.today(other), symbol), accepted)
+        # A twin that was there all along is not where this one went.
+        and not bench.print(bench.at_commit(commit, other), symbol)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _is_same(found: Print | None, accepted: Sequence[Snapshot]) -> bool:
+    renamed_only = found is not None and found.body and found.body in {s.body for s in accepted}
+    return bool(renamed_only) or matches(found, accepted)
+
+
+def _candidates(bench: Workbench, latest: Snapshot, path: str) -> list[Place]:
+    index = bench.current_index()
+    if not latest.symbol:
+        states = index.states().items()
+        return [(other, None) for other, state in states if state.hash == latest.file_hash]
+    places = index.symbols("short", [short_name(latest.symbol)])
+    if len(places) > _MAX_CANDIDATES:
+        places = [place for place in places if place[1] == latest.symbol][:_MAX_CANDIDATES]
+    if latest.body:
+        places += index.symbols("path", [path])
+        then = bench.syntax(bench.at_commit(bench.git.known(latest.commit), latest.path))
+        if then and (sites := then.sites.get(latest.symbol)):
+            places += index.symbols("shape", [then.shape(sites[0])])[:_MAX_CANDIDATES]
+    return list(dict.fromkeys(places))

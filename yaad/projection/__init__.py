@@ -1,0 +1,1 @@
+"""Journal and checkout become the graph; the checkout decides what is fresh."""

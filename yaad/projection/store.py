@@ -1,0 +1,113 @@
+"""One project's journals, cache and checkout, put together."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from yaad.code.checkout import Checkout
+from yaad.code.git import Git
+from yaad.code.workbench import Workbench
+from yaad.config.locations import Locations
+from yaad.config.settings import Settings
+from yaad.model.entry import Entry
+from yaad.model.errors import StoreError
+from yaad.model.progress import Progress
+from yaad.projection.freshness import Assessment
+from yaad.projection.projector import catch_up
+from yaad.projection.view import View
+from yaad.providers.embedder import Embedder
+from yaad.store.cache import Cache, Turn
+from yaad.store.code_index import CodeIndex
+from yaad.store.journal import Journal
+from yaad.store.vectors import Matrix
+
+T = TypeVar("T")
+
+_ROOM_FOR_A_CACHE = 64 << 20
+
+
+class Store:
+    """What reading and writing work on. The default `workspace` is the empty string."""
+
+    def __init__(
+        self,
+        locations: Locations,
+        settings: Settings,
+        workspace: str,
+        embedder: Embedder | None,
+        progress: Progress,
+    ) -> None:
+        self.locations = locations
+        self.settings = settings
+        self.workspace = workspace
+        self.embedder = embedder
+        self.progress = progress
+        self.matrix = Matrix()
+        self.project_journal = Journal(locations.journal, settings.store_lock_timeout)
+        self.user_journal = Journal(locations.user_journal, settings.store_lock_timeout)
+        self.journals = (self.project_journal, self.user_journal)
+        self._scratch: TemporaryDirectory[str] | None = None
+
+    def journal_of(self, scope: str) -> Journal:
+        return self.user_journal if scope == "user" else self.project_journal
+
+    @cached_property
+    def user_name(self) -> str | None:
+        named = Git.of(self.locations).line("config", "user.name")
+        return named or os.environ.get("USER") or os.environ.get("USERNAME")
+
+    def cache(self, folder: Path | None = None) -> Cache:
+        settings = self.settings
+        return Cache(
+            folder or self._cache_folder(), settings.store_lock_timeout, settings.store_engine
+        )
+
+    def read(self, work: Callable[[View], T]) -> T:
+        """Call `work` on an up-to-date graph, under the lock. It may be called again."""
+        cache = self.cache()
+        code = CodeIndex(cache.folder, cache.timeout)
+        return cache.run(lambda turn: work(catch_up(turn, self.journals, code)))
+
+    def verify(self) -> None:
+        self.cache().run(Turn.verify_graph)
+
+    def settle(self) -> None:
+        """Apply what was just journalled. If that fails, the next read does it."""
+        with suppress(StoreError):
+            self.read(lambda view: None)
+
+    @contextmanager
+    def bench(self) -> Iterator[Workbench]:
+        checkout = Checkout(Git.of(self.locations), self.settings.code_ignore)
+        index = CodeIndex(self._cache_folder(), self.settings.store_lock_timeout)
+        bench = Workbench(checkout, index, self.progress)
+        yield bench
+        with suppress(StoreError):
+            bench.save_answers()
+
+    def assess(self, entries: Mapping[str, Entry], bench: Workbench) -> Assessment:
+        return Assessment(entries, bench if self.settings.git_auto_stale else None)
+
+    def close(self) -> None:
+        scratch, self._scratch = self._scratch, None
+        if scratch:
+            scratch.cleanup()
+
+    def _cache_folder(self) -> Path:
+        """The project's cache, or a temporary one where that cannot or should not be written."""
+        folder = self.locations.cache
+        existing = next(each for each in (folder, *folder.parents) if each.exists())
+        if (
+            (self.locations.git_dir or self.project_journal.exists())
+            and os.access(existing, os.W_OK)
+            and shutil.disk_usage(existing).free > _ROOM_FOR_A_CACHE
+        ):
+            return folder
+        if self._scratch is None:
+            self._scratch = TemporaryDirectory(prefix="yaad-", ignore_cleanup_errors=True)
+        return Path(self._scratch.name).resolve() / "cache"

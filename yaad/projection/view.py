@@ -1,0 +1,94 @@
+"""Reads of the graph. Each query costs milliseconds whatever it returns, so these ask few."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from yaad.code.checkout import in_area
+from yaad.model.entry import Entry
+from yaad.model.relations import Link
+from yaad.store.cache import Turn
+from yaad.store.tables import Row, pk
+
+
+class Tie(NamedTuple):
+    """A memory's anchor on a file: on one `symbol`, by way of an `area`, or else on all of it."""
+
+    memory: str
+    path: str
+    symbol: str = ""
+    area: str = ""
+
+
+class View:
+    """Valid only inside the turn that made it."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.graph = turn.graph
+        self.search = turn.search
+
+    def entries(self, ids: Iterable[str]) -> dict[str, Entry]:
+        return _entries(self._by_keys("memories", ids))
+
+    def listing(
+        self, workspace: str, statuses: Sequence[str], kinds: Sequence[str]
+    ) -> dict[str, Entry]:
+        given = {"workspace": workspace, "statuses": list(statuses), "kinds": list(kinds)}
+        return _entries(self.graph.run("memories_in_workspace", **given))
+
+    def at_risk(self) -> dict[str, Entry]:
+        """In every workspace: the memories that have anchors, or rest on others."""
+        return _entries(self.graph.run("memories_at_risk"))
+
+    def with_surroundings(self, entries: dict[str, Entry]) -> dict[str, Entry]:
+        """These, all that they rest on, and their contradictions: enough to show them."""
+        known = dict(entries)
+        wanted = {id for entry in entries.values() for id in entry.contradicts}
+        while (
+            wanted := (wanted | {id for e in entries.values() for id in e.rests_on}) - known.keys()
+        ):
+            entries = self.entries(wanted)
+            known |= entries
+            wanted = set()
+        return known
+
+    def links(self, ids: Collection[str]) -> set[Link]:
+        """The links at either end of these memories."""
+        rows = self._by_keys("links_from", ids) + self._by_keys("links_to", ids)
+        return {Link(*row) for row in rows}
+
+    def timeline(self, ids: Collection[str]) -> list[Row]:
+        """Each of these memories, paired with the one before it and the one after."""
+        return self._by_keys("timeline", ids)
+
+    def mentioning(self, names: Iterable[str]) -> list[Row]:
+        """Pairs of a memory and the entity that it mentions."""
+        return self._by_keys("memories_mentioning", names)
+
+    def ties(self, paths: Collection[str]) -> list[Tie]:
+        if not paths:
+            return []
+        by_key = {pk(path): path for path in paths}
+        ties = [
+            Tie(memory, by_key[file], symbol)
+            for query in ("memories_on_symbols", "memories_on_files")
+            for memory, file, symbol in self.graph.run(query, files=list(by_key))
+        ]
+        for memory, areas in self.graph.run("memories_on_areas"):
+            for area in json.loads(areas):
+                inside = (path for path in paths if in_area(path, area))
+                ties += [Tie(memory, path, area="" if area == path else area) for path in inside]
+        return ties
+
+    def nodes(self, paths: Collection[str]) -> set[tuple[str, str | None]]:
+        """Those of the files that have a node, each alone and with each of its symbols."""
+        rows = self._by_keys("symbols_of_files", paths)
+        return {*rows, *((path, None) for path, _ in rows)}
+
+    def _by_keys(self, query: str, names: Iterable[str]) -> list[Row]:
+        keys = [pk(name) for name in names]
+        return self.graph.run(query, pks=keys) if keys else []
+
+
+def _entries(rows: list[Row]) -> dict[str, Entry]:
+    return {row[0]: Entry.from_record(*row) for row in rows}
