@@ -1,0 +1,19 @@
+"""The `yaad` command."""
+
+import sys
+
+
+def main() -> None:
+    # Before Typer loads: it is slow, and its exit code 2 would block an agent's prompt.
+    if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:
+        from yaad.hosts.hook import run_hook
+
+        run_hook(sys.argv[2:])
+    else:
+        from yaad.cli import app
+
+        app(prog_name="yaad")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""What every command shares: --json, --workspace, progress bars and one-line errors."""
+
+import inspect
+import io
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass, is_dataclass
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+import yaad
+from yaad.cli.progress import progress_bars
+from yaad.engine import Yaad
+from yaad.model.errors import YaadError
+from yaad.recall.phrasing import one_line
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+DAILY, CURATING, UPKEEP = "Every day", "Curating memories", "Setting up and upkeep"
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Workspace = Annotated[
+    str | None,
+    typer.Option("--workspace", help="Work in this sealed compartment.", show_default=False),
+]
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"yaad {yaad.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    workspace: Workspace = None,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Memory for coding agents that knows the code."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+@dataclass(frozen=True)
+class Report:
+    """A command's `result` for --json, how to `show` it otherwise, and whether to exit 1."""
+
+    result: object
+    show: Callable[[], None]
+    failed: bool = False
+
+
+def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Callable[[F], F]:
+    """Register a function that returns a Report. If it has a `memory` parameter, that is opened."""
+
+    def register(function: F) -> F:
+        parameters = dict(inspect.signature(function).parameters)
+        wants_memory = parameters.pop("memory", None)
+
+        def run(context: typer.Context, as_json: bool, workspace: str | None, **given: Any) -> None:
+            if workspace is None:
+                workspace = context.find_root().params["workspace"]
+            with one_line_errors(), progress_bars() as progress, ExitStack() as stack:
+                if wants_memory:
+                    given["memory"] = stack.enter_context(
+                        Yaad.open(workspace=workspace, progress=progress)
+                    )
+                report: Report = function(**given)
+            with one_line_errors():
+                print(to_json(report.result)) if as_json else report.show()
+            raise typer.Exit(int(report.failed))
+
+        by_name = inspect.Parameter.KEYWORD_ONLY
+        shared = [
+            inspect.Parameter("context", by_name, annotation=typer.Context),
+            inspect.Parameter("as_json", by_name, annotation=AsJson, default=False),
+            inspect.Parameter("workspace", by_name, annotation=Workspace, default=None),
+        ]
+        everything = [*parameters.values(), *shared]
+        run.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in everything}
+        group.command(name or function.__name__, help=function.__doc__, rich_help_panel=panel)(run)
+        return function
+
+    return register
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except YaadError as error:
+        print(f"yaad: {one_line(str(error), 2000)}", file=sys.stderr)
+        raise typer.Exit(1) from None
+
+
+def to_json(result: object) -> str:
+    def plain(value: object) -> object:
+        if is_dataclass(value) and not isinstance(value, type):
+            return asdict(value)
+        return value.isoformat() if isinstance(value, datetime) else str(value)
+
+    return json.dumps(result, default=plain, indent=2)

@@ -1,0 +1,73 @@
+"""Results for people. Users' text is never read as markup, nor sent raw to the terminal."""
+
+import re
+import sys
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from yaad.model.records import Memory
+from yaad.model.relations import Link
+from yaad.recall.phrasing import ID_LENGTH, ago, describe_anchor, doubts, labels, printable
+
+_COLOURS = {"stale": "bold red", "suspect": "yellow"}
+_INDENT = ID_LENGTH + 2
+
+
+def say(*parts: str | tuple[str, str], indent: int = 0) -> None:
+    """Print strings, or pairs of a string and its style, as one line."""
+    pairs = ((part, "") if isinstance(part, str) else part for part in parts)
+    line = Text.assemble(*((printable(text), style) for text, style in pairs))
+    console = Console()
+    if console.is_terminal:
+        console.print(Padding(line, (0, 0, 0, indent), expand=False))
+    else:  # unwrapped, so that pipes and agents get whole lines
+        print("\n".join(" " * indent + each for each in line.plain.split("\n")))
+
+
+def note(text: str) -> None:
+    sys.stdout.flush()  # keeps the order when both streams go to one pipe
+    print(printable(text), file=sys.stderr)
+
+
+def heading(text: str) -> None:
+    say((text, "bold"))
+
+
+def short(id: str) -> str:
+    return id[:ID_LENGTH]
+
+
+def show_memory(memory: Memory, remarks: Iterable[str] = ()) -> None:
+    marks = [(f" [{label}]", _COLOURS.get(label, "magenta")) for label in labels(memory)]
+    kind = f"{memory.kind}, pinned" if memory.pinned else memory.kind
+    say(
+        (short(memory.id), "cyan"),
+        "  ",
+        (kind, "bold"),
+        (f", {ago(memory.created_at)}", "dim"),
+        *marks,
+    )
+    say(memory.text, indent=_INDENT)
+    for anchor in memory.anchors:
+        if not anchor.change or memory.freshness == "fresh":
+            say((describe_anchor(anchor), "dim"), indent=_INDENT)
+    for doubt in doubts(memory) if memory.freshness != "fresh" else ():
+        say((doubt, _COLOURS[memory.freshness]), indent=_INDENT)
+    for remark in remarks:
+        say((remark, "green"), indent=_INDENT)
+
+
+def show_memories(memories: list[Memory], if_none: str) -> None:
+    for memory in memories:
+        show_memory(memory)
+    if not memories:
+        note(if_none)
+
+
+def describe_link(link: Link) -> str:
+    target = short(link.target) if re.fullmatch(r"[0-9a-f]{16}", link.target) else link.target
+    weight = f" (weight {link.weight:g})" if link.weight != 1 else ""
+    return f"{short(link.source)} {link.label or link.relation} {target}{weight}"

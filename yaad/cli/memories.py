@@ -1,0 +1,196 @@
+"""Commands that write and read memories."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from yaad.cli.application import CURATING, DAILY, Report, command
+from yaad.cli.arguments import About, Id, Kind, Kinds, Tags, moment, targets
+from yaad.cli.display import describe_link, heading, note, say, short, show_memories, show_memory
+from yaad.config.files import decode
+from yaad.engine import Yaad
+from yaad.model.records import Hit, Memory, Recall, Remembered
+from yaad.recall.phrasing import counted, one_line
+
+_OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
+
+
+@command(DAILY)
+def remember(
+    memory: Yaad,
+    text: Annotated[str, typer.Argument(help="What to remember, or - to read it from stdin.")],
+    kind: Kind = None,
+    about: About = None,
+    tags: Tags = None,
+    supersedes: Annotated[
+        str | None, typer.Option(help="The id of the memory it replaces.")
+    ] = None,
+    key: Annotated[str | None, typer.Option(help="Replace the memory that has this key.")] = None,
+    pin: Annotated[bool, typer.Option("--pin", help="Put it first in every brief.")] = False,
+    scope: Annotated[str, typer.Option(help="project, user or session.")] = "project",
+    topic: Annotated[str | None, typer.Option(help="The subject that it belongs to.")] = None,
+    session: Annotated[str | None, typer.Option(help="The session that learned it.")] = None,
+    private: Annotated[bool, typer.Option("--private", help="Never share it.")] = False,
+) -> Report:
+    """Store a decision, convention, bug or fact, tied to the code it speaks of."""
+    result = memory.remember(
+        decode(sys.stdin.buffer.read()) if text == "-" else text,
+        kind=kind,
+        about=targets(about, memory.root),
+        tags=tags or (),
+        supersedes=supersedes,
+        key=key,
+        pinned=pin,
+        scope=scope,
+        topic=topic,
+        session=session,
+        private=private,
+    )
+    return Report(result, lambda: _show_remembered(result))
+
+
+@command(DAILY)
+def recall(
+    memory: Yaad,
+    query: Annotated[str, typer.Argument(help="A question, or some words.")],
+    limit: Annotated[int | None, typer.Option(help="The most hits to show.")] = None,
+    kinds: Kinds = None,
+    tags: Tags = None,
+    since: Annotated[str | None, typer.Option(help="Only from then on: 2026-03-31, 3d.")] = None,
+    as_of: Annotated[str | None, typer.Option(help="Answer with what was known then.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show ranks and edges.")] = False,
+) -> Report:
+    """Find the memories that answer a question."""
+    result = memory.recall(
+        query,
+        limit=limit,
+        kinds=kinds or (),
+        tags=tags or (),
+        since=moment(since),
+        as_of=moment(as_of),
+    )
+    return Report(result, lambda: _show_recall(result, explain))
+
+
+@command(DAILY)
+def context(
+    memory: Yaad,
+    task: Annotated[str | None, typer.Option(help="Favour what bears on this task.")] = None,
+    budget: Annotated[int | None, typer.Option(help="The most tokens to use.")] = None,
+) -> Report:
+    """Print the session-start brief, as Markdown."""
+    brief = memory.context(task=task, budget=budget)
+    return Report(brief, lambda: print(brief.text, end=""))
+
+
+@command(CURATING)
+def show(memory: Yaad, id: Id) -> Report:
+    """Show one memory in full."""
+    found = memory.get(id)
+    return Report(found, lambda: _show_details(found))
+
+
+@command(CURATING, "list")
+def list_memories(
+    memory: Yaad,
+    status: Annotated[str, typer.Option(help="active, superseded, archived or all.")] = "active",
+    kinds: Kinds = None,
+    limit: Annotated[int | None, typer.Option(help="The most memories to list.")] = None,
+) -> Report:
+    """List memories, newest first."""
+    found = memory.memories(kinds=kinds or (), status=status, limit=limit)
+    return Report(
+        found, lambda: show_memories(found, "No such memories. `yaad remember` adds one.")
+    )
+
+
+@command(CURATING)
+def link(
+    memory: Yaad,
+    source: Annotated[str, typer.Argument(help="A memory's id.")],
+    relation: Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")],
+    target: Annotated[str, typer.Argument(help="Another memory's id.")],
+    weight: Annotated[float, typer.Option(help="How strong the link is.")] = 1.0,
+) -> Report:
+    """Link two memories: `yaad link A led_to B`."""
+    made = memory.link(source, relation, target, weight=weight)
+    return Report(made, lambda: say(f"Linked {describe_link(made)}"))
+
+
+@command(CURATING)
+def confirm(memory: Yaad, id: Id) -> Report:
+    """Say that a memory is still true of today's code."""
+    return changed("Confirmed", memory.confirm(id))
+
+
+@command(CURATING)
+def forget(memory: Yaad, id: Id) -> Report:
+    """Archive a memory."""
+    return changed("Forgot", memory.forget(id))
+
+
+@command(CURATING)
+def pin(memory: Yaad, id: Id) -> Report:
+    """Put a memory first in every brief."""
+    return changed("Pinned", memory.pin(id))
+
+
+@command(CURATING)
+def unpin(memory: Yaad, id: Id) -> Report:
+    """Undo `pin`."""
+    return changed("Unpinned", memory.unpin(id))
+
+
+def changed(verb: str, memory: Memory) -> Report:
+    return Report(memory, lambda: say(f"{verb} {short(memory.id)}: {one_line(memory.text, 70)}"))
+
+
+def _show_remembered(result: Remembered) -> None:
+    heading(_OUTCOMES[result.outcome])
+    show_memory(result.memory)
+    for title, others in (("Conflicts with", result.conflicts), ("Similar to", result.similar)):
+        if others:
+            heading(title)
+            show_memories(others, "")
+    if result.conflicts:
+        pair = f"{short(result.memory.id)} supersedes {short(result.conflicts[0].id)}"
+        note(f"Both are kept. To retire the older, run `yaad link {pair}`.")
+    if result.redacted:
+        names = ", ".join(dict.fromkeys(result.redactions))
+        note(f"Removed {counted(result.redacted, 'secret')} before storing: {names}.")
+
+
+def _show_recall(result: Recall, explain: bool) -> None:
+    if explain:
+        heading(f"Intent: {result.intent}")
+    for hit in result.hits:
+        show_memory(hit.memory, _explanation(hit) if explain else ())
+    for text in result.notes + ([] if result.hits else ["No memory answers that."]):
+        note(text)
+
+
+def _explanation(hit: Hit) -> list[str]:
+    ranks = ", ".join(f"{path} #{rank}" for path, rank in hit.ranks.items())
+    return [f"score {hit.score:.2f}: {ranks}", *(f"via {describe_link(edge)}" for edge in hit.via)]
+
+
+def _show_details(memory: Memory) -> None:
+    show_memory(memory)
+    details = {
+        "id": memory.id,
+        "created": f"{memory.created_at.astimezone():%Y-%m-%d %H:%M}",
+        "version": memory.version,
+        "confidence": memory.confidence,
+        **{
+            name: getattr(memory, name)
+            for name in ("author", "role", "topic", "key", "session", "source", "private")
+        },
+        "tags": ", ".join(memory.tags),
+        "entities": ", ".join(memory.entities),
+        "metadata": memory.metadata and json.dumps(memory.metadata, ensure_ascii=False),
+    }
+    for name, value in details.items():
+        if value:
+            say((f"{name:<12}", "dim"), str(value), indent=10)

@@ -1,0 +1,220 @@
+"""The facade: the only thing that the command line and the hooks call."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, Self, TypeVar
+
+from yaad.code.git import is_tracked
+from yaad.config.locations import locate
+from yaad.config.sources import load_settings
+from yaad.learn import editing, remembering, starting
+from yaad.learn.ledger import find
+from yaad.model.checks import check_optional
+from yaad.model.errors import StoreError
+from yaad.model.progress import Progress, silent
+from yaad.model.records import Brief, Impact, IndexReport, Memory, Recall, Remembered, Setup
+from yaad.model.relations import Link
+from yaad.projection import marking
+from yaad.projection.store import Store
+from yaad.providers.embedder import make_embedder
+from yaad.recall import brief, impact, reading, recalling
+
+P = ParamSpec("P")
+T = TypeVar("T")
+StrPath = str | os.PathLike[str]
+
+
+def _public(method: Callable[P, T]) -> Callable[P, T]:
+    """Every error is a YaadError, those of the file system too."""
+
+    @wraps(method)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return method(*args, **kwargs)
+        except OSError as error:
+            raise StoreError(
+                f"{error}. Check the path, its permissions and the free space."
+            ) from error
+
+    return call
+
+
+class Yaad:
+    """A project's memory. Threads and processes may share it, and it holds no lock between calls.
+
+    Wherever an id is taken, a unique prefix will do. Every error is a `YaadError`.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @classmethod
+    @_public
+    def open(
+        cls, path: StrPath = ".", *, workspace: str | None = None, progress: Progress = silent
+    ) -> Self:
+        """Open the project around `path`. The first write creates its journal.
+
+        A `workspace` is a sealed compartment. Long work calls `progress(description, done, total)`.
+        """
+        locations = locate(path, is_tracked)
+        settings = load_settings(locations)
+        name = check_optional("workspace", workspace) or ""
+        store = Store(locations, settings, name, make_embedder(settings), progress)
+        starting.adopt(store)
+        return cls(store)
+
+    @classmethod
+    def init(cls, path: StrPath = ".", *, hooks: bool = True) -> Self:
+        """Open the project around `path`, and `set_up`."""
+        memory = cls.open(path)
+        memory.set_up(hooks=hooks)
+        return memory
+
+    @_public
+    def set_up(self, *, hooks: bool = True) -> Setup:
+        """Create the journal, index the code, install git hooks, fetch the model. Safe to repeat."""
+        return starting.init(self._store, hooks=hooks)
+
+    @property
+    def root(self) -> Path:
+        return self._store.locations.root
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether the project or the user has a journal."""
+        return any(journal.exists() for journal in self._store.journals)
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @contextmanager
+    def batch(self) -> Iterator[Self]:
+        """Keep the graph open across calls, for loops. Other processes wait meanwhile."""
+        with self._store.cache().hold():
+            yield self
+
+    @_public
+    def remember(
+        self,
+        text: str,
+        *,
+        kind: str | None = None,
+        about: Sequence[StrPath] = (),
+        tags: Sequence[str] = (),
+        topic: str | None = None,
+        key: str | None = None,
+        supersedes: str | Sequence[str] | None = None,
+        pinned: bool = False,
+        scope: str = "project",
+        author: str | None = None,
+        role: str | None = None,
+        session: str | None = None,
+        at: datetime | None = None,
+        source: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        private: bool = False,
+    ) -> Remembered:
+        """Store `text`, less its secrets, tied to the code in `about` and the code that it names.
+
+        It retires what it `supersedes`, and any active memory with the same `key`.
+        """
+        given = {name: value for name, value in locals().items() if name != "self"}
+        return remembering.remember(self._store, given)
+
+    @_public
+    def remember_many(self, notes: Iterable[Mapping[str, Any]]) -> list[Remembered]:
+        """Store dicts of `remember`'s arguments, all or none. Does not look for conflicts."""
+        return remembering.remember_many(self._store, notes)
+
+    @_public
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int | None = None,
+        kinds: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        topic: str | None = None,
+        since: datetime | None = None,
+        as_of: datetime | None = None,
+        using: Sequence[str] | None = None,
+    ) -> Recall:
+        """The memories that answer `query`, best first; ten unless `search.default_limit` differs.
+
+        A hit has one of the `kinds` and all of the `tags`; `topic` is only a hint. `using` picks
+        among the paths `bm25`, `vector`, `graph` and `recency`.
+        """
+        given = {name: value for name, value in locals().items() if name != "self"}
+        return recalling.recall(self._store, **given)
+
+    @_public
+    def context(self, *, task: str | None = None, budget: int | None = None) -> Brief:
+        """The session-start brief, within `budget` tokens, favouring what bears on `task`."""
+        return brief.brief(self._store, task, budget)
+
+    @_public
+    def impact(self, *targets: StrPath, limit: int = 20) -> Impact:
+        """What a change to these files or symbols reaches."""
+        return impact.impact(self._store, targets, limit)
+
+    @_public
+    def stale(self) -> list[Memory]:
+        """Check every anchor. Returns the stale memories, then the suspect ones."""
+        return reading.stale(self._store)
+
+    @_public
+    def index(self) -> IndexReport:
+        """Bring the code graph up to date, and mark the stale subgraph in it."""
+        return marking.index(self._store)
+
+    @_public
+    def get(self, id: str) -> Memory:
+        return reading.show(self._store, find(self._store, id))
+
+    @_public
+    def memories(
+        self, *, kinds: Sequence[str] = (), status: str | None = "active", limit: int | None = None
+    ) -> list[Memory]:
+        """Newest first. A `status` of None or "all" lists retired memories too."""
+        return reading.memories(self._store, kinds, status, limit)
+
+    @_public
+    def link(self, source: str, relation: str, target: str, *, weight: float = 1.0) -> Link:
+        """Record `source relation target`. Raises CycleError if a causal link would close a cycle."""
+        return editing.link(self._store, source, relation, target, weight)
+
+    @_public
+    def confirm(self, id: str) -> Memory:
+        """Say that a memory is still true of today's code."""
+        return self._written(editing.confirm(self._store, id))
+
+    @_public
+    def forget(self, id: str) -> Memory:
+        """Archive a memory."""
+        return self._written(editing.switch(self._store, id, "forget"))
+
+    @_public
+    def pin(self, id: str) -> Memory:
+        """Put a memory first in every brief."""
+        return self._written(editing.switch(self._store, id, "pin"))
+
+    @_public
+    def unpin(self, id: str) -> Memory:
+        return self._written(editing.switch(self._store, id, "unpin"))
+
+    def _catch_up_with_git(self) -> None:
+        marking.index_after_hook(self._store)
+
+    def _written(self, id: str) -> Memory:
+        return reading.show_written(self._store, find(self._store, id))

@@ -1,0 +1,1 @@
+"""Entry points that other programs call: git and coding agents."""

@@ -1,0 +1,1 @@
+"""Writing: validate, redact, find anchors and entities, reconcile, append, apply."""

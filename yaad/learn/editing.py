@@ -1,0 +1,80 @@
+"""Operations on memories that already exist."""
+
+import math
+
+from yaad.learn.ledger import find, writing
+from yaad.learn.redaction import Redactor
+from yaad.model.checks import check_text
+from yaad.model.errors import InvalidInput
+from yaad.model.relations import Link, make_link
+from yaad.projection.freshness import Assessment
+from yaad.projection.store import Store
+
+_MAX_WEIGHT = 100
+
+
+def switch(store: Store, given: str, operation: str) -> str:
+    """Pin, unpin, forget or restore. Returns the whole id."""
+    entry = find(store, given)
+    with writing(store, entry.scope) as ledger:
+        entry = ledger.entry(entry.id)
+        if operation == "restore" and entry.status == "superseded":
+            raise InvalidInput(
+                f"{entry.id[:8]} was superseded, not forgotten. To bring it back, run "
+                f"`yaad unlink {entry.superseded_by[0][:8]} supersedes {entry.id[:8]}`."
+            )
+        is_on = entry.pinned if operation in ("pin", "unpin") else entry.forgotten
+        if is_on != (operation in ("pin", "forget")):
+            ledger.add(operation, entry.id)
+    return entry.id
+
+
+def confirm(store: Store, given: str) -> str:
+    """Accept today's code for each anchor, and dismiss today's doubts."""
+    entry = find(store, given)
+    if entry.status != "active":
+        raise InvalidInput(
+            f"{entry.id[:8]} is {entry.status}. Only an active memory can be confirmed."
+        )
+    entries = store.read(lambda view: view.with_surroundings({entry.id: entry}))
+    with store.bench() as bench:
+        assessment = Assessment(entries, bench)
+        anchors = entry.anchors()
+        snapshots = [
+            bench.snapshot(anchors[name][-1].tie, verdict.anchor.path, verdict.anchor.symbol, name)
+            for name, verdict in assessment.verdicts(entry).items()
+            if verdict.anchor.state != "elsewhere"  # that code is not here to vouch for
+        ]
+        doubts = list(assessment.doubts(entry).values())
+    with writing(store, entry.scope) as ledger:
+        ledger.add(
+            "confirm", entry.id, anchors=[each.to_fields() for each in snapshots], doubts=doubts
+        )
+    return entry.id
+
+
+def link(store: Store, source: str, relation: str, target: str, weight: float) -> Link:
+    if not (
+        isinstance(weight, int | float) and math.isfinite(weight) and 0 < weight <= _MAX_WEIGHT
+    ):
+        raise InvalidInput(
+            f"The weight is {weight!r:.40}. Give a number above 0, up to {_MAX_WEIGHT}."
+        )
+    scope, wanted = _read_link(store, source, relation, target, float(weight))
+    with writing(store, scope) as ledger:
+        if wanted not in ledger.state(wanted.source).links:
+            ledger.link(wanted)
+    store.settle()
+    return wanted
+
+
+def _read_link(
+    store: Store, source: str, relation: str, target: str, weight: float
+) -> tuple[str, Link]:
+    name = Redactor().text(check_text("relation", relation))
+    one, other = find(store, source), find(store, target)
+    if (one.scope == "user") != (other.scope == "user"):
+        raise InvalidInput(
+            "User and project memories cannot be linked. Give two of the same scope."
+        )
+    return one.scope, make_link(one.id, name, other.id, weight)

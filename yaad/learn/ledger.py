@@ -1,0 +1,119 @@
+"""Decisions about a write are made from the journal alone, inside its transaction.
+
+So two processes cannot both add one text or close one cycle, and no write needs the graph.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from yaad.model.checks import check_text
+from yaad.model.entry import Entry
+from yaad.model.errors import CycleError, InvalidInput, NotFound
+from yaad.model.fold import State, find_path
+from yaad.model.relations import RELATIONS, Link
+from yaad.projection.store import Store
+from yaad.store.journal import Journal, Writer
+from yaad.store.refold import refold
+from yaad.store.registry import register
+
+
+class Ledger:
+    def __init__(self, writer: Writer, workspace: str, author: str | None) -> None:
+        self.writer = writer
+        self.workspace = workspace
+        self._author = author
+
+    def add(self, type: str, memory_id: str, author: str | None = None, /, **body: Any) -> None:
+        self.writer.add(type, {"memory": memory_id, **body}, author or self._author)
+
+    def state(self, *ids: str) -> State:
+        return refold(self.writer, ids)
+
+    def entry(self, memory_id: str) -> Entry:
+        if entry := self.state(memory_id).entries.get(memory_id):
+            return entry
+        raise not_found(memory_id)
+
+    def active_under(self, handle: str) -> list[Entry]:
+        """This workspace's active memories that ever had this wording or key, oldest first."""
+        ids = {op.memory for op in self.writer.under([handle])}
+        entries = self.state(*ids).entries.values() if ids else ()
+        own = (e for e in entries if e.id in ids and e.workspace == self.workspace)
+        return [entry for entry in own if entry.status == "active"]
+
+    def link(self, link: Link, at: int | None = None) -> None:
+        if link.source == link.target:
+            raise CycleError(f"{link.source[:8]} cannot be linked to itself. Give two memories.")
+        if RELATIONS[link.relation].acyclic:
+            state = self.state(link.source, link.target)
+            _refuse_cycle(link, state.links)
+            if link.relation == "supersedes":
+                _refuse_second_successor(link, state)
+        extras = {"label": link.label or None, "weight": link.weight, "at": at}
+        given = {name: value for name, value in extras.items() if value is not None}
+        self.add("link", link.source, relation=link.relation, target=link.target, **given)
+
+
+@contextmanager
+def writing(store: Store, scope: str) -> Iterator[Ledger]:
+    journal = store.journal_of(scope)
+    if journal is store.project_journal and not journal.exists():
+        create_project_journal(store)
+    author = store.user_name  # runs git, so before the transaction
+    with journal.write() as writer:
+        yield Ledger(writer, store.workspace, author)
+
+
+def create_project_journal(store: Store) -> None:
+    store.project_journal.create()
+    locations = store.locations
+    with suppress(OSError):
+        if locations.git_dir is None:  # so that a later `git add` leaves them out
+            (locations.journal.parent / ".gitignore").write_text("/journal*\n/usage*\n/cache*\n")
+        locations.user_data.mkdir(parents=True, exist_ok=True)
+    register(locations.user_data / "projects", locations.root)
+
+
+def find(store: Store, given: object) -> Entry:
+    """The memory of this workspace whose id begins with `given`."""
+    prefix = check_text("id", given).lower()
+    found = [entry for journal in store.journals for entry in _starting(journal, prefix)]
+    found = [entry for entry in found if entry.workspace == store.workspace]
+    if len(found) > 1:
+        some = ", ".join(entry.id for entry in found[:3])
+        raise InvalidInput(f"{len(found)} ids begin with {prefix} ({some}). Give more of the id.")
+    if not found:
+        raise not_found(prefix)
+    return found[0]
+
+
+def not_found(given: str) -> NotFound:
+    return NotFound(f"No memory has the id {given!r:.40}. `yaad list` shows the ids.")
+
+
+def _starting(journal: Journal, prefix: str) -> list[Entry]:
+    with journal.read() as reader:
+        ids = reader.ids_starting(prefix)
+        entries = refold(reader, ids).entries
+    return [entries[id] for id in ids if id in entries]
+
+
+def _refuse_cycle(link: Link, existing: Iterable[Link]) -> None:
+    successors: dict[str, list[str]] = {}
+    for each in existing:
+        if each.relation == link.relation:
+            successors.setdefault(each.source, []).append(each.target)
+    if path := find_path(successors, link.target, link.source):
+        cycle = " → ".join([link.source, *path])
+        raise CycleError(
+            f"That would close a {link.relation} cycle: {cycle}. Unlink one of those first."
+        )
+
+
+def _refuse_second_successor(link: Link, state: State) -> None:
+    for other in state.entries[link.target].superseded_by:
+        if other != link.source and other in state.entries and not state.entries[other].forgotten:
+            raise InvalidInput(
+                f"{link.target[:8]} is already superseded by {other[:8]}. Supersede that one instead."
+            )

@@ -1,0 +1,1 @@
+"""Reading: recall over four paths, impact and the brief."""

@@ -1,0 +1,123 @@
+"""Finds the period that a query names: a date, "yesterday", "last week", "in March"."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+_MONTHS = """january february march april may june july august september october november
+    december""".split()
+_MONTH = "(?P<month>{})\\.?".format(
+    "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
+)
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_UNIT = r"(?P<unit>day|week|month|year)"
+_DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
+_NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "few": 4}
+_COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_NUMBERS)})"
+_CHINESE = {
+    "今天": "today",
+    "昨天": "yesterday",
+    "上周": "last week",
+    "本周": "this week",
+    "这周": "this week",
+    "上个月": "last month",
+    "这个月": "this month",
+    "去年": "last year",
+    "今年": "this year",
+    "最近": "recently",
+}
+_RECENT_DAYS = 14
+_ONE_DAY = timedelta(days=1)
+
+
+class Period(NamedTuple):
+    """In local time. `rest` is the query without the words that name it."""
+
+    start: datetime
+    end: datetime
+    rest: str
+
+
+Span = tuple[datetime, datetime]
+
+
+def find_period(query: str, now: datetime) -> Period | None:
+    for chinese, english in _CHINESE.items():
+        query = query.replace(chinese, f" {english} ")
+    today = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    for pattern, read in _FORMS:
+        if match := pattern.search(query):
+            try:
+                start, end = read(match.groupdict(), today)
+            except ValueError:  # 31 February
+                continue
+            before = query[: match.start()]
+            if re.search(r"\b(?:since|after)\s+$", before, re.IGNORECASE):
+                end = today + _ONE_DAY
+            return Period(start, end, f"{before} {query[match.end() :]}")
+    return None
+
+
+def _calendar(parts: dict[str, str], today: datetime) -> Span:
+    """With no year, the latest one in which the date has come."""
+    named = parts.get("month") or "1"
+    month = int(named) if named.isdigit() else [m[:3] for m in _MONTHS].index(named[:3].lower()) + 1
+    day = int(parts.get("day") or 1)
+    year = int(parts.get("year") or today.year - ((month, day) > (today.month, today.day)))
+    unit = "day" if parts.get("day") else "month" if parts.get("month") else "year"
+    return _whole(unit, datetime(year, month, day))
+
+
+def _whole(unit: str, day: datetime) -> Span:
+    """The calendar day, week, month or year around `day`."""
+    if unit == "year":
+        return datetime(day.year, 1, 1), datetime(day.year + 1, 1, 1)
+    if unit == "month":
+        start = day.replace(day=1)
+        return start, (start + 32 * _ONE_DAY).replace(day=1)
+    start = day - day.weekday() * _ONE_DAY if unit == "week" else day
+    return start, start + _DAYS_IN[unit] * _ONE_DAY
+
+
+def _last(parts: dict[str, str], today: datetime) -> Span:
+    """People mean either the calendar's last week or the last seven days, so cover both."""
+    unit = parts["unit"].lower()
+    start, end = _whole(unit, _whole(unit, today)[0] - _ONE_DAY)
+    return start, max(end, today - _ONE_DAY) if unit == "week" else end
+
+
+def _length(parts: dict[str, str]) -> timedelta:
+    count = (parts.get("count") or "1").lower()
+    return (_NUMBERS.get(count) or int(count)) * _DAYS_IN[parts["unit"].lower()] * _ONE_DAY
+
+
+def _ago(parts: dict[str, str], today: datetime) -> Span:
+    margin = _DAYS_IN[parts["unit"].lower()] // 2 * _ONE_DAY
+    return today - _length(parts) - margin, today - _length(parts) + margin + _ONE_DAY
+
+
+_READERS: list[tuple[str, Callable[[dict[str, str], datetime], Span]]] = [
+    (rf"{_YEAR}[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)", _calendar),
+    (rf"(?:{_YEAR}年)?(?P<month>\d\d?)月(?:(?P<day>\d\d?)[日号])?", _calendar),
+    (rf"{_DAY}(?: of)? {_MONTH}(?:,? ?{_YEAR})?", _calendar),
+    (rf"{_MONTH} {_DAY}(?:,? ?{_YEAR})?", _calendar),
+    (rf"{_MONTH},? (?:of )?{_YEAR}", _calendar),
+    (rf"(?:(?<=\bin )|(?<=during )|(?<=since )|(?<=last )){_MONTH}", _calendar),
+    (rf"(?:(?<=\bin )|(?<=during )|(?<=since )){_YEAR}", _calendar),
+    (r"yesterday", lambda _, today: _whole("day", today - _ONE_DAY)),
+    (r"today|this morning", lambda _, today: _whole("day", today)),
+    (rf"{_COUNT} {_UNIT}s? ago", _ago),
+    (
+        rf"(?:the last|the past|past|last(?= \w+ \w+s\b)) (?:{_COUNT} )?{_UNIT}s?",
+        lambda parts, today: (today - _length(parts), today + _ONE_DAY),
+    ),
+    (rf"last {_UNIT}", _last),
+    (rf"this {_UNIT}", lambda parts, today: _whole(parts["unit"].lower(), today)),
+    (r"recent(?:ly)?|lately", lambda _, today: (today - _RECENT_DAYS * _ONE_DAY, today + _ONE_DAY)),
+]
+_FORMS = [
+    (re.compile(rf"(?<!\w)(?:{form})(?!\w)", re.IGNORECASE | re.ASCII), read)
+    for form, read in _READERS
+]

@@ -1,0 +1,80 @@
+"""The words in which yaad describes memories, to agents and to people."""
+
+import re
+import unicodedata
+from datetime import UTC, datetime
+
+from yaad.model.records import Anchor, Memory
+
+ID_LENGTH = 8
+_UNITS = (
+    ("year", 31_536_000),
+    ("month", 2_592_000),
+    ("day", 86_400),
+    ("hour", 3600),
+    ("minute", 60),
+)
+_CHANGES = {"body": "changed", "signature": "changed its signature", "gone": "is gone"}
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
+
+
+def printable(text: str) -> str:
+    """Control characters, and those that reorder or hide text, shown as escapes."""
+    return "".join(
+        ascii(char)[1:-1]
+        if (unicodedata.category(char) == "Cc" and char not in "\n\t") or _REORDERING.match(char)
+        else char
+        for char in text.replace("\r\n", "\n")
+    )
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(text.split())
+    return printable(line if len(line) <= limit else f"{line[: limit - 1]}…")
+
+
+def ago(moment: datetime) -> str:
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    for unit, length in _UNITS:
+        if (count := int(seconds // length)) > 0:
+            return f"{counted(count, unit)} ago"
+    return "just now"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def describe_anchor(anchor: Anchor) -> str:
+    change = anchor.change
+    if change is None:
+        return anchor.target if anchor.state == "unchanged" else f"{anchor.target} ({anchor.state})"
+    what = f"{anchor.target} {_CHANGES[change.what]}"
+    if change.commit and change.at:
+        return f"{what} in {change.commit[:7]} by {change.author}, {ago(change.at)}"
+    return f"{what} in the working tree"
+
+
+def doubts(memory: Memory) -> list[str]:
+    """Why a memory is not fresh."""
+    changes = [describe_anchor(anchor) for anchor in memory.anchors if anchor.change]
+    return changes + [f"rests on stale {id[:ID_LENGTH]}" for id in memory.rests_on_stale]
+
+
+def labels(memory: Memory) -> list[str]:
+    """What a reader must know before trusting a memory."""
+    found = [memory.freshness] if memory.freshness != "fresh" else []
+    if memory.status == "superseded":
+        found.append(
+            f"superseded by {memory.superseded_by[0][:ID_LENGTH]}"
+            if memory.superseded_by
+            else "earlier version"
+        )
+    elif memory.status == "archived":
+        found.append("archived")
+    if any(anchor.state == "elsewhere" for anchor in memory.anchors):
+        found.append("about another branch")
+    if memory.scope != "project":
+        found.append(f"{memory.scope} scope")
+    return found + [f"conflicts with {id[:ID_LENGTH]}" for id in memory.conflicts_with[:3]]
