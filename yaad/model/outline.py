@@ -1,7 +1,8 @@
 """What yaad knows of a source file."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Definition(NamedTuple):
@@ -31,6 +32,13 @@ class Outline:
     definitions: list[Definition] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
 
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> "Outline":
+        return cls(
+            [Definition(*each) for each in fields["definitions"]],
+            [Import(*each) for each in fields["imports"]],
+        )
+
 
 @dataclass
 class Wiring:
@@ -42,6 +50,10 @@ class Wiring:
     imports: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)
     consulted: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any]) -> "Wiring":
+        return cls(**fields)
 
 
 class Print(NamedTuple):

@@ -14,6 +14,8 @@ from yaad.store.search import Card, SearchIndex
 _CANDIDATES = 50
 _COSINE_FLOOR = 0.3  # off-topic queries reach 0.15 to 0.25 at best
 _VECTOR_SHARE = 0.6
+_CAUSES_EMPHASIS = 8
+_PERIOD_EMPHASIS = 30
 
 
 @dataclass
@@ -50,8 +52,15 @@ def rank(
     if "recency" in weights:
         ranking.paths["recency"] = _by_time(index, question, cards, relevance, depth)
     ranking.paths = {path: ids for path, ids in ranking.paths.items() if ids}
-    ranking.scores = fuse(ranking.paths, weights)
+    ranking.scores = fuse(ranking.paths, _steered(weights, question))
     return ranking
+
+
+def _steered(weights: Mapping[str, float], question: Question) -> dict[str, float]:
+    emphasis = {"graph": _CAUSES_EMPHASIS} if question.intent.name == "why" else {}
+    if question.period:
+        emphasis["recency"] = _PERIOD_EMPHASIS
+    return {path: weight * emphasis.get(path, 1) for path, weight in weights.items()}
 
 
 def _relevance(lexical: Scored, semantic: Scored) -> dict[str, float]:

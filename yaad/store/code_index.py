@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from yaad.model.outline import Definition, Import, Outline, Wiring, short_name
+from yaad.model.outline import Outline, Wiring, short_name
 from yaad.store.cache import CacheUnusable
 from yaad.store.forks import no_fork
 from yaad.store.lock import busy
@@ -222,18 +222,15 @@ def _files(db: sqlite3.Connection, where: str, value: object) -> dict[str, Index
         f"SELECT path, outline, wiring, stamp, hash, language, skipped FROM files WHERE {where}"
     )
     return {
-        path: IndexedFile(FileState(*state), _outline(_unpack(outline)), Wiring(**_unpack(wiring)))
+        path: IndexedFile(
+            FileState(*state),
+            Outline.from_fields(_unpack(outline)),
+            Wiring.from_fields(_unpack(wiring)),
+        )
         if outline
         else None
         for path, outline, wiring, *state in db.execute(select, (value,))
     }
-
-
-def _outline(fields: dict[str, list[Any]]) -> Outline:
-    return Outline(
-        [Definition(*each) for each in fields["definitions"]],
-        [Import(*each) for each in fields["imports"]],
-    )
 
 
 def _put(db: sqlite3.Connection, path: str, file: IndexedFile | None, revision: int) -> None:
