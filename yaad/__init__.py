@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from yaad.engine import Yaad
+    from yaad.engine import Yaad, configure, doctor
     from yaad.model.errors import (
         CycleError,
         InvalidInput,
@@ -20,27 +20,32 @@ if TYPE_CHECKING:
         Anchor,
         Brief,
         Change,
+        Forgotten,
         Hit,
         Impact,
         ImpactedFile,
         ImpactedMemory,
-        IndexReport,
         Memory,
         Recall,
         Remembered,
-        Setup,
+        Subgraph,
     )
     from yaad.model.relations import Link
+    from yaad.model.reports import Check, Exported, Imported, IndexReport, Setting, Setup, Status
 
 __all__ = [
     "Anchor",
     "Brief",
     "Change",
+    "Check",
     "CycleError",
+    "Exported",
+    "Forgotten",
     "Hit",
     "Impact",
     "ImpactedFile",
     "ImpactedMemory",
+    "Imported",
     "IndexReport",
     "InvalidInput",
     "Link",
@@ -49,18 +54,23 @@ __all__ = [
     "ProviderError",
     "Recall",
     "Remembered",
+    "Setting",
     "Setup",
+    "Status",
     "StoreBusy",
     "StoreError",
+    "Subgraph",
     "Yaad",
     "YaadError",
+    "configure",
+    "doctor",
 ]
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that a hook pays for nothing that it does not need."""
     if name in __all__:
-        for module in ("model.errors", "model.records", "engine"):
+        for module in ("model.errors", "model.records", "model.reports", "engine"):
             if found := getattr(import_module(f"yaad.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'yaad' has no attribute {name!r}")

@@ -6,22 +6,25 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, Self, TypeVar
+from typing import Any, ParamSpec, Self, TextIO, TypeVar
 
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
-from yaad.config.sources import load_settings
-from yaad.learn import editing, remembering, starting
+from yaad.config.sources import describe_settings, load_settings, write_setting
+from yaad.exchange import journal_file
+from yaad.learn import editing, purging, remembering, revising
 from yaad.learn.ledger import find
 from yaad.model.checks import check_optional
 from yaad.model.errors import StoreError
 from yaad.model.progress import Progress, silent
-from yaad.model.records import Brief, Impact, IndexReport, Memory, Recall, Remembered, Setup
+from yaad.model.records import Brief, Forgotten, Impact, Memory, Recall, Remembered, Subgraph
 from yaad.model.relations import Link
+from yaad.model.reports import Check, Exported, Imported, IndexReport, Setting, Setup, Status
 from yaad.projection import marking
 from yaad.projection.store import Store
 from yaad.providers.embedder import make_embedder
 from yaad.recall import brief, impact, reading, recalling
+from yaad.upkeep import checkup, querying, starting, status
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -180,7 +183,7 @@ class Yaad:
 
     @_public
     def get(self, id: str) -> Memory:
-        return reading.show(self._store, find(self._store, id))
+        return reading.show_all(self._store, [find(self._store, id)])[0]
 
     @_public
     def memories(
@@ -200,9 +203,54 @@ class Yaad:
         return self._written(editing.confirm(self._store, id))
 
     @_public
-    def forget(self, id: str) -> Memory:
-        """Archive a memory."""
-        return self._written(editing.switch(self._store, id, "forget"))
+    def unlink(self, source: str, relation: str, target: str) -> Link:
+        """Remove a link. Removing `supersedes` makes the older memory active again."""
+        return editing.unlink(self._store, source, relation, target)
+
+    @_public
+    def subgraph(self, id: str, *, depth: int = 2) -> Subgraph:
+        """The memories within `depth` links of this one, and the links among them."""
+        return reading.subgraph(self._store, find(self._store, id), depth)
+
+    @_public
+    def revise(
+        self,
+        id: str,
+        text: str | None = None,
+        *,
+        kind: str | None = None,
+        about: Sequence[StrPath] | None = None,
+        tags: Sequence[str] | None = None,
+        topic: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        private: bool | None = None,
+        version: int | None = None,
+    ) -> Memory:
+        """Add a version with these changes, or one that rolls back to an earlier `version`.
+
+        A new `text` or `about` vouches for today's code; the other changes leave freshness alone.
+        """
+        given = {name: value for name, value in locals().items() if name not in ("self", "id")}
+        return self._written(revising.revise(self._store, id, given))
+
+    @_public
+    def history(self, id: str) -> list[Memory]:
+        """Every version of a memory and of the memories in its line of succession, oldest first."""
+        return reading.history(self._store, find(self._store, id))
+
+    @_public
+    def forget(self, id: str, *, purge: bool = False) -> Forgotten:
+        """Archive a memory; or `purge` it, and all that was derived from it, beyond recovery."""
+        if purge:
+            return purging.purge(self._store, id)
+        forgotten = Forgotten(editing.switch(self._store, id, "forget"))
+        self._store.settle()
+        return forgotten
+
+    @_public
+    def restore(self, id: str) -> Memory:
+        """Undo `forget`."""
+        return self._written(editing.switch(self._store, id, "restore"))
 
     @_public
     def pin(self, id: str) -> Memory:
@@ -213,8 +261,56 @@ class Yaad:
     def unpin(self, id: str) -> Memory:
         return self._written(editing.switch(self._store, id, "unpin"))
 
+    @_public
+    def gc(self, *, dry_run: bool = False) -> list[Memory]:
+        """Archive the session-scope memories older than `decay.session_hours`."""
+        return reading.show_all(self._store, editing.expire(self._store, dry_run=dry_run))
+
+    @_public
+    def export(
+        self, output: StrPath | TextIO, *, scope: str = "project", all_workspaces: bool = False
+    ) -> Exported:
+        """Write the project's journal, or with `scope="user"` the user's, as JSON Lines."""
+        return journal_file.export(self._store, output, scope, all_workspaces)
+
+    @_public
+    def import_file(self, path: StrPath) -> Imported:
+        """Read an export, all or none. Reading it again adds nothing."""
+        return journal_file.import_file(self._store, Path(path))
+
+    @_public
+    def query(
+        self, cypher: str, parameters: Mapping[str, object] | None = None
+    ) -> list[dict[str, Any]]:
+        """Run read-only Cypher. This is the owner's view: it sees every workspace."""
+        return querying.query(self._store, cypher, parameters or {})
+
+    @_public
+    def status(self) -> Status:
+        return status.status(self._store)
+
+    @_public
+    def settings(self) -> list[Setting]:
+        """Every setting's value, and where it comes from."""
+        return describe_settings(self._store.locations)
+
     def _catch_up_with_git(self) -> None:
         marking.index_after_hook(self._store)
 
     def _written(self, id: str) -> Memory:
         return reading.show_written(self._store, find(self._store, id))
+
+
+# These are no methods, because they must work where `Yaad.open` refuses the settings.
+
+
+@_public
+def doctor(path: StrPath = ".", *, fix: bool = False) -> list[Check]:
+    """Check the settings, journals, cache, hooks and model; and with `fix`, mend what is safe."""
+    return checkup.examine(locate(path, is_tracked), fix=fix)
+
+
+@_public
+def configure(key: str, value: object, *, path: StrPath = ".", user: bool = False) -> Setting:
+    """Write a setting to the project's file, or to the user's."""
+    return write_setting(locate(path, is_tracked), key, value, user=user)

@@ -8,7 +8,8 @@ from yaad.cli import arguments
 from yaad.cli.application import DAILY, UPKEEP, Report, command
 from yaad.cli.display import heading, note, say, show_memories, show_memory
 from yaad.engine import Yaad
-from yaad.model.records import Impact, IndexReport
+from yaad.model.records import Impact
+from yaad.model.reports import IndexReport
 from yaad.recall.phrasing import counted
 
 

@@ -1,18 +1,17 @@
-"""Commands that write and read memories."""
+"""The daily commands on memories: remember, recall and context."""
 
-import json
 import sys
 from typing import Annotated
 
 import typer
 
-from yaad.cli.application import CURATING, DAILY, Report, command
-from yaad.cli.arguments import About, Id, Kind, Kinds, Tags, moment, targets
-from yaad.cli.display import describe_link, heading, note, say, short, show_memories, show_memory
+from yaad.cli.application import DAILY, Report, command
+from yaad.cli.arguments import About, Kind, Kinds, Tags, moment, targets
+from yaad.cli.display import describe_link, heading, note, short, show_memories, show_memory
 from yaad.config.files import decode
 from yaad.engine import Yaad
-from yaad.model.records import Hit, Memory, Recall, Remembered
-from yaad.recall.phrasing import counted, one_line
+from yaad.model.records import Hit, Recall, Remembered
+from yaad.recall.phrasing import counted
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
 
@@ -85,68 +84,6 @@ def context(
     return Report(brief, lambda: print(brief.text, end=""))
 
 
-@command(CURATING)
-def show(memory: Yaad, id: Id) -> Report:
-    """Show one memory in full."""
-    found = memory.get(id)
-    return Report(found, lambda: _show_details(found))
-
-
-@command(CURATING, "list")
-def list_memories(
-    memory: Yaad,
-    status: Annotated[str, typer.Option(help="active, superseded, archived or all.")] = "active",
-    kinds: Kinds = None,
-    limit: Annotated[int | None, typer.Option(help="The most memories to list.")] = None,
-) -> Report:
-    """List memories, newest first."""
-    found = memory.memories(kinds=kinds or (), status=status, limit=limit)
-    return Report(
-        found, lambda: show_memories(found, "No such memories. `yaad remember` adds one.")
-    )
-
-
-@command(CURATING)
-def link(
-    memory: Yaad,
-    source: Annotated[str, typer.Argument(help="A memory's id.")],
-    relation: Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")],
-    target: Annotated[str, typer.Argument(help="Another memory's id.")],
-    weight: Annotated[float, typer.Option(help="How strong the link is.")] = 1.0,
-) -> Report:
-    """Link two memories: `yaad link A led_to B`."""
-    made = memory.link(source, relation, target, weight=weight)
-    return Report(made, lambda: say(f"Linked {describe_link(made)}"))
-
-
-@command(CURATING)
-def confirm(memory: Yaad, id: Id) -> Report:
-    """Say that a memory is still true of today's code."""
-    return changed("Confirmed", memory.confirm(id))
-
-
-@command(CURATING)
-def forget(memory: Yaad, id: Id) -> Report:
-    """Archive a memory."""
-    return changed("Forgot", memory.forget(id))
-
-
-@command(CURATING)
-def pin(memory: Yaad, id: Id) -> Report:
-    """Put a memory first in every brief."""
-    return changed("Pinned", memory.pin(id))
-
-
-@command(CURATING)
-def unpin(memory: Yaad, id: Id) -> Report:
-    """Undo `pin`."""
-    return changed("Unpinned", memory.unpin(id))
-
-
-def changed(verb: str, memory: Memory) -> Report:
-    return Report(memory, lambda: say(f"{verb} {short(memory.id)}: {one_line(memory.text, 70)}"))
-
-
 def _show_remembered(result: Remembered) -> None:
     heading(_OUTCOMES[result.outcome])
     show_memory(result.memory)
@@ -174,23 +111,3 @@ def _show_recall(result: Recall, explain: bool) -> None:
 def _explanation(hit: Hit) -> list[str]:
     ranks = ", ".join(f"{path} #{rank}" for path, rank in hit.ranks.items())
     return [f"score {hit.score:.2f}: {ranks}", *(f"via {describe_link(edge)}" for edge in hit.via)]
-
-
-def _show_details(memory: Memory) -> None:
-    show_memory(memory)
-    details = {
-        "id": memory.id,
-        "created": f"{memory.created_at.astimezone():%Y-%m-%d %H:%M}",
-        "version": memory.version,
-        "confidence": memory.confidence,
-        **{
-            name: getattr(memory, name)
-            for name in ("author", "role", "topic", "key", "session", "source", "private")
-        },
-        "tags": ", ".join(memory.tags),
-        "entities": ", ".join(memory.entities),
-        "metadata": memory.metadata and json.dumps(memory.metadata, ensure_ascii=False),
-    }
-    for name, value in details.items():
-        if value:
-            say((f"{name:<12}", "dim"), str(value), indent=10)

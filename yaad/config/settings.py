@@ -36,11 +36,14 @@ class Settings:
     search_graph_weight: float = _setting(0.75, "Weight of the graph's edges", bounds=(0, 10))
     search_recency_weight: float = _setting(0.1, "Weight of time", bounds=(0, 10))
     search_default_limit: int = _setting(10, "Hits that recall returns", bounds=(1, 1000))
+    decay_session_hours: float = _setting(
+        24.0, "Hours after which `gc` expires a session-scope memory", bounds=(0, 8760)
+    )
     git_watch: bool = _setting(True, "Git hooks update the graph")
     git_auto_stale: bool = _setting(True, "Anchors are checked against the checkout")
     code_ignore: tuple[str, ...] = _setting((), "More .gitignore patterns, for the code index")
     store_lock_timeout: float = _setting(
-        60.0, "Seconds to wait for another process", bounds=(0, 3600), project=False
+        30.0, "Seconds to wait for another process", bounds=(0, 3600), project=False
     )
     store_engine: str = _setting(
         "auto", "The graph engine", choices=("auto", "kuzu", "ladybug"), project=False
@@ -81,7 +84,7 @@ class Option:
             return self._number(value, what, *self.bounds)
         if isinstance(self.default, tuple):
             items = value.split(",") if isinstance(value, str) else value
-            if isinstance(items, list) and all(isinstance(item, str) for item in items):
+            if isinstance(items, list | tuple) and all(isinstance(item, str) for item in items):
                 return tuple(item.strip() for item in items if item.strip())
             raise InvalidInput(f"{what} is {value!r:.60}. Give a list of strings.")
         if not isinstance(value, str):

@@ -3,31 +3,62 @@
 import logging
 import os
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from yaad.config.files import decode
+from yaad.config.files import decode, write_atomically
 from yaad.config.locations import Locations
 from yaad.config.settings import OPTIONS, Settings
 from yaad.model.errors import InvalidInput, suggestion
+from yaad.model.reports import Setting
 
 log = logging.getLogger("yaad")
 
 
-def load_settings(locations: Locations) -> Settings:
-    return Settings(**{OPTIONS[key].field: value for key, value, _ in _given(locations)})
+def load_settings(locations: Locations, warn: Callable[[str], None] = log.warning) -> Settings:
+    return Settings(**{OPTIONS[key].field: value for key, value, _ in _given(locations, warn)})
 
 
-def _given(locations: Locations) -> Iterator[tuple[str, Any, str]]:
+def describe_settings(locations: Locations) -> list[Setting]:
+    given = {key: (value, origin) for key, value, origin in _given(locations, log.debug)}
+    return [
+        Setting(key, *given.get(key, (option.default, "default")), option.help)
+        for key, option in OPTIONS.items()
+    ]
+
+
+def write_setting(locations: Locations, key: str, value: object, *, user: bool) -> Setting:
+    """Set one key, keeping the file's comments. One that a project may not set goes to the user's."""
+    import tomlkit
+
+    if (option := OPTIONS.get(key)) is None:
+        raise InvalidInput(
+            f"Unknown setting {key!r}.{suggestion(key, OPTIONS)} `yaad config show` lists them."
+        )
+    checked = option.read(value, "this command")
+    path = locations.config if option.project and not user else locations.user_config
+    if path == locations.config and path.resolve() != path:
+        raise InvalidInput(f"{path} is reached through a link. Edit it yourself, or use --user.")
+    section, _, name = key.partition(".")
+    try:
+        document: Any = tomlkit.parse(decode(path.read_bytes()) if path.exists() else "")
+        document.setdefault(section, tomlkit.table())[name] = checked
+    except (ValueError, TypeError) as error:
+        raise _unreadable(path, error) from error
+    write_atomically(path, tomlkit.dumps(document).encode())
+    return Setting(key, checked, str(path), option.help)
+
+
+def _given(locations: Locations, warn: Callable[[str], None]) -> Iterator[tuple[str, Any, str]]:
     """Each key that is set, with its value and origin; later ones win."""
     for path, trusted in ((locations.user_config, True), (locations.config, False)):
         for key, value in _read(path):
             option = OPTIONS.get(key)
             if option is None:
-                log.warning(f"Ignored unknown setting {key!r} in {path}.{suggestion(key, OPTIONS)}")
+                warn(f"Ignored unknown setting {key!r} in {path}.{suggestion(key, OPTIONS)}")
             elif not (trusted or option.project):
-                log.warning(
+                warn(
                     f"Ignored {key} in {path}: a project may not set it. "
                     f"Set it in {locations.user_config}."
                 )
@@ -44,9 +75,13 @@ def _read(path: Path) -> Iterator[tuple[str, object]]:
     try:
         document = tomllib.loads(decode(path.read_bytes()))
     except (tomllib.TOMLDecodeError, OSError) as error:
-        raise InvalidInput(f"Cannot read {path}: {error}. Correct it, or delete it.") from error
+        raise _unreadable(path, error) from error
     for section, table in document.items():
         if isinstance(table, dict):
             yield from ((f"{section}.{name}".lower(), value) for name, value in table.items())
         else:
             yield section, table
+
+
+def _unreadable(path: Path, error: Exception) -> InvalidInput:
+    return InvalidInput(f"Cannot read {path}: {error}. Correct it, or delete it.")

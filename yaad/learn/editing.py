@@ -1,16 +1,15 @@
 """Operations on memories that already exist."""
 
-import math
-
 from yaad.learn.ledger import find, writing
 from yaad.learn.redaction import Redactor
-from yaad.model.checks import check_text
-from yaad.model.errors import InvalidInput
+from yaad.model.checks import check_text, check_weight
+from yaad.model.entry import Entry
+from yaad.model.errors import InvalidInput, NotFound
+from yaad.model.kinds import KINDS
+from yaad.model.operations import now
 from yaad.model.relations import Link, make_link
 from yaad.projection.freshness import Assessment
 from yaad.projection.store import Store
-
-_MAX_WEIGHT = 100
 
 
 def switch(store: Store, given: str, operation: str) -> str:
@@ -54,18 +53,53 @@ def confirm(store: Store, given: str) -> str:
 
 
 def link(store: Store, source: str, relation: str, target: str, weight: float) -> Link:
-    if not (
-        isinstance(weight, int | float) and math.isfinite(weight) and 0 < weight <= _MAX_WEIGHT
-    ):
-        raise InvalidInput(
-            f"The weight is {weight!r:.40}. Give a number above 0, up to {_MAX_WEIGHT}."
-        )
-    scope, wanted = _read_link(store, source, relation, target, float(weight))
+    scope, wanted = _read_link(store, source, relation, target, check_weight(weight))
     with writing(store, scope) as ledger:
         if wanted not in ledger.state(wanted.source).links:
             ledger.link(wanted)
     store.settle()
     return wanted
+
+
+def unlink(store: Store, source: str, relation: str, target: str) -> Link:
+    scope, wanted = _read_link(store, source, relation, target, 1.0)
+    with writing(store, scope) as ledger:
+        for each in ledger.state(wanted.source, wanted.target).links:
+            # A contradiction has no direction.
+            ends = {(each.source, each.target)}
+            ends |= {(each.target, each.source)} if each.relation == "contradicts" else set()
+            if (each.relation, each.label) == (wanted.relation, wanted.label) and (
+                wanted.source,
+                wanted.target,
+            ) in ends:
+                ledger.add(
+                    "unlink",
+                    each.source,
+                    relation=each.relation,
+                    target=each.target,
+                    label=each.label,
+                )
+                break
+        else:
+            raise NotFound(
+                f"There is no such link. `yaad subgraph {wanted.source[:8]}` shows those there are."
+            )
+    store.settle()
+    return each
+
+
+def expire(store: Store, *, dry_run: bool) -> list[Entry]:
+    """Archive the session-scope memories that have had their time. Pins are spared."""
+    oldest = now() - store.settings.decay_session_hours * 3600 * 10**6
+    active = store.read(lambda view: view.listing(store.workspace, ["active"], KINDS)).values()
+    expired = [e for e in active if e.scope == "session" and e.updated_at < oldest and not e.pinned]
+    if expired and not dry_run:
+        with writing(store, "session") as ledger:
+            for entry in expired:
+                ledger.add("forget", entry.id, reason="expired")
+                entry.forgotten = True
+        store.settle()
+    return expired
 
 
 def _read_link(

@@ -33,7 +33,7 @@ def ground(notes: Sequence[Note], bench: Workbench) -> None:
         ties = {(each.path, each.symbol): "area" if each.is_area else "exact" for each in targets}
         files = directory.files(named)[:_MAX_FOUND]
         for place in directory.symbols(named, [*files, *(path for path, _ in ties)])[:_MAX_FOUND]:
-            ties.setdefault(place, "exact")
+            ties.setdefault(place, "mentioned")
         for path in files:
             if all(path != tied for tied, _ in ties):
                 ties[path, None] = "named"

@@ -13,7 +13,8 @@ from yaad.model.errors import CycleError, InvalidInput, NotFound
 from yaad.model.fold import State, find_path
 from yaad.model.relations import RELATIONS, Link
 from yaad.projection.store import Store
-from yaad.store.journal import Journal, Writer
+from yaad.store.journal import Journal
+from yaad.store.operations import Writer
 from yaad.store.refold import refold
 from yaad.store.registry import register
 
@@ -66,7 +67,8 @@ def writing(store: Store, scope: str) -> Iterator[Ledger]:
 
 
 def create_project_journal(store: Store) -> None:
-    store.project_journal.create()
+    with store.project_journal.write():
+        pass
     locations = store.locations
     with suppress(OSError):
         if locations.git_dir is None:  # so that a later `git add` leaves them out

@@ -115,9 +115,14 @@ def _is_harmless(name: str, match: re.Match[str]) -> bool:
     value = value.strip("\"'").rstrip(".)}]")
     if not value or _REFERENCE.match(value):
         return True
-    # "token: expired" and "the secret is rotated" are prose; PASSWORD=swordfish is not.
-    in_prose = sign in (":", "is") or match[0].split(sign)[0].endswith(" ")
-    return in_prose and (len(value) < 6 or not re.search(r"\d|[!@#$%^&*]\w", value))
+    if re.search(r"\d|[!@#$%^&*]\w", value):
+        return sign == "is" and len(value) < 6
+    # A plain word. PASSWORD=swordfish is a secret; "token: expired" and `secret = value` are not.
+    name = match[0][: match.start("sign") - match.start()]
+    if name.lower().startswith(("pass", "pwd")):
+        ends_line = match.string[match.end() : match.end() + 1] in ("", "\n")
+        return sign == "is" or (sign == ":" and not ends_line)
+    return sign != "=" or name.endswith(" ")
 
 
 def _looks_random(token: str) -> bool:

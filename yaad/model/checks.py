@@ -51,6 +51,14 @@ def check_kinds(value: object) -> list[str]:
     return [one_of("kind", kind, KINDS) for kind in check_list("kinds", value, limits.TAGS)]
 
 
+def check_weight(value: object) -> float:
+    if not isinstance(value, int | float) or not 0 < value <= limits.WEIGHT:
+        raise InvalidInput(
+            f"The weight is {value!r:.40}. Give a number above 0, up to {limits.WEIGHT}."
+        )
+    return float(value)
+
+
 def check_time(what: str, value: object) -> int | None:
     if value is None:
         return None

@@ -15,8 +15,9 @@ class Snapshot:
     """Code as it was when someone vouched for a memory.
 
     `anchor` names the place first anchored, so that a snapshot taken after a move joins it.
-    `tie` is `exact` (given in `about`, or a symbol in the text), `named` (a file that the text
-    only names) or `area` (a folder or glob). `absent` vouches that it holds with the code gone.
+    `tie` is `exact` (given in `about`), `area` (a folder or glob given there), `mentioned` (a
+    symbol in the text) or `named` (a file that the text only names).
+    `absent` vouches that it holds with the code gone.
     """
 
     anchor: str

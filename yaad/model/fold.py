@@ -11,7 +11,7 @@ from yaad.model.operations import Operation
 from yaad.model.relations import RELATIONS, Link
 
 _FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned")
-_REVISABLE_FIELDS = ("kind", "text", "tags", "topic", "metadata", "private", "entities")
+REVISABLE_FIELDS = ("kind", "text", "tags", "topic", "metadata", "private", "entities")
 _CONFIRMATION_GAIN = 0.1
 
 
@@ -62,7 +62,7 @@ def find_path(successors: Mapping[str, Iterable[str]], start: str, goal: str) ->
 
 
 def _create(op: Operation) -> Entry:
-    given = {name: op.body[name] for name in _FIXED_FIELDS + _REVISABLE_FIELDS if name in op.body}
+    given = {name: op.body[name] for name in _FIXED_FIELDS + REVISABLE_FIELDS if name in op.body}
     entry = Entry(id=op.memory, at=op.at, updated_at=op.at, author=op.author, **given)
     _accept(entry, op)
     return entry
@@ -94,7 +94,7 @@ def _change(entry: Entry, op: Operation, state: State) -> None:
 
 def _revise(entry: Entry, op: Operation, state: State) -> None:
     state.earlier.setdefault(entry.id, []).append(deepcopy(entry))
-    for name in _REVISABLE_FIELDS:
+    for name in REVISABLE_FIELDS:
         if name in op.body:
             setattr(entry, name, op.body[name])
     if "anchors" in op.body:

@@ -87,6 +87,23 @@ class Remembered:
 
 
 @dataclass(frozen=True)
+class Forgotten:
+    """After a purge, `purged` lists every id erased, and `unreached` where the text may remain."""
+
+    id: str
+    purged: list[str] = field(default_factory=list)
+    unreached: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Subgraph:
+    """`memories` are nearest first, beginning with the one asked about."""
+
+    memories: list[Memory]
+    links: list[Link]
+
+
+@dataclass(frozen=True)
 class Hit:
     """`ranks` maps each path that found the memory to its rank there, from 1."""
 
@@ -132,29 +149,3 @@ class Brief:
     text: str
     tokens: int
     omitted: int
-
-
-@dataclass(frozen=True)
-class IndexReport:
-    """`indexed`, `unchanged` and `removed` count files; `skipped` counts the unparsed by reason."""
-
-    files: int
-    symbols: int
-    indexed: int
-    unchanged: int
-    removed: int
-    skipped: dict[str, int]
-    stale: int
-    suspect: int
-
-
-@dataclass(frozen=True)
-class Setup:
-    """What `init` put in place. `notes` says what it could not, and what to do about it."""
-
-    root: str
-    journal: str
-    index: IndexReport
-    hooks: list[str]
-    model: str | None
-    notes: list[str]

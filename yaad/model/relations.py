@@ -64,7 +64,7 @@ _MADE_BY_YAAD = ("follows", "learned_in", "touches")
 _NEAR_MISS = 0.8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Link:
     """An edge between two memories. `label` is the user's own name for a `relates_to`."""
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from yaad.code.workbench import Workbench
-from yaad.model.records import IndexReport
+from yaad.model.reports import IndexReport
 from yaad.projection.freshness import Assessment
 from yaad.projection.store import Store
 from yaad.store.code_index import Mark

@@ -11,7 +11,8 @@ from yaad.projection.rows import Place, add_files, add_links, add_memory, places
 from yaad.projection.view import View
 from yaad.store.cache import Turn
 from yaad.store.code_index import Changes, CodeIndex, Mark, Revision
-from yaad.store.journal import Journal, Position, Reader
+from yaad.store.journal import Journal
+from yaad.store.operations import Position, Reader
 from yaad.store.patching import apply_patch
 from yaad.store.refold import refold
 from yaad.store.registry import register

@@ -1,11 +1,12 @@
 """Runs the four paths over the cache and fuses them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from yaad.model.operations import to_microseconds
 from yaad.model.relations import Link
 from yaad.projection.view import View
+from yaad.recall.corpus import Corpus
 from yaad.recall.fusion import fuse
 from yaad.recall.question import Question, Scored
 from yaad.recall.traversal import traverse
@@ -27,17 +28,19 @@ class Ranking:
 
 def rank(
     view: View,
-    index: SearchIndex,
+    corpus: Corpus,
     question: Question,
-    nearest: Callable[[int], Scored],
     weights: Mapping[str, float],
     limit: int,
 ) -> Ranking:
     """`weights` holds the paths to run."""
+    index = corpus.index(view)
     depth = max(_CANDIDATES, 2 * limit)
     lexical = index.matching(question.terms, question.only, depth) if "bm25" in weights else []
     semantic = (
-        [hit for hit in nearest(depth) if hit[1] >= _COSINE_FLOOR] if "vector" in weights else []
+        [hit for hit in corpus.nearest(view, question, depth) if hit[1] >= _COSINE_FLOOR]
+        if "vector" in weights
+        else []
     )
     cards = {card.id: card for card, _ in lexical + semantic}
     relevance = _relevance(lexical, semantic)

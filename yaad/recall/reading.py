@@ -2,29 +2,33 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
+from graphlib import TopologicalSorter
 
 from yaad.model.checks import check_kinds
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError, one_of
 from yaad.model.kinds import KINDS, STATUSES
-from yaad.model.limits import check_count
-from yaad.model.records import Memory
+from yaad.model.limits import DEPTH, check_count
+from yaad.model.records import Memory, Subgraph
+from yaad.model.relations import Link
 from yaad.projection.freshness import Assessment
 from yaad.projection.marking import mark
 from yaad.projection.store import Store
 from yaad.projection.view import View
+from yaad.store.refold import refold
 
 
-def show(store: Store, entry: Entry) -> Memory:
-    entries = store.read(lambda view: view.with_surroundings({entry.id: entry}))
+def show_all(store: Store, listed: Sequence[Entry]) -> list[Memory]:
+    entries = store.read(lambda view: view.with_surroundings({each.id: each for each in listed}))
     with store.bench() as bench:
-        return store.assess(entries, bench).show(entry)
+        return list(map(store.assess(entries, bench).show, listed))
 
 
 def show_written(store: Store, entry: Entry) -> Memory:
     """The journal has the write, so a graph that cannot be reached must not fail the call."""
     try:
-        return show(store, entry)
+        return show_all(store, [entry])[0]
     except StoreError:
         return Assessment({}, None).show(entry)
 
@@ -47,6 +51,51 @@ def memories(
     newest, entries = store.read(read)
     with store.bench() as bench:
         return list(map(store.assess(entries, bench).show, newest))
+
+
+def history(store: Store, entry: Entry) -> list[Memory]:
+    """Every version of the memory, of what it replaced and of what replaced it, oldest first."""
+    with store.journal_of(entry.scope).read() as reader:
+        state = refold(reader, [entry.id])
+    older: dict[str, list[str]] = {entry.id: []}
+    chain = [link for link in state.links if link.relation == "supersedes"]
+    while joined := [link for link in chain if link.source in older or link.target in older]:
+        for link in joined:
+            older.setdefault(link.source, []).append(link.target)
+            older.setdefault(link.target, [])
+        chain = [link for link in chain if link not in joined]
+    oldest_first = sorted(older.items(), key=lambda pair: state.entries[pair[0]].at)
+    entries = store.read(lambda view: view.with_surroundings(view.entries(older)))
+    found = []
+    with store.bench() as bench:
+        assessment = store.assess(entries, bench)
+        for id in TopologicalSorter(dict(oldest_first)).static_order():
+            earlier = map(assessment.show, state.earlier.get(id, ()))
+            found += [replace(each, status="superseded", freshness="fresh") for each in earlier]
+            found.append(assessment.show(state.entries[id]))
+    return found
+
+
+def subgraph(store: Store, entry: Entry, depth: int) -> Subgraph:
+    check_count("The depth", depth, DEPTH, least=0)
+
+    def read(view: View) -> tuple[list[str], set[Link], dict[str, Entry]]:
+        reached, frontier, links = [entry.id], [entry.id], set[Link]()
+        for _ in range(depth):
+            links |= view.links(frontier)
+            frontier = sorted(
+                {end for link in links for end in (link.source, link.target)} - {*reached}
+            )
+            reached += frontier
+        # The outermost memories' links to each other belong too.
+        links |= {
+            link for link in view.links(frontier) if {link.source, link.target} <= {*frontier}
+        }
+        return reached, links, view.with_surroundings(view.entries(reached))
+
+    reached, links, entries = store.read(read)
+    with store.bench() as bench:
+        return Subgraph(list(map(store.assess(entries, bench).memory, reached)), sorted(links))
 
 
 def stale(store: Store) -> list[Memory]:

@@ -11,15 +11,14 @@ from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, ProviderError, one_of
 from yaad.model.records import Hit, Memory, Recall
 from yaad.model.words import query_terms
-from yaad.projection.embedding import backfill
 from yaad.projection.store import Store
 from yaad.projection.view import View
+from yaad.recall.corpus import Corpus, PastCorpus
 from yaad.recall.intent import classify
 from yaad.recall.periods import find_period
-from yaad.recall.question import PATHS, Question, Scored
+from yaad.recall.question import PATHS, Question
 from yaad.recall.ranking import Ranking, rank
 from yaad.store.search import Filter
-from yaad.store.vectors import awaiting
 
 _FRESHNESS = {"fresh": 1.0, "suspect": 0.9, "stale": 0.7}
 
@@ -54,31 +53,19 @@ def recall(
         return Recall(question.intent.name, [], ["Nothing is remembered yet."])
 
     notes = _embed(store, question) if "vector" in weights else []
+    moment = check_time("as_of", as_of)
     with store.bench() as bench:
         if "graph" in weights:
             question.places = _places(query, bench)
+        corpus = Corpus(store) if moment is None else PastCorpus(store, moment)
 
-        def look(view: View) -> tuple[Ranking, dict[str, Entry]] | None:
-            model = store.embedder.name if store.embedder else ""
-            if question.vector is not None and not filled and awaiting(view.search, model, 1):
-                return None
-
-            def nearest(count: int) -> Scored:
-                if question.vector is None:
-                    return []
-                return store.matrix.nearest(view.search, model, question.vector, only, count)
-
-            ranking = rank(view, view.search, question, nearest, weights, limit)
+        def look(view: View) -> tuple[Ranking, dict[str, Entry]]:
+            ranking = rank(view, corpus, question, weights, limit)
             best = sorted(ranking.scores, key=lambda id: -ranking.scores[id])[: limit + 10]
             ranking.scores = {id: ranking.scores[id] for id in best}
-            return ranking, view.with_surroundings(view.entries(best))
+            return ranking, corpus.entries(view, best)
 
-        filled = False
-        while (found := store.read(look)) is None:
-            assert store.embedder
-            backfill(store, store.embedder)
-            filled = True
-        ranking, entries = found
+        ranking, entries = corpus.read(look, with_vectors=question.vector is not None)
         assessment = store.assess(entries, bench)
         hits = [_hit(assessment.memory(id), ranking) for id in ranking.scores]
     return Recall(question.intent.name, sorted(hits, key=lambda hit: -hit.score)[:limit], notes)

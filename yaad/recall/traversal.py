@@ -76,7 +76,7 @@ def _along_links(
     trails: dict[str, list[Link]],
 ) -> dict[str, float]:
     """Take one step. Returns the memories reached by an edge worth following further."""
-    links = sorted(view.links(seeds), key=lambda link: (link.source, link.relation, link.target))
+    links = sorted(view.links(seeds))
     further: dict[str, float] = {}
     for link in links:
         for here, there in ((link.source, link.target), (link.target, link.source)):

@@ -109,6 +109,9 @@ class CodeIndex:
         select = f"SELECT path, name FROM symbols WHERE {column} {_ANY} ORDER BY path, name"
         return self._rows(select, json.dumps(list(values)))
 
+    def is_sound(self) -> bool:
+        return self._rows("PRAGMA quick_check(1)") == [("ok",)]
+
     def symbol_count(self) -> int:
         return int(self._rows("SELECT count(*) FROM symbols")[0][0])
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from yaad.config.resources import resource
-from yaad.model.errors import StoreError
+from yaad.model.errors import InvalidInput, StoreError
 from yaad.model.operations import random_id
 from yaad.store.seal import Seal
 from yaad.store.tables import Patch, Row, tables
@@ -18,6 +18,7 @@ from yaad.store.tables import Patch, Row, tables
 _MEGABYTE = 1 << 20
 _CHECKPOINT_AT_LOG_BYTES = 64 << 10  # sooner bloats the file, later slows opening
 _REBUILD_AT_GROWTH = 2.5  # the file never shrinks
+_QUERY_TIMEOUT_MILLISECONDS = 20_000
 _SPARE_DISK_BYTES = 32 * _MEGABYTE
 
 
@@ -34,7 +35,8 @@ class Graph:
         self._seal = Seal(folder / "graph.seal", [self.path, self._log], checksums=True)
         self._engine = _import_engine(engine)
         schema = zlib.crc32(resource("schema/graph.cypher").encode())
-        self._version = f"{self._engine.__name__} {self._engine.__version__} {schema}"
+        self.engine = f"{self._engine.__name__} {self._engine.__version__}"
+        self._version = f"{self.engine} {schema}"
         self._handle: _Handle | None = None
         self._written = False
 
@@ -59,6 +61,21 @@ class Graph:
             self._seal.remove()
             self._handle = _Handle(self._engine, self.path, _size(self.path))
         return self._handle.execute(cypher, parameters)
+
+    def ask(self, cypher: str, parameters: Mapping[str, object]) -> list[dict[str, Any]]:
+        """Run a user's query on a handle that cannot write, so that its failure harms nothing."""
+        self.close()
+        handle = _Handle(self._engine, self.path, _size(self.path), read_only=True)
+        try:
+            handle.connection.set_query_timeout(_QUERY_TIMEOUT_MILLISECONDS)
+            columns, rows = handle.table(cypher, parameters)
+        except GraphError as error:
+            raise InvalidInput(
+                f"The query failed: {error} docs/storage.md lists the tables."
+            ) from None
+        finally:
+            handle.close(checkpoint=False)
+        return [dict(zip(columns, row, strict=True)) for row in rows]
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -145,11 +162,14 @@ class _Handle:
         self.execute("CALL force_checkpoint_on_close=false")
 
     def execute(self, cypher: str, parameters: Mapping[str, object] | None = None) -> list[Row]:
+        return self.table(cypher, parameters or {})[1]
+
+    def table(self, cypher: str, parameters: Mapping[str, object]) -> tuple[list[str], list[Row]]:
         with _translated():
-            result = self.connection.execute(cypher, dict(parameters or {}))
-            rows = [tuple(row) for row in result.get_all()]
+            result = self.connection.execute(cypher, dict(parameters))
+            found = result.get_column_names(), [tuple(row) for row in result.get_all()]
             result.close()
-            return rows
+            return found
 
     def close(self, *, checkpoint: bool) -> None:
         try:

@@ -59,6 +59,11 @@ def error_code(error: sqlite3.Error) -> int:
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
-def delete_database(path: Path) -> None:
-    for suffix in ("-wal", "-shm", "-journal", ""):
+def delete_logs(path: Path) -> None:
+    for suffix in ("-wal", "-shm", "-journal"):
         path.with_name(path.name + suffix).unlink(missing_ok=True)
+
+
+def delete_database(path: Path) -> None:
+    delete_logs(path)
+    path.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from yaad.code.git import Git, is_tracked
 from yaad.config.settings import project_template
 from yaad.learn.ledger import create_project_journal
 from yaad.model.errors import ProviderError
-from yaad.model.records import Setup
+from yaad.model.reports import Setup
 from yaad.projection.embedding import backfill
 from yaad.projection.marking import index
 from yaad.projection.store import Store
@@ -57,7 +57,6 @@ def adopt(store: Store) -> None:
     with Journal(path, store.project_journal.timeout).read() as reader:
         operations = reader.since()
     with store.project_journal.write() as writer:
-        for op in operations:
-            writer.receive(op)
+        writer.merge(operations)
     store.cache(path.with_name("cache")).erase()
     delete_database(path)

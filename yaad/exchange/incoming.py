@@ -1,0 +1,117 @@
+"""Operations from outside are validated and redacted, like any other write."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from yaad.learn.redaction import Redactor
+from yaad.model import limits
+from yaad.model.checks import check_metadata, check_tags, check_text, check_weight
+from yaad.model.entry import Snapshot
+from yaad.model.errors import InvalidInput, one_of
+from yaad.model.kinds import KINDS, ROLES, SCOPES
+from yaad.model.operations import VERSION, Operation
+
+_ID = re.compile(r"[0-9a-f]{16}")
+_MICROSECONDS = range(-62_135_596_800 * 10**6, 253_402_300_800 * 10**6)  # the years 1 to 9999
+_REQUIRED = {
+    "remember": ("memory", "text"),
+    "link": ("memory", "relation", "target"),
+    "unlink": ("memory", "relation", "target"),
+    **dict.fromkeys(
+        ("revise", "repeat", "confirm", "pin", "unpin", "forget", "restore", "purge", "blank"),
+        ("memory",),
+    ),
+}
+
+
+def read_operation(fields: Any, redactor: Redactor) -> Operation:
+    """Raises InvalidInput. Unknown types and fields are kept, with their strings redacted."""
+    try:
+        op = Operation.from_fields(fields)
+    except (KeyError, AttributeError):
+        raise InvalidInput("It is not an operation.") from None
+    if op.v != VERSION:
+        raise InvalidInput(f"It has version {op.v!r:.20}, from a newer yaad. Upgrade yaad-memory.")
+    _require("id", _is_id(op.id))
+    _require("clock", _is_time(op.clock))
+    _require("body", isinstance(op.body, dict))
+    check_text("type", op.type)
+    check_text("origin", op.origin)
+    for name in _REQUIRED.get(op.type, ()):
+        _require(name, name in op.body)
+    body = {name: _field(op.type, name, value, redactor) for name, value in op.body.items()}
+    author = None if op.author is None else redactor.name(check_text("author", op.author))
+    return replace(op, body=body, author=author, unknown=redactor.data(check_metadata(op.unknown)))
+
+
+def _field(type: str, name: str, value: Any, redactor: Redactor) -> Any:
+    if type in _REQUIRED or name in ("memory", "workspace"):
+        if name in _SHAPES:
+            _require(name, _SHAPES[name](value))
+            return {redactor.text(k): v for k, v in value.items()} if name == "entities" else value
+        if name in _NAMES:
+            return value if value in (None, "") else redactor.name(check_text(name, value))
+        if name in _CHECKS:
+            return redactor.data(_CHECKS[name](value))
+    return redactor.data(check_metadata({name: value}))[name]
+
+
+def _require(name: str, is_valid: bool) -> None:
+    if not is_valid:
+        raise InvalidInput(f"Its {name} is missing or malformed.")
+
+
+def _is_id(value: object) -> bool:
+    return isinstance(value, str) and bool(_ID.fullmatch(value))
+
+
+def _is_time(value: object) -> bool:
+    return type(value) is int and value in _MICROSECONDS
+
+
+def _is_string(value: object) -> bool:
+    return isinstance(value, str) and "\0" not in value
+
+
+def _is_anchor(value: object) -> bool:
+    if not isinstance(value, dict) or not {"anchor", "tie", "path"} <= value.keys():
+        return False
+    fields = Snapshot.from_fields(value).to_fields()
+    path = str(value["path"])
+    is_inside = path and not path.startswith("/") and ".." not in path.replace("\\", "/").split("/")
+    return bool(is_inside) and all(
+        _is_string(each) or name == "absent" for name, each in fields.items()
+    )
+
+
+def _is_list_of(is_item: Callable[[object], bool], value: object) -> bool:
+    return isinstance(value, list) and all(map(is_item, value))
+
+
+_NAMES = ("topic", "key", "session", "source", "label")
+_SHAPES: dict[str, Callable[[Any], bool]] = {
+    "memory": _is_id,
+    "target": _is_id,
+    "at": _is_time,
+    "relation": _is_string,
+    "workspace": _is_string,
+    "pinned": lambda value: isinstance(value, bool),
+    "private": lambda value: isinstance(value, bool),
+    "anchors": partial(_is_list_of, _is_anchor),
+    "doubts": partial(_is_list_of, _is_id),
+    "entities": lambda value: (
+        isinstance(value, dict) and all(map(_is_string, [*value, *value.values()]))
+    ),
+}
+_CHECKS: dict[str, Callable[[Any], Any]] = {
+    "text": partial(check_text, "text", limit=limits.TEXT_CHARACTERS),
+    "kind": partial(one_of, "kind", choices=KINDS),
+    "scope": partial(one_of, "scope", choices=SCOPES),
+    "role": partial(one_of, "role", choices=ROLES),
+    "tags": check_tags,
+    "metadata": check_metadata,
+    "weight": check_weight,
+}

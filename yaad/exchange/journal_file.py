@@ -1,0 +1,159 @@
+"""A journal as JSON Lines: a header, then one operation a line. docs/storage.md has the format."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TextIO
+
+from yaad.config.files import decode, write_atomically
+from yaad.exchange.incoming import read_operation
+from yaad.learn.ledger import writing
+from yaad.learn.purging import scrub
+from yaad.learn.redaction import Redactor
+from yaad.model import limits
+from yaad.model.errors import InvalidInput, NotFound, one_of
+from yaad.model.operations import Operation, compact_json, now
+from yaad.model.progress import tracked
+from yaad.model.reports import Exported, Imported
+from yaad.projection.store import Store
+
+_FORMAT = "yaad-journal"
+_VERSION = 1
+_JOURNALS = ("project", "user")
+# One accepted from further ahead would drag this journal's clock along, and beat every later edit.
+_CLOCK_TOLERANCE_MICROSECONDS = 86_400 * 10**6
+
+
+def export(
+    store: Store, output: str | os.PathLike[str] | TextIO, scope: str, all_workspaces: bool
+) -> Exported:
+    if all_workspaces and store.workspace:
+        raise InvalidInput("A workspace cannot export the others. Leave the workspace out.")
+    journal = store.journal_of(one_of("scope", scope, _JOURNALS))
+    with journal.read() as reader:
+        operations = sorted(reader.since(), key=lambda op: (op.clock, op.id))
+    if not all_workspaces:
+        homes = _workspaces(operations)
+        operations = [op for op in operations if _home(op, homes) == store.workspace]
+    header = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "journal": scope,
+        "operations": len(operations),
+    }
+    text = "".join(
+        f"{line}\n" for line in [compact_json(header), *map(Operation.to_json, operations)]
+    )
+    if not isinstance(output, str | os.PathLike):
+        output.write(text)
+        return Exported("-", len(operations))
+    path = Path(output)
+    if path.resolve() in [each.path for each in store.journals] or (
+        path.exists() and not path.is_file()
+    ):
+        raise InvalidInput(f"{path} is a journal, or no ordinary file. Give another path.")
+    write_atomically(path, text.encode())
+    return Exported(str(path), len(operations))
+
+
+def import_file(store: Store, path: Path) -> Imported:
+    redactor = Redactor()
+    header, operations = _read(store, path, redactor)
+    horizon = now() + _CLOCK_TOLERANCE_MICROSECONDS
+    timely = [op for op in operations if op.clock <= horizon]
+    added: list[Operation] = []
+    if timely:
+        with writing(store, header["journal"]) as ledger:
+            if store.workspace:
+                known = ledger.writer.about({end for op in timely for end in op.ends})
+                _refuse_other_workspaces(path, [*known, *timely], store.workspace)
+            added = ledger.writer.merge(timely)
+
+    notes = []
+    if any(op.type == "purge" for op in added):
+        unreached = scrub(store, store.journal_of(header["journal"]))
+        notes += [f"A purge in it did not reach {place}" for place in unreached]
+    if header.get("operations", len(operations)) != len(operations):
+        notes.append(
+            f"{path} has {len(operations)} of its {header['operations']} operations. Was it cut short?"
+        )
+    if held_back := len(operations) - len(timely):
+        notes.append(
+            f"{held_back} dated in the future were held back. Check the clock, and import it again."
+        )
+    if header["journal"] == "user":
+        notes.append("These are user-scope memories: they show in all your projects.")
+    if redactor.removed:
+        notes.append(f"Removed before storing: {', '.join(dict.fromkeys(redactor.removed))}.")
+    store.settle()
+    created = {op.memory for op in added if op.type == "remember"}
+    known_count = len(timely) - len(added)
+    return Imported(
+        str(path), len(added), known_count, held_back, len(created), len(redactor.removed), notes
+    )
+
+
+def _read(store: Store, path: Path, redactor: Redactor) -> tuple[dict[str, Any], list[Operation]]:
+    if not path.is_file():
+        raise NotFound(f"No file {path}. Give one written by `yaad export`.")
+    limits.check_size(f"bytes in {path}", path.stat().st_size, limits.IMPORT_FILE_BYTES, "Split it")
+    # Not splitlines(): JSON leaves some of the characters that it splits at unescaped.
+    lines = [
+        (n, line) for n, line in enumerate(decode(path.read_bytes()).split("\n"), 1) if line.strip()
+    ]
+    header = _header(path, lines[0][1] if lines else "")
+    operations = []
+    for number, line in tracked(lines[1:], len(lines) - 1, "Reading operations", store.progress):
+        try:
+            limits.check_size("characters", len(line), limits.OPERATION_BYTES, "Remove the line")
+            op = read_operation(json.loads(line), redactor)
+            op.to_json().encode()  # JSON can spell a lone surrogate, which cannot be stored
+            if op.type == "remember" and (op.body.get("scope") == "user") != (
+                header["journal"] == "user"
+            ):
+                raise InvalidInput("Its scope is not the file's.")
+        except (InvalidInput, ValueError, RecursionError) as error:
+            cause = error if isinstance(error, InvalidInput) else "It is not valid JSON."
+            raise InvalidInput(
+                f"{path}, line {number}: {cause} Nothing was imported; mend or remove the line."
+            ) from None
+        operations.append(op)
+    return header, operations
+
+
+def _header(path: Path, line: str) -> dict[str, Any]:
+    try:
+        header = json.loads(line)
+    except (ValueError, RecursionError):
+        header = None
+    if not isinstance(header, dict) or header.get("format") != _FORMAT:
+        raise InvalidInput(
+            f"{path} does not begin as an export does. Give a file written by `yaad export`."
+        )
+    if header.get("version") != _VERSION:
+        raise InvalidInput(
+            f"{path} has format {header.get('version')}, from a newer yaad. Upgrade yaad-memory."
+        )
+    one_of(f"journal in {path}:", header.get("journal"), _JOURNALS)
+    return header
+
+
+def _workspaces(operations: Sequence[Operation]) -> dict[str, str]:
+    founding = (op for op in operations if op.type in ("remember", "purge"))
+    return {op.memory: op.body.get("workspace", "") for op in founding}
+
+
+def _home(op: Operation, workspaces: dict[str, str]) -> str:
+    return str(op.body.get("workspace") or workspaces.get(op.memory, ""))
+
+
+def _refuse_other_workspaces(path: Path, operations: Sequence[Operation], workspace: str) -> None:
+    homes = _workspaces(operations)
+    founders = [
+        op.body.get("workspace", "") for op in operations if op.type in ("remember", "purge")
+    ]
+    if {*founders, *(_home(op, homes) for op in operations)} - {workspace}:
+        raise InvalidInput(
+            f"{path} reaches outside the workspace {workspace}. Import it with no workspace."
+        )

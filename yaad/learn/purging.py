@@ -1,0 +1,56 @@
+"""Erases a memory's text from every file that yaad keeps."""
+
+from yaad.learn.ledger import find, writing
+from yaad.model.errors import NotFound, StoreError
+from yaad.model.records import Forgotten
+from yaad.projection.store import Store
+from yaad.store.journal import Journal
+from yaad.store.registry import registered
+from yaad.store.salvage import damaged_copies
+
+
+def purge(store: Store, given: str) -> Forgotten:
+    try:
+        entry = find(store, given)
+    except NotFound:
+        if finished := _finish_interrupted(store, given.strip().lower()):
+            return finished
+        raise
+    with writing(store, entry.scope) as ledger:
+        derivations = [
+            link for link in ledger.state(entry.id).links if link.relation == "derived_from"
+        ]
+        purged = [entry.id]
+        for id in purged:  # grows as derivatives are found
+            purged += sorted({link.source for link in derivations if link.target == id} - {*purged})
+        for id in purged:
+            ledger.add("purge", id, workspace=store.workspace)
+        ledger.writer.blank(purged)
+    return Forgotten(entry.id, purged, scrub(store, store.journal_of(entry.scope)))
+
+
+def scrub(store: Store, journal: Journal) -> list[str]:
+    """Remove what blanking leaves behind. Returns the places that could not be reached."""
+    unreached = [
+        f"{copy}, a damaged journal kept by the doctor" for copy in damaged_copies(journal)
+    ]
+    if not journal.scrub():
+        unreached.append(f"{journal.path}-wal, which another process is reading: purge again")
+    # Every reader of the old text has finished by now, so its cache is registered.
+    for folder in registered(journal.path.with_name("caches")):
+        try:
+            store.cache(folder).erase()
+        except StoreError as error:
+            unreached.append(f"{folder}: {error} Then purge again.")
+    return unreached
+
+
+def _finish_interrupted(store: Store, prefix: str) -> Forgotten | None:
+    for journal in store.journals:
+        with journal.read() as reader:
+            operations = reader.about(reader.ids_starting(prefix))
+        for op in operations:
+            is_ours = op.body.get("workspace", "") == store.workspace
+            if op.type == "purge" and op.memory.startswith(prefix) and is_ours:
+                return Forgotten(op.memory, [op.memory], scrub(store, journal))
+    return None

@@ -1,0 +1,73 @@
+"""New versions of a memory."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from yaad.code.judge import judge
+from yaad.code.workbench import Workbench
+from yaad.learn.grounding import ground
+from yaad.learn.ledger import find, writing
+from yaad.learn.notes import make_note
+from yaad.model.entry import Entry, Snapshot
+from yaad.model.errors import InvalidInput
+from yaad.model.fold import REVISABLE_FIELDS
+from yaad.model.limits import check_count
+from yaad.projection.store import Store
+
+
+def revise(store: Store, given_id: str, arguments: Mapping[str, Any]) -> str:
+    """`arguments` that are None stay as they are. Returns the whole id."""
+    entry = find(store, given_id)
+    given = {name: value for name, value in arguments.items() if value is not None}
+    if not given:
+        raise InvalidInput(
+            "Nothing to revise. Give a new text, kind, anchors or tags, or a version."
+        )
+    if "version" in given and len(given) > 1:
+        raise InvalidInput("A roll-back takes no other change. Roll back first, then revise.")
+    changes = {} if "version" in given else _changes(store, entry, given)
+    with writing(store, entry.scope) as ledger:
+        state = ledger.state(entry.id)
+        current = ledger.entry(entry.id)
+        if "version" in given:
+            versions = [*state.earlier.get(entry.id, ()), current]
+            changes = _fields(
+                versions[check_count("The version", given["version"], len(versions)) - 1]
+            )
+        if any(value != _fields(current)[name] for name, value in changes.items()):
+            ledger.add("revise", entry.id, **changes)
+    return entry.id
+
+
+def _fields(entry: Entry) -> dict[str, Any]:
+    fields = {name: getattr(entry, name) for name in REVISABLE_FIELDS}
+    return {**fields, "anchors": [snapshot.to_fields() for snapshot in entry.snapshots]}
+
+
+def _changes(store: Store, entry: Entry, given: dict[str, Any]) -> dict[str, Any]:
+    note = make_note({"text": entry.text, "scope": entry.scope, **given})
+    changes = {name: getattr(note, name) for name in given if name != "about"}
+    if "text" in given or "about" in given:
+        with store.bench() as bench:
+            ground([note], bench)
+            kept = [] if "about" in given else _given_anchors_today(entry, bench)
+        taken = {(snapshot.path, snapshot.symbol) for snapshot in kept}
+        found = [each for each in note.snapshots if (each.path, each.symbol) not in taken]
+        changes |= {
+            "entities": note.entities,
+            "anchors": [each.to_fields() for each in kept + found],
+        }
+    return changes
+
+
+def _given_anchors_today(entry: Entry, bench: Workbench) -> list[Snapshot]:
+    """What was given in `about`, as it stands now; less what is gone, which a new text outlives."""
+    kept = []
+    for accepted in entry.anchors().values():
+        if ties := [each.tie for each in accepted if each.tie in ("exact", "area")]:
+            anchor = judge(bench, accepted).anchor
+            if anchor.state == "elsewhere":
+                kept += accepted
+            elif anchor.state != "gone":
+                kept.append(bench.snapshot(ties[-1], anchor.path, anchor.symbol))
+    return kept

@@ -1,0 +1,88 @@
+"""What yaad returns about a store, as opposed to about its memories."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class IndexReport:
+    """`indexed`, `unchanged` and `removed` count files; `skipped` counts the unparsed by reason."""
+
+    files: int
+    symbols: int
+    indexed: int
+    unchanged: int
+    removed: int
+    skipped: dict[str, int]
+    stale: int
+    suspect: int
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What `init` put in place. `notes` says what it could not, and what to do about it."""
+
+    root: str
+    journal: str
+    index: IndexReport
+    hooks: list[str]
+    model: str | None
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: str
+    operations: int
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`added`, `known` and `held_back` count operations; `memories` counts the new memories."""
+
+    path: str
+    added: int
+    known: int
+    held_back: int
+    memories: int
+    redacted: int
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Status:
+    """`memories` counts by status and `kinds` the active ones, in this workspace."""
+
+    root: str
+    journal: str
+    cache: str
+    user_journal: str
+    journal_bytes: int
+    cache_bytes: int
+    memories: dict[str, int]
+    kinds: dict[str, int]
+    stale: int
+    files: int
+    symbols: int
+    engine: str
+    model: str | None
+    other_projects: list[str]
+
+
+@dataclass(frozen=True)
+class Check:
+    """`state` is `ok`, `fixed`, `warning` (yaad works, less well) or `problem` (it does not)."""
+
+    name: str
+    state: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`origin` is `default`, a file's path or an environment variable's name."""
+
+    key: str
+    value: Any
+    origin: str
+    help: str

@@ -1,0 +1,80 @@
+"""What recall searches: the memories as they stand, or as they stood."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from typing import TypeVar
+
+from yaad.model.entry import Entry
+from yaad.model.fold import fold
+from yaad.projection.embedding import backfill
+from yaad.projection.store import Store
+from yaad.projection.view import View
+from yaad.recall.question import Question, Scored
+from yaad.store.search import SearchIndex
+from yaad.store.vectors import Matrix, awaiting, put_vectors, vectors_by_text
+
+T = TypeVar("T")
+
+
+class Corpus:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._matrix = store.matrix
+
+    def read(self, work: Callable[[View], T], *, with_vectors: bool) -> T:
+        """Call `work` under the lock, once every memory has its vector."""
+        if with_vectors and (embedder := self._store.embedder):
+            # Nearly always they all do, so try in the same turn that asks.
+            if done := self._store.read(
+                lambda view: [] if awaiting(view.search, embedder.name, 1) else [work(view)]
+            ):
+                return done[0]
+            backfill(self._store, embedder)
+        return self._store.read(work)
+
+    def index(self, view: View) -> SearchIndex:
+        return view.search
+
+    def entries(self, view: View, ids: Iterable[str]) -> dict[str, Entry]:
+        """These, and enough of their surroundings to show them."""
+        return view.with_surroundings(view.entries(ids))
+
+    def nearest(self, view: View, question: Question, limit: int) -> Scored:
+        if question.vector is None or self._store.embedder is None:
+            return []
+        model = self._store.embedder.name
+        return self._matrix.nearest(self.index(view), model, question.vector, question.only, limit)
+
+
+class PastCorpus(Corpus):
+    """The journals folded up to `moment`, in an index that lives for one call."""
+
+    def __init__(self, store: Store, moment: int) -> None:
+        super().__init__(store)
+        self._matrix = Matrix()
+        self._entries: dict[str, Entry] = {}
+        for journal in store.journals:
+            with journal.read() as reader:
+                state = fold(op for op in reader.since() if op.at <= moment or op.type == "purge")
+            self._entries |= {
+                id: e for id, e in state.entries.items() if e.workspace == store.workspace
+            }
+        self._index = SearchIndex(None)
+        self._index.update(self._entries.values(), position="")
+
+    def read(self, work: Callable[[View], T], *, with_vectors: bool) -> T:
+        with closing(self._index.db):
+            if with_vectors and (embedder := self._store.embedder):
+                vectors = self._store.read(lambda view: vectors_by_text(view.search, embedder.name))
+                texts = awaiting(self._index, embedder.name)
+                if missing := list(set(texts.values()) - vectors.keys()):
+                    vectors |= zip(missing, embedder.embed(missing), strict=True)
+                made = {doc: (text, vectors[text]) for doc, text in texts.items()}
+                put_vectors(self._index, embedder.name, made)
+            return self._store.read(work)
+
+    def index(self, view: View) -> SearchIndex:
+        return self._index
+
+    def entries(self, view: View, ids: Iterable[str]) -> dict[str, Entry]:
+        return self._entries

@@ -1,0 +1,119 @@
+"""Reading and appending operations, inside one transaction of a journal."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from yaad.model.operations import Operation, memory_handle, now, random_id
+
+
+class Position(NamedTuple):
+    """The last operation seen. Its id tells this journal from one that replaced it."""
+
+    seq: int = 0
+    id: str = ""
+
+
+class Reader:
+    """One consistent view of a journal."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def position(self) -> Position:
+        last = self._db.execute("SELECT seq, id FROM operations ORDER BY seq DESC LIMIT 1")
+        return Position(*last.fetchone() or ())
+
+    def holds(self, position: Position) -> bool:
+        found = self._db.execute("SELECT 1 FROM operations WHERE seq = ? AND id = ?", position)
+        return position.seq == 0 or found.fetchone() is not None
+
+    def since(self, seq: int = 0) -> list[Operation]:
+        rows = self._db.execute("SELECT line FROM operations WHERE seq > ? ORDER BY seq", (seq,))
+        return [from_line(line) for (line,) in rows]
+
+    def under(self, handles: Iterable[str]) -> list[Operation]:
+        rows = self._db.execute(
+            "SELECT line FROM operations WHERE seq IN "
+            "(SELECT seq FROM handles WHERE handle IN (SELECT value FROM json_each(?)))",
+            (json.dumps(list(handles)),),
+        )
+        return [from_line(line) for (line,) in rows]
+
+    def about(self, memory_ids: Iterable[str]) -> list[Operation]:
+        """The operations on these memories, and on the links at either end of them."""
+        return self.under(map(memory_handle, memory_ids))
+
+    def ids_starting(self, prefix: str) -> list[str]:
+        handle = memory_handle(prefix)
+        rows = self._db.execute(
+            "SELECT DISTINCT handle FROM handles WHERE handle >= ? AND handle < ?",
+            (handle, handle + "\U0010ffff"),
+        )
+        return [prefix + found[len(handle) :] for (found,) in rows]
+
+
+class Writer(Reader):
+    """A transaction: what it reads stays true until what it adds is on disk."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        super().__init__(db)
+        self._origin = db.execute("SELECT origin FROM identity").fetchone()[0]
+        self._clock = db.execute("SELECT max(clock) FROM operations").fetchone()[0] or 0
+
+    def add(self, type: str, body: Mapping[str, Any], author: str | None) -> Operation:
+        op = Operation(random_id(), max(now(), self._clock + 1), author, self._origin, type, body)
+        self._insert(op)
+        return op
+
+    def merge(self, operations: Sequence[Operation]) -> list[Operation]:
+        """Store operations made elsewhere, and return the new ones. Tombstones win on both sides."""
+        ends = {end for op in operations for end in op.ends}
+        purged = {op.memory for op in [*operations, *self.about(ends)] if op.type == "purge"}
+        added = []
+        for op in operations:
+            is_blanked = op.type != "purge" and not purged.isdisjoint(op.ends)
+            if self._insert(op.blanked() if is_blanked else op):
+                added.append(op)
+        self.blank({op.memory for op in added if op.type == "purge"})
+        return added
+
+    def blank(self, memory_ids: Collection[str]) -> None:
+        """Remove every word of these memories: the one exception to append-only."""
+        for op in self.about(memory_ids):
+            if op.type == "purge":
+                continue
+            blank = op.blanked()
+            (seq,) = self._db.execute(
+                "SELECT seq FROM operations WHERE id = ?", (op.id,)
+            ).fetchone()
+            self._db.execute("UPDATE operations SET line = ? WHERE seq = ?", (to_line(blank), seq))
+            self._db.executemany(
+                "DELETE FROM handles WHERE handle = ? AND seq = ?",
+                [(handle, seq) for handle in op.handles() - blank.handles()],
+            )
+
+    def _insert(self, op: Operation) -> bool:
+        added = self._db.execute(
+            "INSERT INTO operations (id, clock, line) VALUES (?, ?, ?) ON CONFLICT (id) DO NOTHING",
+            (op.id, op.clock, to_line(op)),
+        )
+        if added.rowcount:
+            self._clock = max(self._clock, op.clock)
+            handles = [(handle, added.lastrowid) for handle in op.handles()]
+            self._db.executemany("INSERT INTO handles VALUES (?, ?)", handles)
+        return bool(added.rowcount)
+
+
+def to_line(op: Operation) -> str:
+    text = op.to_json()
+    return f"{zlib.crc32(text.encode()):08x}{text}"
+
+
+def from_line(line: object) -> Operation:
+    """Raises DatabaseError for a line that fails its checksum: SQLite keeps none of its own."""
+    if not isinstance(line, str) or line[:8] != f"{zlib.crc32(line[8:].encode()):08x}":
+        raise sqlite3.DatabaseError("an operation fails its checksum")
+    return Operation.from_fields(json.loads(line[8:]))

@@ -1,0 +1,1 @@
+"""Looking after a store: setting it up, its status, and the doctor."""

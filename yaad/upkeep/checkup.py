@@ -1,0 +1,115 @@
+"""The doctor: says what is wrong and what to do, and mends what is safe to mend."""
+
+import os
+import sqlite3
+from functools import partial
+
+from yaad.code import hooks
+from yaad.code.git import Git
+from yaad.config.locations import Locations
+from yaad.config.settings import Settings
+from yaad.config.sources import load_settings
+from yaad.model.errors import InvalidInput, ProviderError, YaadError
+from yaad.model.progress import silent
+from yaad.model.reports import Check
+from yaad.projection.marking import index
+from yaad.projection.store import Store
+from yaad.providers.embedder import make_embedder
+from yaad.store import salvage
+from yaad.store.cache import Turn
+from yaad.store.journal import Journal, JournalDamaged
+from yaad.store.sqlite import delete_database
+
+Finding = tuple[str, str]  # a Check's state and detail
+
+
+def examine(locations: Locations, *, fix: bool) -> list[Check]:
+    settings, finding = _settings(locations)
+    checks = [Check("settings", *finding)]
+    store = Store(locations, settings, "", make_embedder(settings), silent)
+    examinations = {
+        "journal": partial(_journal, store.project_journal, fix),
+        "user journal": partial(_journal, store.user_journal, fix),
+        "cache": partial(_cache, store, fix),
+        "hooks": partial(_hooks, store, fix),
+        "model": partial(_model, store),
+    }
+    for name, examination in examinations.items():
+        try:
+            checks.append(Check(name, *examination()))
+        except YaadError as error:
+            checks.append(Check(name, "problem", str(error)))
+    store.close()
+    return checks
+
+
+def _settings(locations: Locations) -> tuple[Settings, Finding]:
+    warnings: list[str] = []
+    try:
+        settings = load_settings(locations, warnings.append)
+    except InvalidInput as error:
+        return Settings(), ("problem", str(error))
+    return settings, ("warning", " ".join(warnings)) if warnings else ("ok", "valid")
+
+
+def _journal(journal: Journal, fix: bool) -> Finding:
+    if not journal.exists():
+        return "ok", "none yet; the first write creates it"
+    try:
+        count = salvage.verify(journal)
+    except JournalDamaged:
+        if not fix:
+            raise
+        saved, kept = salvage.repair(journal)
+        return "fixed", (
+            f"Saved {saved:,} operations, and kept the damaged file as {kept}. "
+            "If you have an export, `yaad import` it to fill any gaps."
+        )
+    if not (os.access(journal.path, os.W_OK) and os.access(journal.path.parent, os.W_OK)):
+        return "warning", f"{journal.path} is read-only. Make it writable to remember anything."
+    return "ok", f"{count:,} operations in {journal.path}"
+
+
+def _cache(store: Store, fix: bool) -> Finding:
+    def damaged_parts(turn: Turn) -> list[str]:
+        parts = []
+        if turn.graph.path.exists() and not turn.graph.is_sound(thorough=True):
+            parts.append("graph")
+            turn.discard_graph()
+        try:
+            turn.check_search()
+        except sqlite3.DatabaseError:
+            parts.append("search index")
+            turn.discard_search()
+        return parts
+
+    damaged = store.cache().run(damaged_parts)
+    with store.bench() as bench:
+        if not bench.index.is_sound():
+            damaged.append("code index")
+            delete_database(bench.index.path)
+    if not damaged:
+        return "ok", str(store.locations.cache)
+    if fix:
+        index(store)
+        return "fixed", f"Rebuilt the {' and the '.join(damaged)}."
+    return "warning", f"Discarded the damaged {' and '.join(damaged)}. The next call rebuilds it."
+
+
+def _hooks(store: Store, fix: bool) -> Finding:
+    common_dir, git = store.locations.common_dir, Git.of(store.locations)
+    if common_dir is None:
+        return "ok", "none, since this is not a git repository"
+    if not git.works:
+        return "warning", "git cannot be run here. Install it."
+    return "ok", ", ".join(hooks.EVENTS)
+
+
+def _model(store: Store) -> Finding:
+    if store.embedder is None:
+        return "ok", "none, since embeddings.provider is none"
+    try:
+        store.embedder.embed(["yaad"])
+    except ProviderError as error:
+        return "warning", str(error)
+    return "ok", store.embedder.name
