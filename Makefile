@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-ladybug lint
 
 demo: .venv/installed
 	$(BIN)/yaad demo
 
 test: .venv/installed
 	$(BIN)/pytest -n auto
+
+test-ladybug: .venv/installed
+	YAAD_STORE_ENGINE=ladybug $(BIN)/pytest -n auto tests/store
 
 lint: .venv/installed
 	$(BIN)/ruff check .

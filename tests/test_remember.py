@@ -176,7 +176,7 @@ def test_an_unknown_relation_is_a_label_unless_it_is_a_near_miss(memory):
 
 def test_a_forgotten_memory_leaves_every_answer(shop, memory):
     added = memory.remember("Three retries", about=["shop/client.py"], pinned=True).memory
-    assert memory.forget(added.id).status == "archived"
+    memory.forget(added.id)
     assert memory.recall("retries").hits == memory.impact("shop/client.py").memories == []
     assert "retries" not in memory.context().text
     assert texts(memory.memories(status="archived")) == ["Three retries"]

@@ -58,3 +58,19 @@ def test_the_generated_file_holds_the_defaults_commented_out(repo, notes, caplog
     assert "# default_limit = 10" in file.read_text()
     file.write_text(file.read_text().replace("\n# ", "\n"))
     assert (hits(repo), caplog.text) == (10, "")
+
+
+def test_config_set_keeps_comments_and_show_names_the_origin(repo, scratch_home):
+    repo.write({".yaad/config.toml": "# Ours\n" + LIMIT.format('"many"')})
+    assert "default_limit" in repo.yaad("doctor", code=1).stdout
+    repo.yaad("config", "set", "search.default_limit", "3")
+    repo.yaad("config", "set", "store.lock_timeout", "5")
+    assert (
+        "from 1 to 1000" in repo.yaad("config", "set", "search.default_limit", "0", code=1).stderr
+    )
+    shown = {each["key"]: (each["value"], each["origin"]) for each in repo.json("config", "show")}
+    assert shown["search.default_limit"] == (3, str(repo.root / ".yaad/config.toml"))
+    assert shown["store.lock_timeout"] == (5, str(scratch_home / "yaad/config.toml"))
+    assert shown["embeddings.provider"] == ("none", "YAAD_EMBEDDINGS_PROVIDER")
+    assert shown["git.watch"] == (True, "default")
+    assert (repo.root / ".yaad/config.toml").read_text() == "# Ours\n" + LIMIT.format(3)

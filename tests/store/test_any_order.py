@@ -1,0 +1,80 @@
+"""Operations may arrive in any order, and more than once."""
+
+import json
+import random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import Repo
+
+from yaad import Yaad
+from yaad.model.fold import fold
+from yaad.model.operations import Operation
+
+IDS = [f"{n:016x}" for n in range(1, 6)]
+RELATIONS = ["led_to", "supersedes", "depends_on", "contradicts"]
+TYPES = (
+    ["remember"] * 6
+    + ["link"] * 8
+    + ["unlink", "revise", "forget", "restore", "pin", "from the future"]
+)
+
+
+def history(chance, length):
+    """Operations as several writers who never saw each other might make them."""
+    operations = []
+    for number in range(length):
+        type = chance.choice(TYPES) if chance.random() > 0.02 else "purge"
+        body = {"memory": chance.choice(IDS)}
+        if type in ("link", "unlink"):
+            body |= {"relation": chance.choice(RELATIONS), "target": chance.choice(IDS)}
+        elif type in ("remember", "revise"):
+            body |= {"text": f"text {chance.choice('abc')}", "at": chance.randrange(5)}
+        operations.append(
+            Operation(f"{number:016x}", chance.randrange(20), None, "there", type, body)
+        )
+    return operations
+
+
+def deliver(memory, operations, file):
+    header = {"format": "yaad-journal", "version": 1, "journal": "project"}
+    file.write_text("\n".join([json.dumps(header), *(op.to_json() for op in operations)]))
+    return memory.import_file(file)
+
+
+@settings(max_examples=200)
+@given(st.randoms(use_true_random=True))
+def test_any_order_or_repetition_folds_to_the_same_state(chance):
+    operations = history(chance, 30)
+    shuffled = operations + chance.choices(operations, k=10)
+    chance.shuffle(shuffled)
+    assert fold(shuffled) == fold(operations)
+
+
+def test_a_store_fed_one_by_one_in_any_order_equals_one_fed_at_once(tmp_path):
+    edges = "MATCH (a:Memory)-[e]->(b:Memory) RETURN a.id, label(e) AS type, e.relation, b.id"
+    for seed in range(3):
+        chance = random.Random(seed)
+        operations = history(chance, 30)
+        at_once, slowly = (Yaad.open(Repo.create(tmp_path / f"{n}{seed}").root) for n in "ab")
+        deliver(at_once, operations, tmp_path / "file")
+        for op in chance.sample(operations, len(operations)):
+            deliver(slowly, [op], tmp_path / "file")
+        assert slowly.memories(status=None) == at_once.memories(status=None)
+        assert sorted(map(str, slowly.query(edges))) == sorted(map(str, at_once.query(edges)))
+
+
+def test_on_replay_a_cycle_stays_inactive_and_two_successors_conflict(memory, tmp_path):
+    a, b, c = IDS[:3]
+    bodies = [("remember", {"memory": id, "text": id}) for id in (a, b, c)]
+    links = [(a, "led_to", b), (b, "led_to", a), (a, "supersedes", c), (b, "supersedes", c)]
+    bodies += [("link", {"memory": s, "relation": r, "target": t}) for s, r, t in links]
+    operations = [Operation(f"{n:016x}", n, None, "there", *each) for n, each in enumerate(bodies)]
+    deliver(memory, operations, tmp_path / "file")
+
+    def causes():
+        return [link.source for link in memory.subgraph(a).links if link.relation == "led_to"]
+
+    assert (causes(), memory.get(a).conflicts_with) == ([a], [b])
+    memory.unlink(a, "led_to", b)
+    assert causes() == [b]

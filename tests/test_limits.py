@@ -1,0 +1,36 @@
+from functools import reduce
+
+import pytest
+
+from yaad import InvalidInput
+
+
+@pytest.mark.parametrize(
+    ("call", "limit"),
+    [
+        (lambda m, _: m.remember("x" * 100_001), "100,000"),
+        (lambda m, _: m.remember("x", tags=["t" * 1001]), "1,000"),
+        (lambda m, _: m.remember("x", tags=map(str, range(201))), "200"),
+        (lambda m, _: m.remember("x", about=["a"] * 501), "500"),
+        (lambda m, _: m.remember("x", metadata={"a": "x" * 200_000}), "200,000"),
+        (lambda m, _: m.remember("x", metadata=reduce(lambda a, _: {"a": a}, range(60), {})), "50"),
+        (lambda m, _: m.remember_many([{"text": "x"}] * 1_000_001), "1,000,000"),
+        (lambda m, _: m.recall("x" * 20_001), "20,000"),
+        (lambda m, id: m.subgraph(id, depth=21), "20"),
+        (lambda m, id: m.link(id, "led_to", id, weight=float("nan")), "100"),
+    ],
+)
+def test_a_refusal_states_the_limit(memory, call, limit):
+    id = memory.remember("one").memory.id
+    with pytest.raises(InvalidInput, match=limit):
+        call(memory, id)
+    assert len(memory.memories()) == 1
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", "a.", "a/", "aB", "token=", "://", "1.", "`", "did ", "eyJ", "转"]
+)
+def test_the_longest_text_and_query_are_taken_whatever_they_repeat(memory, unit):
+    text = f"start {unit * 100_000}"[:100_000].strip()
+    assert memory.remember(text).outcome == "added"
+    assert memory.recall(text[:20_000]).hits
