@@ -1,0 +1,110 @@
+"""Installs yaad's lines in git's hooks, beside whatever is there, and takes them out again."""
+
+import os
+import re
+from pathlib import Path
+
+from yaad.code.git import Git
+from yaad.code.hooks import blocks, launcher, scripts
+from yaad.code.hooks.launcher import command
+from yaad.code.hooks.routes import Route, Routes, lefthook_entry
+from yaad.model.errors import YaadError
+from yaad.model.hooks import HookStatus
+
+__all__ = ["EVENTS", "command", "install", "status", "uninstall"]
+
+EVENTS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
+
+_EXCLUDE = "info/exclude"
+_REMEDY = "Run `yaad init`."
+
+
+def install(git: Git, common_dir: Path) -> tuple[list[str], list[str]]:
+    """Returns the hooks installed, and notes on the others and on anything out of the ordinary."""
+    routes = Routes(git, common_dir)
+    try:
+        launcher.write(common_dir)
+        _withdraw(routes)  # from wherever a manager has moved the lines since
+    except OSError as error:
+        return [], [f"The git hooks cannot be written: {error}. Fix that, and run `yaad init`."]
+    installed, notes = [], []
+    for event in EVENTS:
+        try:
+            route = routes.to(event)
+            if not _is_open(route, event):
+                is_new = not route.path.exists()
+                notes += [route.note, _open(route, event)]
+                if is_new and route.path.exists() and routes.is_in_checkout(route.path):
+                    pattern = re.sub(r"[\\*?[]", r"\\\g<0>", routes.relative(route.path))
+                    blocks.add(common_dir / _EXCLUDE, f"/{pattern}")
+            if _is_open(route, event):
+                installed.append(event)
+        except (YaadError, OSError) as error:
+            notes.append(f"{str(error).rstrip('.')}. Make {event} run: {command(event)}")
+    return installed, list(dict.fromkeys(filter(None, notes)))
+
+
+def uninstall(git: Git, common_dir: Path) -> list[str]:
+    """Restore what `install` changed, in every worktree. Returns the hooks removed."""
+    listing = (git.run("worktree", "list", "--porcelain") or b"").splitlines()
+    roots = [Path(os.fsdecode(line[9:])) for line in listing if line.startswith(b"worktree ")]
+    others = [Git(root, root / ".git") for root in roots if (root / ".git").exists()]
+    try:
+        removed = {
+            event for each in [git, *others] for event in _withdraw(Routes(each, common_dir))
+        }
+        blocks.remove(common_dir / _EXCLUDE)
+        launcher.remove(common_dir)
+    except OSError as error:
+        raise YaadError(f"The git hooks cannot be removed: {error}.") from error
+    return [event for event in EVENTS if event in removed]
+
+
+def status(git: Git, common_dir: Path) -> list[HookStatus]:
+    """Whether each event would reach yaad if it happened now, in this checkout."""
+    routes = Routes(git, common_dir)
+    found = []
+    for event in EVENTS:
+        route = routes.to(event)
+        fault = _fault(routes, route, event, common_dir)
+        note = fault or ("" if route.way == "manual" else route.note)
+        found.append(HookStatus(event, not fault, str(route.path), note))
+    return found
+
+
+def _fault(routes: Routes, route: Route, event: str, common_dir: Path) -> str:
+    if _is_open(route, event):
+        broken = launcher.fault(common_dir)
+        return broken and f"{broken} {_REMEDY}"
+    if route.way == "manual":
+        return route.note
+    for path in routes.ever_taken(event):
+        if launcher.is_called(path, event):
+            return f"yaad's line is in {path}, which no longer runs. {_REMEDY}"
+    return f"Not installed. {_REMEDY}"
+
+
+def _is_open(route: Route, event: str) -> bool:
+    must_be_executable = route.way in ("executed", "manual") and route.path.stem == event
+    return launcher.is_called(route.path, event) and (
+        scripts.is_enabled(route.path) or not must_be_executable
+    )
+
+
+def _open(route: Route, event: str) -> str:
+    """Returns a note, if there is anything to say."""
+    if route.way == "executed":
+        return scripts.join(route.path, command(event))
+    if route.way == "sourced":
+        blocks.add(route.path, command(event), executable=True)
+    elif route.way == "lefthook":
+        blocks.add(route.path, lefthook_entry(event))
+    return ""
+
+
+def _withdraw(routes: Routes) -> set[str]:
+    paths = [(event, path) for event in EVENTS for path in routes.ever_taken(event)]
+    calling = [(event, path) for event, path in paths if launcher.is_called(path, event)]
+    for _, path in paths:
+        scripts.leave(path)
+    return {event for event, path in calling if not launcher.is_called(path, event)}
