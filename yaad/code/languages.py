@@ -27,6 +27,8 @@ def _ecmascript(name: str, extensions: tuple[str, ...], query: str) -> Language:
     return Language(name, extensions, (query, "ecmascript"), "ecmascript", wrappers, ("decorator",))
 
 
+_CPP_EXTENSIONS = (".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx")
+
 LANGUAGES = {
     language.name: language
     for language in (
@@ -35,6 +37,20 @@ LANGUAGES = {
         _ecmascript("typescript", (".ts", ".mts", ".cts"), "typescript"),
         _ecmascript("tsx", (".tsx",), "typescript"),
         Language("go", (".go",), ("go",), "go", ("type_declaration",)),
+        Language("rust", (".rs",), ("rust",), "rust", prefixes=("attribute_item",)),
+        Language("java", (".java",), ("java",), "java", ("field_declaration",)),
+        Language("c", (".c",), ("c",), "c"),
+        # A .h file may be either language, and C++'s grammar reads nearly all of C.
+        Language("cpp", _CPP_EXTENSIONS, ("cpp", "c"), "c", ("template_declaration",)),
+        Language("csharp", (".cs",), ("csharp",)),
+        Language("kotlin", (".kt", ".kts"), ("kotlin",)),
+        Language("ruby", (".rb", ".rake"), ("ruby",)),
+        Language("php", (".php",), ("php",)),
+        Language("swift", (".swift",), ("swift",)),
+        Language("scala", (".scala", ".sc"), ("scala",)),
+        Language("bash", (".sh", ".bash"), ("bash",), wrappers=("declaration_command",)),
+        Language("lua", (".lua",), ("lua",), wrappers=("variable_declaration",)),
+        Language("sql", (".sql",), ("sql",)),
     )
 }
 _BY_EXTENSION = {each: language for language in LANGUAGES.values() for each in language.extensions}

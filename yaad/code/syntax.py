@@ -1,7 +1,9 @@
 """Parses a file and finds its definitions and imports with the language's query.
 
 A query marks `@definition.<kind>` with its `@name`, and an `@owner` where the type that it belongs
-to does not enclose it. An import is `@import.module`, with `@import.name` and `@import.alias`.
+to does not enclose it; `@body` where the grammar has no `body` field. A `@scope` with a `@name`
+qualifies the names in it as a type does, but is no symbol itself, like Rust's `impl`.
+An import is `@import.module`, with `@import.name` and `@import.alias`.
 Where two patterns match one name, the earlier pattern wins.
 """
 
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 
 _SIGNATURE_CHARACTERS = 300
 _DOC_CHARACTERS = 600
-_TYPES = ("class", "interface", "type")
+_TYPES = ("class", "interface", "type", "scope")
 
 
 @dataclass
@@ -34,10 +36,13 @@ class Site:
     node: Node
     identifier: Node
     extent: list[Node]
+    marked_body: Node | None = None
 
     @property
     def body(self) -> Node | None:
         """The part that is not the signature: a block, or the value assigned."""
+        if self.marked_body:
+            return self.marked_body
         value = self.node.child_by_field_name("value") or self.node.child_by_field_name("right")
         return (value or self.node).child_by_field_name("body") or value
 
@@ -73,8 +78,10 @@ class Syntax:
                 kind = "method"
             identifier = captures["name"][0]
             name = ".".join([*([parent.name] if parent else []), *owners, self.text(identifier)])
-            site = Site(name, kind, node, identifier, self._extent(node))
-            sites.setdefault(name, []).append(site)
+            body = captures["body"][0] if "body" in captures else None
+            site = Site(name, kind, node, identifier, self._extent(node), body)
+            if kind != "scope":
+                sites.setdefault(name, []).append(site)
             enclosing.append(site)
         return sites
 
@@ -109,7 +116,7 @@ class Syntax:
         found: dict[int, tuple[str, Node, dict[str, list[Node]]]] = {}
         named = [match for match in self._matches if "name" in match[1]]
         for _, captures in sorted(named, key=lambda match: match[0]):
-            label = next(name for name in captures if name.startswith("definition."))
+            label = next(name for name in captures if name.startswith(("definition.", "scope")))
             kind = label.removeprefix("definition.")
             found.setdefault(captures["name"][0].start_byte, (kind, captures[label][0], captures))
         return sorted(found.values(), key=lambda each: (each[1].start_byte, -each[1].end_byte))

@@ -1,0 +1,1 @@
+(class_specifier name: (type_identifier) @name body: (_)) @definition.class
