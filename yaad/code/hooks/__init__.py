@@ -17,6 +17,7 @@ EVENTS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
 
 _EXCLUDE = "info/exclude"
 _REMEDY = "Run `yaad init`."
+_UNREADABLE = "Check its permissions."
 
 
 def install(git: Git, common_dir: Path) -> tuple[list[str], list[str]]:
@@ -65,8 +66,12 @@ def status(git: Git, common_dir: Path) -> list[HookStatus]:
     routes = Routes(git, common_dir)
     found = []
     for event in EVENTS:
-        route = routes.to(event)
-        fault = _fault(routes, route, event, common_dir)
+        try:
+            route = routes.to(event)
+            fault = _fault(routes, route, event, common_dir)
+        except OSError as error:
+            found.append(HookStatus(event, False, str(error.filename), f"{error}. {_UNREADABLE}"))
+            continue
         note = fault or ("" if route.way == "manual" else route.note)
         found.append(HookStatus(event, not fault, str(route.path), note))
     return found
@@ -81,7 +86,7 @@ def _fault(routes: Routes, route: Route, event: str, common_dir: Path) -> str:
     for path in routes.ever_taken(event):
         if launcher.is_called(path, event):
             return f"yaad's line is in {path}, which no longer runs. {_REMEDY}"
-    return f"Not installed. {_REMEDY}"
+    return f"Not installed. {_REMEDY} {route.note}".rstrip()
 
 
 def _is_open(route: Route, event: str) -> bool:

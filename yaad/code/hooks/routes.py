@@ -43,10 +43,10 @@ class Routes:
             if b"call_lefthook" in script:
                 return self._through_lefthook(event)
             return Route(hook, "executed")
-        if self._folder.is_relative_to(self._root):
+        if self._folder.is_relative_to(self._root) and not hook.is_symlink():
             if self._folder.name == "_" and (self._folder / "h").is_file():
                 return self._through_husky_9(event)
-            if (self._folder / "_/husky.sh").is_file() and not hook.is_symlink():
+            if (self._folder / "_/husky.sh").is_file():
                 return self._through_husky_8(event)
             if self._folder.parts[-2:] == (".husky", "_") and not self._folder.exists():
                 advice = "husky is not set up in this checkout. Run `npx husky`, then `yaad init`."
