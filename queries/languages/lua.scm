@@ -10,11 +10,11 @@
   (expression_list . value: (function_definition body: (_)? @body) .)) @definition.function
 (chunk [
   (assignment_statement (expression_list (table_constructor
-    (field name: (identifier) @name value: (function_definition)) @definition.function)))
+    (field name: (identifier) @name value: (function_definition body: (_)? @body)) @definition.function)))
   (variable_declaration (assignment_statement (expression_list (table_constructor
-    (field name: (identifier) @name value: (function_definition)) @definition.function))))
+    (field name: (identifier) @name value: (function_definition body: (_)? @body)) @definition.function))))
   (return_statement (expression_list (table_constructor
-    (field name: (identifier) @name value: (function_definition)) @definition.function)))])
+    (field name: (identifier) @name value: (function_definition body: (_)? @body)) @definition.function)))])
 
 (chunk (assignment_statement
   (variable_list name: [
