@@ -1,1 +1,25 @@
-(class_specifier name: (type_identifier) @name body: (_)) @definition.class
+(class_specifier name: (_) @name body: (_)) @definition.class
+[(alias_declaration name: (_) @name) (concept_definition name: (_) @name)] @definition.type
+(field_declaration type: (_) @returns declarator: [
+  (function_declarator declarator: [(field_identifier) (operator_name)])
+  (pointer_declarator declarator: (function_declarator declarator: [(field_identifier) (operator_name)]))
+  (reference_declarator (function_declarator))
+] @name @block) @definition.function @prototype
+(declaration declarator: [
+  (function_declarator declarator: [(destructor_name) (operator_name)])
+  (reference_declarator (function_declarator))
+] @name @block) @definition.function @prototype
+(field_declaration (storage_class_specifier) declarator: (field_identifier) @name default_value: (_)) @definition.constant
+
+; A namespace spans files, so it is a package and no part of a name.
+[(namespace_definition name: (namespace_identifier) @package)
+ (nested_namespace_specifier (namespace_identifier) @package)]
+
+(new_expression) @call
+(base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
+
+[(optional_parameter_declaration type: (_) @type declarator: (_) @local)
+ (for_range_loop type: (_) @type declarator: (_) @local)
+ (field_declaration type: (_) @type declarator: (reference_declarator (field_identifier)) @local)]
+
+[(lambda_expression) (for_range_loop) (catch_clause)] @block

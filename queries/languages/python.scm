@@ -1,15 +1,43 @@
 (class_definition name: (identifier) @name) @definition.class
-(function_definition name: (identifier) @name) @definition.function
+(function_definition name: (identifier) @name return_type: (_)? @returns) @definition.function
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @definition.type
 
-; Assignments inside functions are dropped by the parser.
-(assignment left: (identifier) @name) @definition.constant
+; An assignment inside a function is only a variable.
+(assignment left: (identifier) @name @local type: (_)? @type right: (_)? @value) @definition.constant
 (module (assignment left: (pattern_list (identifier) @name)) @definition.constant)
 
-(import_statement name: (dotted_name) @import.module)
-(import_statement name: (aliased_import name: (_) @import.module alias: (_) @import.alias))
-(import_from_statement module_name: (_) @import.module name: (dotted_name) @import.name)
+(import_statement name: (dotted_name) @import.module) @import
+(import_statement name: (aliased_import name: (_) @import.module alias: (_) @import.alias)) @import
+(import_from_statement module_name: (_) @import.module name: (dotted_name) @import.name) @import
 (import_from_statement
   module_name: (_) @import.module
-  name: (aliased_import name: (_) @import.name alias: (_) @import.alias))
-(import_from_statement module_name: (_) @import.module (wildcard_import) @import.name)
+  name: (aliased_import name: (_) @import.name alias: (_) @import.alias)) @import
+(import_from_statement module_name: (_) @import.module (wildcard_import) @import.all) @import
+
+((call function: (_) @_function) @call (#not-eq? @_function "super"))
+(decorator [(identifier) (attribute)] @callee)
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
+((attribute object: [(identifier) (attribute)]) @mention (#not-match? @mention "^self\\."))
+
+(parameters (identifier) @local (#not-any-of? @local "self" "cls"))
+(parameters [(list_splat_pattern) (dictionary_splat_pattern)] @local)
+(typed_parameter . (_) @local type: (_) @type)
+(typed_default_parameter name: (_) @local type: (_) @type)
+(default_parameter name: (_) @local)
+(lambda_parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @local)
+(assignment left: [(pattern_list) (tuple_pattern) (list_pattern)] @local right: (_) @value)
+(named_expression name: (_) @local value: (_) @value)
+(for_statement left: (_) @local)
+(as_pattern . (_) @value alias: (as_pattern_target (_) @local))
+(case_pattern (dotted_name . (identifier) @local .))
+(assignment
+  left: (attribute object: (identifier) @_self attribute: (_) @field)
+  type: (_)? @type
+  right: (_)? @value
+  (#eq? @_self "self"))
+
+(lambda) @block
+(list_comprehension (for_in_clause left: (_) @local)) @block
+(set_comprehension (for_in_clause left: (_) @local)) @block
+(dictionary_comprehension (for_in_clause left: (_) @local)) @block
+(generator_expression (for_in_clause left: (_) @local)) @block

@@ -22,23 +22,26 @@ class Language:
     prefixes: tuple[str, ...] = ()
 
 
-def _ecmascript(name: str, extensions: tuple[str, ...], query: str) -> Language:
+def _ecmascript(name: str, extensions: tuple[str, ...], *queries: str) -> Language:
     wrappers = ("export_statement", "lexical_declaration", "variable_declaration")
-    return Language(name, extensions, (query, "ecmascript"), "ecmascript", wrappers, ("decorator",))
+    return Language(
+        name, extensions, (*queries, "ecmascript"), "ecmascript", wrappers, ("decorator",)
+    )
 
 
+_GO_DECLARATIONS = ("type_declaration", "const_declaration", "var_declaration")
 _CPP_EXTENSIONS = (".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx")
 
 LANGUAGES = {
     language.name: language
     for language in (
         Language("python", (".py", ".pyi"), ("python",), "python", ("decorated_definition",)),
-        _ecmascript("javascript", (".js", ".jsx", ".mjs", ".cjs"), "javascript"),
+        _ecmascript("javascript", (".js", ".jsx", ".mjs", ".cjs"), "javascript", "jsx"),
         _ecmascript("typescript", (".ts", ".mts", ".cts"), "typescript"),
-        _ecmascript("tsx", (".tsx",), "typescript"),
-        Language("go", (".go",), ("go",), "go", ("type_declaration",)),
+        _ecmascript("tsx", (".tsx",), "typescript", "jsx"),
+        Language("go", (".go",), ("go",), "go", _GO_DECLARATIONS),
         Language("rust", (".rs",), ("rust",), "rust", prefixes=("attribute_item",)),
-        Language("java", (".java",), ("java",), "java", ("field_declaration",)),
+        Language("java", (".java",), ("java",), "java"),
         Language("c", (".c",), ("c",), "c"),
         # A .h file may be either language, and C++'s grammar reads nearly all of C.
         Language("cpp", _CPP_EXTENSIONS, ("cpp", "c"), "c", ("template_declaration",)),

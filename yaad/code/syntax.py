@@ -1,22 +1,16 @@
-"""Parses a file and finds its definitions and imports with the language's query.
-
-A query marks `@definition.<kind>` with its `@name`, and an `@owner` where the type that it belongs
-to does not enclose it; `@body` where the grammar has no `body` field. A `@scope` with a `@name`
-qualifies the names in it as a type does, but is no symbol itself, like Rust's `impl`.
-An import is `@import.module`, with `@import.name` and `@import.alias`.
-Where two patterns match one name, the earlier pattern wins.
-"""
+"""Parses a file, runs its language's query and describes what that finds."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from yaad.code.languages import Language
+from yaad.code.references import References
+from yaad.code.sites import Match, Site, find_sites
 from yaad.config.resources import resource
 from yaad.model.operations import digest
-from yaad.model.outline import Definition, Import, Outline
+from yaad.model.outline import Definition, Outline
 
 if TYPE_CHECKING:
     from tree_sitter import Language as Grammar
@@ -24,27 +18,6 @@ if TYPE_CHECKING:
 
 _SIGNATURE_CHARACTERS = 300
 _DOC_CHARACTERS = 600
-_TYPES = ("class", "interface", "type", "scope")
-
-
-@dataclass
-class Site:
-    """One definition. `extent` is its node with its decorators, or the statement that exports it."""
-
-    name: str
-    kind: str
-    node: Node
-    identifier: Node
-    extent: list[Node]
-    marked_body: Node | None = None
-
-    @property
-    def body(self) -> Node | None:
-        """The part that is not the signature: a block, or the value assigned."""
-        if self.marked_body:
-            return self.marked_body
-        value = self.node.child_by_field_name("value") or self.node.child_by_field_name("right")
-        return (value or self.node).child_by_field_name("body") or value
 
 
 class Syntax:
@@ -59,45 +32,25 @@ class Syntax:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
     @cached_property
+    def matches(self) -> list[Match]:
+        from tree_sitter import QueryCursor
+
+        return QueryCursor(_query(self.language)).matches(self.root)
+
+    @cached_property
     def sites(self) -> dict[str, list[Site]]:
         """By qualified name. Overloads, and a property's getter and setter, share one."""
         sites: dict[str, list[Site]] = {}
-        enclosing: list[Site] = []
-        for kind, node, captures in self._definitions():
-            while enclosing and (
-                enclosing[-1].node.end_byte <= node.start_byte or enclosing[-1].node == node
-            ):
-                enclosing.pop()
-            parent = enclosing[-1] if enclosing else None
-            if kind == "constant" and parent and parent.kind in ("function", "method"):
-                continue
-            if kind == "constant" and parent and parent.kind == "constant":
-                parent = enclosing[-2] if len(enclosing) > 1 else None  # a = b = 1
-            owners = [self.text(owner) for owner in captures.get("owner", ())]
-            if kind == "function" and (owners or (parent and parent.kind in _TYPES)):
-                kind = "method"
-            identifier = captures["name"][0]
-            name = ".".join([*([parent.name] if parent else []), *owners, self.text(identifier)])
-            body = captures["body"][0] if "body" in captures else None
-            site = Site(name, kind, node, identifier, self._extent(node), body)
-            if kind != "scope":
-                sites.setdefault(name, []).append(site)
-            enclosing.append(site)
+        for site in self._sites_and_scopes:
+            if site.kind != "scope":
+                sites.setdefault(site.name, []).append(site)
         return sites
 
     def outline(self) -> Outline:
-        imports = [
-            Import(
-                *(
-                    self.text(captures[part][0]) if part in captures else ""
-                    for part in ("import.module", "import.name", "import.alias")
-                )
-            )
-            for _, captures in self._matches
-            if "import.module" in captures
-        ]
-        definitions = [self._describe(sites) for sites in self.sites.values()]
-        return Outline(definitions, list(dict.fromkeys(imports)))
+        outline = References(self.text).read(self.matches, self._sites_and_scopes)
+        outline.definitions = [self._describe(sites) for sites in self.sites.values()]
+        outline.packages = self._packages
+        return outline
 
     def shape(self, site: Site) -> str:
         """A quick hash that survives renaming and reindenting. A fingerprint confirms a match."""
@@ -106,65 +59,61 @@ class Syntax:
         return digest((before + after).translate(None, b" \t\n"))
 
     @cached_property
-    def _matches(self) -> list[tuple[int, dict[str, list[Node]]]]:
-        from tree_sitter import QueryCursor
+    def _packages(self) -> list[str]:
+        named = (captures["package"][0] for _, captures in self.matches if "package" in captures)
+        return sorted(set(map(self.text, named)))
 
-        return QueryCursor(_query(self.language)).matches(self.root)
-
-    def _definitions(self) -> list[tuple[str, Node, dict[str, list[Node]]]]:
-        """Outermost first, in the order of the file."""
-        found: dict[int, tuple[str, Node, dict[str, list[Node]]]] = {}
-        named = [match for match in self._matches if "name" in match[1]]
-        for _, captures in sorted(named, key=lambda match: match[0]):
-            label = next(name for name in captures if name.startswith(("definition.", "scope")))
-            kind = label.removeprefix("definition.")
-            found.setdefault(captures["name"][0].start_byte, (kind, captures[label][0], captures))
-        return sorted(found.values(), key=lambda each: (each[1].start_byte, -each[1].end_byte))
-
-    def _extent(self, node: Node) -> list[Node]:
-        while self.language.wrappers and (parent := node.parent):
-            if parent.type not in self.language.wrappers:
-                break
-            if sum(child.type == node.type for child in parent.children) > 1:
-                break  # const a = 1, b = 2
-            node = parent
-        extent = [node]
-        while self.language.prefixes and (before := extent[0].prev_named_sibling):
-            if before.type not in self.language.prefixes:
-                break
-            extent.insert(0, before)
-        return extent
+    @cached_property
+    def _sites_and_scopes(self) -> list[Site]:
+        return find_sites(self.matches, self.language, self.text, self._packages)
 
     def _describe(self, sites: list[Site]) -> Definition:
         first = sites[0]
+        openings = [site.statement[0] for site in sites]
         body = first.body
         end = body.start_byte if body and first.kind != "constant" else first.node.end_byte
         head = self.source[first.node.start_byte : end][: 4 * _SIGNATURE_CHARACTERS]
-        signature = " ".join(head.decode(errors="ignore").split()).rstrip(" :=>{")
+        signature = " ".join(head.decode(errors="ignore").split()).removesuffix("=>")
         return Definition(
             name=first.name,
             kind=first.kind,
-            line=first.extent[0].start_point[0] + 1,
-            end_line=sites[-1].node.end_point[0] + 1,
-            signature=signature[:_SIGNATURE_CHARACTERS],
-            doc=next(filter(None, map(self._doc, sites)), ""),
+            line=openings[0].start_point[0] + 1,
+            end_line=_last_row(sites[-1].node) + 1,
+            signature=signature.rstrip(" :={;")[:_SIGNATURE_CHARACTERS],
+            doc=next(filter(None, map(self._doc, sites, openings)), ""),
             shape=self.shape(first),
         )
 
-    def _doc(self, site: Site) -> str:
+    def _doc(self, site: Site, opening: Node) -> str:
+        text = self._docstring(site) or self._comment_above(opening)
+        return " ".join(text.split())[:_DOC_CHARACTERS]
+
+    def _docstring(self, site: Site) -> str:
         body = site.body
-        opening = body.named_child(0) if body and body.named_child_count else None
-        if body and body.type == "block" and opening and opening.type == "string":
-            lines = self.text(opening).lstrip("rRuU").strip("\"'").splitlines()
-        else:
-            lines = []
-            below = site.extent[0]
-            while (above := below.prev_named_sibling) and "comment" in above.type:
-                if above.end_point[0] < below.start_point[0] - 1:
-                    break
-                lines[:0] = [line.strip(" \t/*#!-") for line in self.text(above).splitlines()]
-                below = above
-        return " ".join(" ".join(lines).split())[:_DOC_CHARACTERS]
+        if body and body.type == "block" and body.named_child_count:
+            first = body.named_child(0)
+            if first and first.type == "string":
+                return self.text(first).lstrip("rRuU").strip("\"'")
+        return ""
+
+    def _comment_above(self, below: Node) -> str:
+        lines: list[str] = []
+        while (above := below.prev_named_sibling) and "comment" in above.type:
+            row, column = above.start_point
+            follows_code = self.source[above.start_byte - column : above.start_byte].strip()
+            if _last_row(above) < below.start_point[0] - 1:
+                break
+            if follows_code and row < below.start_point[0]:
+                break
+            lines[:0] = [line.strip(" \t/*#!-") for line in self.text(above).splitlines()]
+            below = above
+        return " ".join(lines)
+
+
+def _last_row(node: Node) -> int:
+    """Some nodes, such as C's macros and Rust's comments, take in the newline that ends them."""
+    row, column = node.end_point
+    return row - 1 if column == 0 and row > node.start_point[0] else row
 
 
 @cache

@@ -4,6 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+CALL = "()"  # the step of an expression that calls a function or makes an instance of a type
+UNKNOWN = "?"  # begins an expression whose first value the file does not tell
+
+TYPE_KINDS = frozenset({"class", "interface", "type"})
+FUNCTION_KINDS = frozenset({"function", "method"})
+
 
 class Definition(NamedTuple):
     """`name` is qualified with dots. `shape` hashes the text less the name, to find it if moved."""
@@ -18,31 +24,55 @@ class Definition(NamedTuple):
 
 
 class Import(NamedTuple):
-    """`name` is empty for the module itself and `*` for all of it; `alias` is the local name."""
+    """`name` is empty for the module itself and `*` for all of it; `alias` is the local name.
+
+    An empty `module` is this file, as in `export {a as b}`. `scope` is the enclosing definition.
+    """
 
     module: str
     name: str = ""
     alias: str = ""
+    scope: str = ""
 
 
 @dataclass
 class Outline:
-    """What a file says, read on its own."""
+    """What a file says, read on its own.
+
+    Expressions are spelt alike in every language, as in `Client.().pool.get`: steps joined by dots,
+    with local variables replaced by what they hold. `calls` and `bases` list them by definition.
+    `values` has what each constant or field holds, and what each function returns. `mentions` are
+    the names that may come from another file, and `packages` those that the file declares itself in.
+    """
 
     definitions: list[Definition] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
+    calls: dict[str, list[str]] = field(default_factory=dict)
+    bases: dict[str, list[str]] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
+    mentions: list[str] = field(default_factory=list)
+    packages: list[str] = field(default_factory=list)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Outline":
-        return cls(
-            [Definition(*each) for each in fields["definitions"]],
-            [Import(*each) for each in fields["imports"]],
-        )
+        outline = cls(**fields)
+        outline.definitions = [Definition(*each) for each in outline.definitions]
+        outline.imports = [Import(*each) for each in outline.imports]
+        return outline
+
+
+class Use(NamedTuple):
+    """`source`, a definition in this file, uses the definition `name` in the file `path`."""
+
+    source: str
+    path: str
+    name: str
+    guessed: bool
 
 
 @dataclass
 class Wiring:
-    """What a file's imports mean in this project.
+    """What a file's imports and names mean in this project.
 
     `consulted` lists the files read to find out, so that a change to one of them redoes it.
     """
@@ -50,10 +80,15 @@ class Wiring:
     imports: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)
     consulted: list[str] = field(default_factory=list)
+    calls: list[Use] = field(default_factory=list)
+    inherits: list[Use] = field(default_factory=list)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Wiring":
-        return cls(**fields)
+        wiring = cls(**fields)
+        wiring.calls = [Use(*each) for each in wiring.calls]
+        wiring.inherits = [Use(*each) for each in wiring.inherits]
+        return wiring
 
 
 class Print(NamedTuple):
@@ -68,3 +103,11 @@ class Print(NamedTuple):
 
 def short_name(qualified: str) -> str:
     return qualified.rpartition(".")[2]
+
+
+def parent_name(qualified: str) -> str:
+    return qualified.rpartition(".")[0]
+
+
+def qualify(scope: str, name: str) -> str:
+    return f"{scope}.{name}" if scope else name

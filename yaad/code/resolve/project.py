@@ -1,12 +1,20 @@
-"""What a resolver may ask about the project."""
+"""What a resolver may ask about the project, with a record of the files that each answer rests on."""
 
-from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
-from posixpath import dirname
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from functools import cached_property, wraps
+from posixpath import basename, commonprefix, dirname, normpath
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
-from yaad.model.outline import Import, Outline
+from yaad.model.outline import Outline
+
+_MAX_DEPTH = 40  # questions open at once; keeps a long chain of aliases within Python's stack
+
+
+class _Answer(NamedTuple):
+    value: Any
+    consulted: set[str]
+    height: int
 
 
 class Project:
@@ -22,39 +30,104 @@ class Project:
         self.consulted: set[str] = set()
         self._outline = outline
         self._text = text
+        self._answers: dict[Hashable, _Answer] = {}
+        self._open: set[Hashable] = set()
+        self._deepest = 0
 
     def outline(self, path: str) -> Outline:
+        if path not in self.paths:
+            return Outline()
         self.consulted.add(path)
         return self._outline(path)
 
     def text(self, path: str) -> str:
+        if path not in self.paths:
+            return ""
         self.consulted.add(path)
         return self._text(path)
+
+    def answer(self, work: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Any:
+        """`work(*arguments)`, worked out once; None if it depends on itself.
+
+        A kept answer must act as a fresh one would, or a file's wiring would depend on which files
+        were wired before it. So it consults the same files again, and is not kept if cut short.
+        """
+        question = (work, arguments)
+        depth = len(self._open)
+        if (known := self._answers.get(question)) and depth + known.height <= _MAX_DEPTH:
+            self.consulted |= known.consulted
+            self._deepest = max(self._deepest, depth + known.height)
+            return known.value
+        if question in self._open or depth >= _MAX_DEPTH:
+            self._deepest = _MAX_DEPTH + 1
+            return None
+        consulted, deepest = self.consulted, self._deepest
+        self.consulted, self._deepest = set(), depth + 1
+        self._open.add(question)
+        value = work(*arguments)
+        self._open.remove(question)
+        if self._deepest <= _MAX_DEPTH:
+            self._answers[question] = _Answer(value, self.consulted, self._deepest - depth)
+        consulted |= self.consulted
+        self.consulted, self._deepest = consulted, max(deepest, self._deepest)
+        return value
 
     @cached_property
     def folders(self) -> dict[str, list[str]]:
         """The files directly in each folder. The root is the empty string."""
-        folders = defaultdict(list)
+        return self._grouped(dirname)
+
+    @cached_property
+    def named(self) -> dict[str, list[str]]:
+        """The files that have each name."""
+        return self._grouped(basename)
+
+    def ending_with(self, ending: str, near: str) -> list[str]:
+        """The files whose path ends with these whole parts, the nearest to `near` first."""
+        named = self.named.get(basename(ending), ())
+        return nearest((path for path in named if f"/{path}".endswith(f"/{ending}")), near)
+
+    def first(self, paths: Iterable[str]) -> str | None:
+        return next((path for path in paths if path in self.paths), None)
+
+    def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:
+        groups = defaultdict(list)
         for path in sorted(self.paths):
-            folders[dirname(path)].append(path)
-        return dict(folders)
+            groups[key(path)].append(path)
+        return dict(groups)
 
 
-class Resolver(ABC):
-    def __init__(self, project: Project) -> None:
-        self.project = project
+class _Asker(Protocol):
+    project: Project
 
-    @abstractmethod
-    def files(self, importer: str, imported: Import) -> list[str]:
-        """The project's files that the import reaches."""
 
-    @abstractmethod
-    def library(self, imported: Import) -> str | None:
-        """The third-party library that an import of no file names."""
+A = TypeVar("A", bound=_Asker)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def remembered(method: Callable[Concatenate[A, P], T]) -> Callable[Concatenate[A, P], T | None]:
+    """The one safe cache for a method that reads files: see `Project.answer`."""
+
+    @wraps(method)
+    def ask(*arguments: Any) -> Any:
+        return arguments[0].project.answer(method, arguments)
+
+    return cast("Callable[Concatenate[A, P], T | None]", ask)
 
 
 def ancestors(path: str) -> Iterator[str]:
     """The folders above `path`, nearest first, ending with the root."""
     while path:
-        path = dirname(path)
+        path = path.rpartition("/")[0]
         yield path
+
+
+def inside(folder: str, *parts: str) -> str:
+    """A path from the root, with `.` and `..` worked out."""
+    path = normpath("/".join([folder or ".", *parts]))
+    return "" if path == "." else path
+
+
+def nearest(paths: Iterable[str], near: str) -> list[str]:
+    return sorted(paths, key=lambda path: (-len(commonprefix([path, near])), len(path), path))

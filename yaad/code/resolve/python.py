@@ -3,34 +3,71 @@
 import sys
 from collections import defaultdict
 from functools import cached_property
-from posixpath import basename, commonprefix, join
+from posixpath import basename, commonprefix, dirname
+from typing import ClassVar
 
-from yaad.code.resolve.project import Resolver, ancestors
+from yaad.code.resolve.project import ancestors
+from yaad.code.resolve.resolver import Keyword, Place, Resolver, Target
 from yaad.model.outline import Import
+
+_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
 
 class PythonResolver(Resolver):
-    def files(self, importer: str, imported: Import) -> list[str]:
+    """A package with no __init__.py is known by the path of the one that it lacks."""
+
+    keywords: ClassVar = {"self": Keyword.INSTANCE, "cls": Keyword.TYPE, "super": Keyword.BASE}
+
+    def locate(self, importer: str, imported: Import) -> Place | None:
         parts = [part for part in imported.module.split(".") if part]
-        for base in self._bases(importer, imported.module):
-            found = imported.name and self._module(base, [*parts, imported.name])
-            if found := found or self._module(base, parts):
-                return [found]
-        return []
+        names = () if imported.name in ("", "*") else (imported.name,)
+        stems = [
+            "/".join(filter(None, [base, *parts]))
+            for base in self._bases(importer, imported.module)
+        ]
+        for stem in stems:
+            module = self._module(stem)
+            # Another file asks the package first, which may bind a submodule's name to a function.
+            if (
+                names
+                and module in (None, importer)
+                and (child := self._module(f"{stem}/{names[0]}"))
+            ):
+                return Place(child)
+            if module:
+                return Place(module, names)
+        if imported.alias and not names and imported.module not in sys.stdlib_module_names:
+            return next(
+                (Place(f"{stem}/__init__.py") for stem in stems if stem in self._folders), None
+            )
+        return None
+
+    def files(self, importer: str, imported: Import, place: Place) -> list[str]:
+        submodule = self.implicit(place.path, place.names[0]) if place.names else None
+        return [
+            submodule.path if submodule and submodule.path in self.project.paths else place.path
+        ]
+
+    def binding(self, importer: str, imported: Import) -> Import:
+        if imported.alias or imported.name:
+            return super().binding(importer, imported)
+        top = imported.module.partition(".")[0]  # `import a.b` binds `a`
+        return Import(top, "", top, imported.scope)
+
+    def implicit(self, path: str, name: str) -> Target | None:
+        if not path.endswith(("__init__.py", "__init__.pyi")):
+            return None
+        stem = f"{dirname(path)}/{name}"
+        if module := self._module(stem):
+            return Target(module)
+        return Target(f"{stem}/__init__.py") if stem in self._folders else None
 
     def library(self, imported: Import) -> str | None:
         top = imported.module.partition(".")[0]
         return top if top and top not in sys.stdlib_module_names else None
 
-    def _module(self, base: str, parts: list[str]) -> str | None:
-        stem = join(base, *parts)
-        options = (
-            join(stem, "__init__.py"),
-            f"{stem}.py",
-            join(stem, "__init__.pyi"),
-            f"{stem}.pyi",
-        )
-        return next((path for path in options if path in self.project.paths), None)
+    def _module(self, stem: str) -> str | None:
+        return self.project.first((stem + ending).lstrip("/") for ending in _ENDINGS)
 
     def _bases(self, importer: str, module: str) -> list[str]:
         """The folders in which to look for `module`, likeliest first."""
@@ -47,7 +84,13 @@ class PythonResolver(Resolver):
         return own + others + outermost
 
     def _is_package(self, folder: str) -> bool:
-        return join(folder, "__init__.py") in self.project.paths
+        return f"{folder}/__init__.py".lstrip("/") in self.project.paths
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        """Those with Python somewhere below them."""
+        sources = (path for path in self.project.paths if path.endswith((".py", ".pyi")))
+        return {folder for path in sources for folder in ancestors(path)}
 
     @cached_property
     def _homes(self) -> dict[str, list[str]]:

@@ -1,0 +1,172 @@
+"""How right and how fast the code graph is: `python benchmarks/wiring.py PATH`.
+
+PATH is a clone or an unpacked sdist, and is only read. Needs `pip install grimp jedi`.
+Python's imports are compared with grimp's, and a seeded sample of its calls with jedi's answers.
+"""
+
+import argparse
+import ast
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from yaad.code.checkout import Checkout
+from yaad.code.git import Git
+from yaad.code.indexer import refresh
+from yaad.code.languages import language_of
+from yaad.code.resolve import Wirer
+from yaad.code.resolve.project import Project
+from yaad.code.syntax import Syntax
+from yaad.model.outline import Definition, Use, short_name
+from yaad.model.progress import silent
+from yaad.store.code_index import CodeIndex, IndexedFile
+
+Files = dict[str, IndexedFile]
+
+
+def index_and_time(root: Path) -> Files:
+    checkout = Checkout(Git(root, root / ".git" if (root / ".git").is_dir() else None))
+    started = time.process_time()
+    for path in checkout.paths:
+        if language := language_of(path):
+            _ = Syntax(language, checkout.text(path)).matches
+    bare = time.process_time() - started
+
+    with tempfile.TemporaryDirectory() as folder:
+        index = CodeIndex(Path(folder), timeout=10)
+        started = time.process_time()
+        refresh(checkout, index, silent)
+        full = time.process_time() - started
+        files = index.files(index.paths())
+
+    started = time.process_time()
+    wirer = Wirer(Project(files, lambda path: files[path].outline, checkout.text))
+    for path in files:
+        wirer.wire(path)
+    wiring = time.process_time() - started
+    print(
+        f"CPU time over bare parse-and-query: index {full / bare:.2f}, wiring {wiring / bare:.2f}"
+    )
+    return files
+
+
+def compare_imports(root: Path, files: Files, package: Path, verbose: bool) -> None:
+    import grimp
+
+    def path_of(module: str) -> str:
+        stem = (package.parent / module.replace(".", "/")).as_posix()
+        return f"{stem}/__init__.py" if f"{stem}/__init__.py" in files else f"{stem}.py"
+
+    sys.path.insert(0, str(root / package.parent))
+    graph = grimp.build_graph(package.name, cache_dir=None)
+    expected = {
+        (path_of(module), path_of(imported))
+        for module in graph.modules
+        for imported in graph.find_modules_directly_imported_by(module) - {module}
+    }
+    missed = sorted(edge for edge in expected if edge[1] not in files[edge[0]].wiring.imports)
+    print(
+        f"{package}: found {share(len(expected) - len(missed), len(expected))} of grimp's imports"
+    )
+    for importer, imported in missed if verbose else ():
+        print(f"  missed: {importer} -> {imported}")
+
+
+class Jedi:
+    def __init__(self, root: Path, files: Files, packages: list[Path]) -> None:
+        import jedi
+
+        self._root, self._files = root, files
+        folders = [str(root / package.parent) for package in packages]
+        project = jedi.Project(root, added_sys_path=folders)
+        self._script = lambda path: jedi.Script(
+            path=root / path, project=project, environment=jedi.InterpreterEnvironment()
+        )
+
+    def verdict(self, path: str, call: Use) -> str:
+        """Right if a call in the source leads to the callee; undecided if jedi cannot follow it."""
+        script = self._script(path)
+        source, callee = self._definition(path, call.source), self._definition(call.path, call.name)
+        name = short_name(call.name)
+        verdict = "undecided"
+        for written, line, column in call_sites(self._root / path, source):
+            try:
+                answers = script.goto(line, column, follow_imports=True) + script.infer(
+                    line, column
+                )
+            except Exception:  # jedi fails in many ways on code that it cannot model
+                continue
+            if any(self._is(each, call.path, callee) for each in answers):
+                return "right"
+            if written == name and any(each.type in ("function", "class") for each in answers):
+                verdict = "wrong"
+        return verdict
+
+    def _definition(self, path: str, name: str) -> Definition:
+        return next(each for each in self._files[path].outline.definitions if each.name == name)
+
+    def _is(self, answer, path: str, definition: Definition) -> bool:
+        return (
+            answer.module_path == self._root / path
+            and answer.name == short_name(definition.name)
+            and definition.line <= (answer.line or 0) <= definition.end_line
+        )
+
+
+def call_sites(file: Path, source: Definition) -> list[tuple[str, int, int]]:
+    """The name and the position of each thing that is called, or decorates, in a definition."""
+    sites = []
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        callees = [node.func] if isinstance(node, ast.Call) else getattr(node, "decorator_list", ())
+        for callee in callees:
+            name = getattr(callee, "attr", None) or getattr(callee, "id", None)
+            if name and source.line <= callee.end_lineno <= source.end_line:
+                sites.append((name, callee.end_lineno, callee.end_col_offset - 1))
+    return sites
+
+
+def compare_calls(jedi: Jedi, files: Files, sample: int, seed: int, verbose: bool) -> None:
+    python = sorted(path for path in files if path.endswith(".py"))
+    calls = [(path, call) for path in python for call in files[path].wiring.calls]
+    for label, guessed in (("resolved", False), ("guessed", True)):
+        population = [(path, call) for path, call in calls if call.guessed == guessed]
+        chosen = sorted(random.Random(seed).sample(population, min(sample, len(population))))
+        verdicts = {each: jedi.verdict(*each) for each in chosen}
+        counts = Counter(verdicts.values())
+        print(
+            f"{label}: {share(len(population), len(calls))} of calls; "
+            f"precision {share(counts['right'], counts['right'] + counts['wrong'])}; "
+            f"jedi undecided on {share(counts['undecided'], len(chosen))}"
+        )
+        for (path, call), verdict in verdicts.items():
+            if verbose and verdict != "right":
+                print(f"  {verdict}: {path}::{call.source} -> {call.path}::{call.name}")
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%} ({part}/{whole})" if whole else "none"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", type=Path)
+    parser.add_argument("--sample", type=int, default=300, help="calls of each kind to check")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--verbose", action="store_true", help="list each disagreement")
+    options = parser.parse_args()
+    root = options.path.resolve()
+    files = index_and_time(root)
+    inits = sorted([*root.glob("*/__init__.py"), *root.glob("src/*/__init__.py")])
+    packages = [init.parent.relative_to(root) for init in inits if init.parent.name != "tests"]
+    for package in packages:
+        compare_imports(root, files, package, options.verbose)
+    if packages:
+        jedi = Jedi(root, files, packages)
+        compare_calls(jedi, files, options.sample, options.seed, options.verbose)
+
+
+if __name__ == "__main__":
+    main()

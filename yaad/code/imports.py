@@ -1,0 +1,54 @@
+"""Reads an import from a query's match.
+
+A query marks the statement `@import`, with its `@import.module`, `@import.name` and
+`@import.alias`. `@import.default` is an alias of the name `default`, and `@import.main` a name
+whose alias that is. `@import.all` takes every name of a module. `@import.tree` is a Rust path.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from yaad.code.sites import Captures
+from yaad.model.outline import Import
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_PARTS = ("import.module", "import.name", "import.alias", "import.default", "import.main")
+
+
+def read_imports(captures: Captures, text: Callable[[Node], str], scope: str) -> list[Import]:
+    if "import.tree" in captures:
+        return list(_flatten(captures["import.tree"][0], text, scope))
+    module, name, alias, default, main = (
+        text(captures[label][0]) if label in captures else "" for label in _PARTS
+    )
+    if default:
+        name, alias = "default", default
+    elif main:
+        name, alias = main, "default"
+    return [Import(module, "*" if "import.all" in captures else name, alias, scope)]
+
+
+def _flatten(tree: Node, text: Callable[[Node], str], scope: str) -> Iterator[Import]:
+    """`a::{self, b as c, d::*}` is three imports."""
+    pending: list[tuple[list[str], Node]] = [([], tree)]
+    while pending:
+        prefix, node = pending.pop()
+        if node.type == "use_list":
+            items = [each for each in node.named_children if "comment" not in each.type]
+            pending += [(prefix, item) for item in reversed(items)]
+            continue
+        path = node.child_by_field_name("path") if node.type != "scoped_identifier" else None
+        written = text(path or node) if path or node.type != "scoped_use_list" else ""
+        steps = [*prefix, *filter(None, map(str.strip, written.split("::")))]
+        if items_node := node.child_by_field_name("list"):
+            pending.append((steps, items_node))
+        elif steps:
+            if len(steps) > 1 and steps[-1] == "self":
+                steps.pop()
+            alias = node.child_by_field_name("alias")
+            module, name = (steps[:-1], steps[-1]) if len(steps) > 1 else (steps, "")
+            yield Import("::".join(module), name, text(alias) if alias else "", scope)

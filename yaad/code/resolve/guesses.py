@@ -1,0 +1,41 @@
+"""Guesses a method from its name alone, when the type of its receiver is not known."""
+
+import re
+from collections.abc import Iterable
+
+from yaad.code.resolve.project import Project, remembered
+from yaad.code.resolve.resolver import Target
+from yaad.model.outline import short_name
+
+# A single word such as `get` or `close` is a method of too many things.
+_SEVERAL_WORDS = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]|^[_#][A-Za-z]")
+_OF_STANDARD_LIBRARIES = frozenset(
+    """
+    toString toJSON valueOf forEach indexOf startsWith endsWith addEventListener removeEventListener
+    hashCode compareTo isEmpty hasNext getClass getName getMessage getKey getValue addAll containsKey
+    is_empty is_some is_none is_ok is_err to_string to_owned to_str as_str as_ref as_mut as_bytes
+    into_iter iter_mut get_mut contains_key starts_with ends_with write_all write_str partial_cmp
+    is_dir is_file is_symlink file_name file_type push_back emplace_back pop_back c_str
+    WriteString WriteByte ServeHTTP MarshalJSON UnmarshalJSON
+    """.split()
+)
+
+
+class Guesser:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def guess(self, name: str, paths: Iterable[str]) -> Target | None:
+        """The only method in `paths` that has this name, if the name is distinctive."""
+        if name in _OF_STANDARD_LIBRARIES or not _SEVERAL_WORDS.search(name):
+            return None
+        found = [each for path in paths for each in (self._methods(path) or {}).get(name, ())]
+        return found[0] if len(found) == 1 else None
+
+    @remembered
+    def _methods(self, path: str) -> dict[str, list[Target]]:
+        methods: dict[str, list[Target]] = {}
+        for each in self.project.outline(path).definitions:
+            if each.kind == "method":
+                methods.setdefault(short_name(each.name), []).append(Target(path, each.name))
+        return methods

@@ -1,0 +1,140 @@
+"""What tsconfig.json and package.json say that an import's name may stand for."""
+
+import json
+import re
+from collections.abc import Iterator
+from posixpath import basename, dirname
+from typing import Any, NamedTuple
+
+from yaad.code.resolve.project import Project, ancestors, inside, remembered
+
+_STRING = r'("(?:[^"\\]|\\.)*")'
+_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
+_CONFIG = re.compile(r"[tj]sconfig(\..+)?\.json")
+_BUILT = re.compile(r"^(\./)?(dist|distribution|build|lib|out)/((esm|cjs|es|types)/)?")
+
+
+class _Aliases(NamedTuple):
+    """`paths` start from `base_url` if there is one, and else from the `folder` that set them."""
+
+    base_url: str | None
+    paths: dict[str, Any]
+    folder: str
+
+
+class Manifests:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    def candidates(self, importer: str, name: str) -> Iterator[str]:
+        """Paths, perhaps without their extension, likeliest first."""
+        for config in self._configs(dirname(importer)) or ():
+            if aliases := self._aliases(config):
+                start = aliases.folder if aliases.base_url is None else aliases.base_url
+                yield from (inside(start, path) for path in _mapped(aliases.paths, name))
+                if aliases.base_url is not None:
+                    yield inside(aliases.base_url, name)
+        if name.startswith("#"):
+            above = (inside(folder, "package.json") for folder in ancestors(importer))
+            if manifest := self.project.first(above):
+                yield from _sources(manifest, _mapped(self._section(manifest, "imports"), name))
+        else:
+            yield from self._in_workspace(name)
+
+    def _in_workspace(self, name: str) -> Iterator[str]:
+        package = package_name(name)
+        if not (manifest := (self._packages() or {}).get(package)):
+            return
+        settings = self._read(manifest) or {}
+        subpath = f".{name.removeprefix(package)}"
+        exports = settings.get("exports")
+        if not isinstance(exports, dict) or not any(key.startswith(".") for key in exports):
+            exports = {".": exports}
+        entries = list(_mapped(exports, subpath))
+        if subpath == ".":
+            entries += _strings(
+                [settings.get(key) for key in ("source", "module", "main", "types")]
+            )
+        yield from _sources(manifest, iter([*entries, subpath, f"src/{subpath}"]))
+
+    @remembered
+    def _packages(self) -> dict[str, str]:
+        """Each name's manifest; the outermost, since fixtures and examples borrow names."""
+        manifests = sorted(self.project.named.get("package.json", ()), key=len, reverse=True)
+        return {str((self._read(each) or {}).get("name")): each for each in manifests}
+
+    @remembered
+    def _configs(self, folder: str) -> list[str]:
+        """Those of the nearest folder that has any, with tsconfig.json before tsconfig.app.json."""
+        for above in ancestors(inside(folder, "file")):
+            files = self.project.folders.get(above, ())
+            if found := [path for path in files if _CONFIG.fullmatch(basename(path))]:
+                return sorted(found, key=len)
+        return []
+
+    @remembered
+    def _aliases(self, config: str) -> _Aliases:
+        folder = dirname(config)
+        aliases = _Aliases(None, {}, folder)
+        for name in _strings((self._read(config) or {}).get("extends")):
+            stems = [inside(folder, name)] if name.startswith(".") else self._in_workspace(name)
+            endings = ("", ".json", "/tsconfig.json")
+            base = self.project.first(stem + ending for stem in stems for ending in endings)
+            if base and (inherited := self._aliases(base)):
+                aliases = _overlaid(aliases, inherited)
+        options = self._section(config, "compilerOptions")
+        url, paths = options.get("baseUrl"), options.get("paths")
+        base_url = inside(folder, url) if isinstance(url, str) else None
+        return _overlaid(
+            aliases, _Aliases(base_url, paths if isinstance(paths, dict) else {}, folder)
+        )
+
+    def _section(self, path: str, key: str) -> dict[str, Any]:
+        section = (self._read(path) or {}).get(key)
+        return section if isinstance(section, dict) else {}
+
+    @remembered
+    def _read(self, path: str) -> dict[str, Any]:
+        """JSON with comments and trailing commas. A broken file says nothing."""
+        text = _TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", self.project.text(path)))
+        try:
+            settings = json.loads(text)
+        except (ValueError, RecursionError):
+            return {}
+        return settings if isinstance(settings, dict) else {}
+
+
+def package_name(module: str) -> str:
+    return "/".join(module.split("/")[: 2 if module.startswith("@") else 1])
+
+
+def _overlaid(under: _Aliases, over: _Aliases) -> _Aliases:
+    base_url = under.base_url if over.base_url is None else over.base_url
+    return (over if over.paths else under)._replace(base_url=base_url)
+
+
+def _mapped(patterns: dict[str, Any], name: str) -> Iterator[str]:
+    """What `name` maps to: exactly, and then by the patterns with a `*`, longest first."""
+    yield from _strings(patterns.get(name))
+    for pattern in sorted(patterns, key=lambda each: -each.find("*")):
+        before, star, after = pattern.partition("*")
+        if star and name.startswith(before) and name[len(before) :].endswith(after):
+            matched = name[len(before) :].removesuffix(after)
+            yield from (each.replace("*", matched) for each in _strings(patterns[pattern]))
+
+
+def _strings(value: object) -> Iterator[str]:
+    """Every path in a setting, under whatever conditions."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
+
+
+def _sources(manifest: str, entries: Iterator[str]) -> Iterator[str]:
+    """An entry point is often built from a source of the same name, and not checked in."""
+    for entry in entries:
+        for path in (entry, *(_BUILT.sub(folder, entry) for folder in ("src/", "source/", ""))):
+            yield inside(dirname(manifest), path)

@@ -1,0 +1,70 @@
+"""What each family of languages tells about its modules and names."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from typing import ClassVar, NamedTuple
+
+from yaad.code.resolve.project import Project
+from yaad.model.outline import Import
+
+
+class Target(NamedTuple):
+    """A definition or an instance of it; or, with no `name`, a module."""
+
+    path: str
+    name: str = ""
+    is_instance: bool = False
+
+
+class Place(NamedTuple):
+    """Where an import leads: a module, and the names to follow from there."""
+
+    path: str
+    names: tuple[str, ...] = ()
+
+
+class Keyword(Enum):
+    """What a word means inside a type."""
+
+    INSTANCE = auto()
+    TYPE = auto()
+    BASE = auto()
+
+
+class Resolver(ABC):
+    keywords: ClassVar[Mapping[str, Keyword]] = {"this": Keyword.INSTANCE, "super": Keyword.BASE}
+    members_are_in_scope: ClassVar[bool] = False  # whether `f()` can mean `this.f()`
+    shares_package: ClassVar[bool] = False  # whether a file uses its neighbours without an import
+    main_export: ClassVar[str] = ""  # the name that a module stands for when it is called
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @abstractmethod
+    def locate(self, importer: str, imported: Import) -> Place | None:
+        """None if the import is not of this project."""
+
+    @abstractmethod
+    def library(self, imported: Import) -> str | None:
+        """The third-party library that an import of no file names."""
+
+    def files(self, importer: str, imported: Import, place: Place) -> Sequence[str]:
+        """The files that an import reaches whatever is then used of it."""
+        return [place.path]
+
+    def binding(self, importer: str, imported: Import) -> Import:
+        """The import that gives a name to the importer, with that name as its alias."""
+        return imported._replace(alias=imported.alias or imported.name)
+
+    def implicit(self, path: str, name: str) -> Target | None:
+        """What `name` is in a module that neither defines nor imports it."""
+        return None
+
+    def companions(self, path: str) -> Sequence[str]:
+        """The other files that may define methods of the types in `path`."""
+        return ()
+
+    def implementation(self, declared: Target) -> Target:
+        """The definition of a function that may only be declared there."""
+        return declared
