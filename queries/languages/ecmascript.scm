@@ -66,10 +66,14 @@
     (object_pattern [
       (shorthand_property_identifier_pattern) @import.name
       (pair_pattern key: (_) @import.name value: (identifier) @import.alias)])]
-  value: (call_expression
-    function: (identifier) @_require
-    arguments: (arguments . (string (string_fragment) @import.module)))
-  (#eq? @_require "require")) @import
+  value: [
+    (call_expression
+      function: (identifier) @_require
+      arguments: (arguments . (string (string_fragment) @import.module)))
+    (await_expression (call_expression
+      function: (import) @_require
+      arguments: (arguments . (string (string_fragment) @import.module))))]
+  (#any-of? @_require "require" "import")) @import
 
 ; A name that is exported as another is an import from this file.
 (export_statement (export_clause (export_specifier name: (_) @import.name alias: (_) @import.alias)) !source) @import

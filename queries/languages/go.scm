@@ -8,8 +8,8 @@
   name: (_) @name) @definition.function
 (method_elem name: (_) @name) @definition.function
 
-(type_spec name: (_) @name type: (struct_type)) @definition.class
-(type_spec name: (_) @name type: (interface_type)) @definition.interface
+(type_spec name: (_) @name type: (struct_type (field_declaration_list) @body)) @definition.class
+(type_spec name: (_) @name type: (interface_type) @body) @definition.interface
 [(type_spec name: (_) @name) (type_alias name: (_) @name)] @definition.type
 ((const_spec name: (identifier) @name value: (_) @_value) @definition.constant @positional
  (#match? @_value "\\biota\\b"))
@@ -37,7 +37,13 @@
 ; Only the first of `a, err := f()` takes the value.
 (var_spec . (identifier) @local !type value: (_) @value)
 (var_spec (_) . (identifier) @local !type)
-(short_var_declaration left: (expression_list . (identifier) @local) right: (_) @value)
+(short_var_declaration
+  left: (expression_list . (identifier) @local)
+  right: (_) @value (#not-match? @value "^new\\("))
+(short_var_declaration
+  left: (expression_list . (identifier) @local)
+  right: (expression_list . (call_expression function: (identifier) @_new arguments: (argument_list (_) @type)))
+  (#eq? @_new "new"))
 (short_var_declaration left: (expression_list (_) . (identifier) @local))
 [(range_clause left: (_) @local) (receive_statement left: (_) @local) (type_switch_statement alias: (_) @local)]
 [(function_declaration result: [(parameter_list . (parameter_declaration type: (_) @returns)) (_simple_type) @returns])

@@ -19,7 +19,7 @@
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
 ((attribute object: [(identifier) (attribute)]) @mention (#not-match? @mention "^self\\."))
 
-(parameters (identifier) @local (#not-any-of? @local "self" "cls"))
+(parameters (identifier) @local (#not-match? @local "^(self|cls)$"))
 (parameters [(list_splat_pattern) (dictionary_splat_pattern)] @local)
 (typed_parameter . (_) @local type: (_) @type)
 (typed_default_parameter name: (_) @local type: (_) @type)

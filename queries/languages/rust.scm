@@ -17,7 +17,7 @@
   (dynamic_type trait: (type_identifier) @name)]) @scope
 
 (use_declaration argument: (_) @import.tree) @import
-(mod_item name: (_) @import.module !body) @import
+(mod_item name: (_) @import.name !body) @import
 (extern_crate_declaration name: (_) @import.module alias: (_)? @import.alias) @import
 
 [(call_expression) (struct_expression)] @call

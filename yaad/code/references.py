@@ -202,11 +202,12 @@ class References:
         return None
 
 
-# Each label's rank: a name is declared before it is used. Blocks rank by their size.
+# Each label's rank: a name is declared before it is used. Blocks rank by their size, as
+# definitions do, and an import leads because `export default` is outside what it exports.
 _HANDLERS: dict[str, tuple[int, Callable[[References, Node, Captures], None]]] = {
     "block": (0, References._block),
     "detached": (0, References._block),
-    "import": (1, References._import),
+    "import": (-_END_OF_FILE, References._import),
     "label": (1, References._label),
     "local": (2, References._local),
     "field": (2, References._field),

@@ -8,10 +8,10 @@ from yaad.code.resolve.ecmascript import EcmascriptResolver
 from yaad.code.resolve.go import GoResolver
 from yaad.code.resolve.guesses import Guesser
 from yaad.code.resolve.java import JavaResolver
-from yaad.code.resolve.names import OUTSIDE, Names
+from yaad.code.resolve.names import Names
 from yaad.code.resolve.project import Project
 from yaad.code.resolve.python import PythonResolver
-from yaad.code.resolve.resolver import Resolver, Target
+from yaad.code.resolve.resolver import OUTSIDE, Resolver, Target
 from yaad.code.resolve.rust import RustResolver
 from yaad.model.outline import Use, Wiring, short_name
 
@@ -40,7 +40,6 @@ class _Family:
         self._project = resolver.project
         self._resolver = resolver
         self._names = Names(resolver)
-        self._guesser = Guesser(resolver.project)
 
     def wire(self, path: str) -> Wiring:
         self._project.consulted = set()
@@ -61,7 +60,7 @@ class _Family:
         for imported in self._project.outline(path).imports:
             if place := self._resolver.locate(path, imported):
                 files.update(self._resolver.files(path, imported, place))
-                if place.names and (target := self._names.imported(path, imported)):
+                if place.names and (target := self._names.modules.imported(path, imported)):
                     files.add(target.path)
             elif library := self._resolver.library(imported):
                 libraries.add(library.lower())
@@ -84,12 +83,15 @@ class _Family:
 
     def _calls(self, path: str, neighbours: list[str]) -> list[Use]:
         table = self._names.table(path)
+        guesser = Guesser(map(self._names.table, neighbours))
         guessed: dict[tuple[str, str, str], bool] = {}
         for source, expressions in table.outline.calls.items():
             for expression in expressions if source in table.kinds else ():
                 meant = self._names.evaluate(path, source, expression)
                 if meant is None and "." in expression:
-                    callee = self._guesser.guess(short_name(expression), neighbours)
+                    callee = guesser.guess(short_name(expression))
+                    if callee == Target(path, source):
+                        continue  # a wrapper is named for the method that it wraps
                 else:
                     callee = self._names.called(meant)
                 if callee:

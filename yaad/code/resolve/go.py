@@ -35,19 +35,15 @@ class GoResolver(Resolver):
         """Only an import for its side effects reaches the whole package."""
         return self._importable(dirname(place.path)) or [] if imported.alias == "_" else []
 
-    def binding(self, importer: str, imported: Import) -> Import:
-        if imported.alias:
-            return imported
-        place = self.locate(importer, imported)
-        declared = self._package(place.path) if place else ""
-        return imported._replace(alias=declared or _unversioned(imported.module)[-1])
+    def binding(self, imported: Import) -> Import:
+        return imported._replace(alias=imported.alias or _unversioned(imported.module)[-1])
 
     def implicit(self, path: str, name: str) -> Target | None:
         for seen_from in [path, *(self._dot_imported(path) or ())]:
             homes = self._homes(dirname(seen_from), self._package(seen_from), _is_test(seen_from))
             if home := (homes or {}).get(name):
                 return Target(home, name)
-        return None
+        return (self._imported_packages(path) or {}).get(name)
 
     def companions(self, path: str) -> list[str]:
         return self._members(dirname(path), self._package(path), _is_test(path))
@@ -56,6 +52,13 @@ class GoResolver(Resolver):
     def _module_name(self, manifest: str) -> str:
         found = _MODULE.search(self.project.text(manifest))
         return found[1] if found else ""
+
+    @remembered
+    def _imported_packages(self, path: str) -> dict[str, Target]:
+        """By the names that they declare, which need not be those of their folders."""
+        imports = [each for each in self.project.outline(path).imports if not each.alias]
+        places = filter(None, (self.locate(path, each) for each in imports))
+        return {self._package(place.path): Target(place.path) for place in places}
 
     @remembered
     def _dot_imported(self, path: str) -> list[str]:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from yaad.code.resolve.project import Project, remembered
+from yaad.code.resolve.modules import Table
 from yaad.code.resolve.resolver import Target
-from yaad.model.outline import short_name
 
 # A single word such as `get` or `close` is a method of too many things.
 _SEVERAL_WORDS = re.compile(r"[A-Za-z0-9]_[A-Za-z0-9]|[a-z][A-Z]|^[_#][A-Za-z]")
@@ -22,20 +21,14 @@ _OF_STANDARD_LIBRARIES = frozenset(
 
 
 class Guesser:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    """Guesses among the methods of a few files, so that no change elsewhere can alter a guess."""
 
-    def guess(self, name: str, paths: Iterable[str]) -> Target | None:
-        """The only method in `paths` that has this name, if the name is distinctive."""
+    def __init__(self, tables: Iterable[Table]) -> None:
+        self._methods = [table.methods for table in tables]
+
+    def guess(self, name: str) -> Target | None:
+        """The only method that has this name, if the name is distinctive."""
         if name in _OF_STANDARD_LIBRARIES or not _SEVERAL_WORDS.search(name):
             return None
-        found = [each for path in paths for each in (self._methods(path) or {}).get(name, ())]
+        found = [each for methods in self._methods if name in methods for each in methods[name]]
         return found[0] if len(found) == 1 else None
-
-    @remembered
-    def _methods(self, path: str) -> dict[str, list[Target]]:
-        methods: dict[str, list[Target]] = {}
-        for each in self.project.outline(path).definitions:
-            if each.kind == "method":
-                methods.setdefault(short_name(each.name), []).append(Target(path, each.name))
-        return methods

@@ -1,42 +1,28 @@
 """Follows an expression through scopes, imports and base classes to the definition that it means."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
+from yaad.code.resolve.modules import Modules, Table
 from yaad.code.resolve.project import remembered
-from yaad.code.resolve.resolver import Keyword, Resolver, Target
+from yaad.code.resolve.resolver import OUTSIDE, Keyword, Resolver, Target
 from yaad.model.outline import (
     CALL,
     FUNCTION_KINDS,
     TYPE_KINDS,
     UNKNOWN,
-    Import,
-    Outline,
     parent_name,
-    qualify,
     short_name,
 )
 
-# Known to be nothing of the project's, whereas None is not known at all and may be guessed.
-OUTSIDE = Target("", "", is_instance=True)
-
-
-@dataclass
-class Table:
-    """One file's outline by qualified name."""
-
-    outline: Outline
-    kinds: dict[str, str]
-    imports: dict[str, list[Import]] = field(default_factory=dict)
-
 
 class Names:
+    """An answer is None when nothing is known, and `OUTSIDE` when it is not of the project."""
+
     def __init__(self, resolver: Resolver) -> None:
         self.project = resolver.project
+        self.modules = Modules(resolver, self.member)
+        self.table = self.modules.table
         self._resolver = resolver
-
-    def table(self, path: str) -> Table:
-        return self._table(path) or Table(Outline(), {})
 
     def evaluate(self, path: str, scope: str, expression: str) -> Target | None:
         if not expression:
@@ -65,18 +51,9 @@ class Names:
         return target
 
     @remembered
-    def imported(self, path: str, imported: Import) -> Target | None:
-        if not (place := self._resolver.locate(path, imported)):
-            return OUTSIDE
-        target = self.follow(path, Target(place.path), list(place.names))
-        if target is OUTSIDE and place.names == (self._resolver.main_export,):
-            return Target(place.path)  # a CommonJS module is its own default export
-        return target
-
-    @remembered
     def member(self, target: Target, name: str) -> Target | None:
         if not target.name:
-            return self._global(target.path, name)
+            return self.modules.find(target.path, name)
         table = self.table(target.path)
         kind = table.kinds.get(target.name)
         if kind == "constant" or kind in FUNCTION_KINDS:
@@ -85,7 +62,7 @@ class Names:
             value = self._value(target)  # a method that is not called is a property
             return self.follow(target.path, value, [name])
         if kind == "module":
-            return self._declared(target.path, table, f"{target.name}.{name}") or OUTSIDE
+            return self.modules.declared(target.path, table, f"{target.name}.{name}") or OUTSIDE
         return self._first_member(self.lineage(target._replace(is_instance=False)) or (), name)
 
     @remembered
@@ -113,15 +90,6 @@ class Names:
     def kind(self, target: Target) -> str | None:
         return self.table(target.path).kinds.get(target.name)
 
-    @remembered
-    def _table(self, path: str) -> Table:
-        outline = self.project.outline(path)
-        table = Table(outline, {each.name: each.kind for each in outline.definitions})
-        for imported in outline.imports:
-            if imported.name != "*" and (bound := self._resolver.binding(path, imported)).alias:
-                table.imports.setdefault(qualify(bound.scope, bound.alias), []).append(bound)
-        return table
-
     def _lookup(self, path: str, scope: str, name: str) -> Target | None:
         """A bare name, from the innermost scope outwards."""
         table = self.table(path)
@@ -132,7 +100,7 @@ class Names:
             found = None
             if kind and kind not in TYPE_KINDS:
                 if table.kinds.get(qualified := f"{scope}.{name}") != "method":
-                    found = self._declared(path, table, qualified)
+                    found = self.modules.declared(path, table, qualified)
             elif self._resolver.members_are_in_scope and name != short_name(scope):
                 found = self.follow(path, self._type(path, scope), [name])
                 if found is None:
@@ -143,47 +111,6 @@ class Names:
                 return found
             scope = parent_name(scope)
         return self.member(Target(path), name)
-
-    def _global(self, path: str, name: str) -> Target | None:
-        table = self.table(path)
-        if found := self._declared(path, table, name) or self._resolver.implicit(path, name):
-            return found
-        if name in table.outline.values:
-            return self._value(Target(path, name))
-        wildcards = self._wildcards(path) or ()
-        for source, other in wildcards:
-            qualified = qualify(source.name, name)
-            if qualified in other.kinds or qualified in other.imports:
-                return self._declared(source.path, other, qualified)
-        tables = [table, *(other for _, other in wildcards)]
-        return Target(path) if any(name in each.outline.packages for each in tables) else OUTSIDE
-
-    def _declared(self, path: str, table: Table, name: str) -> Target | None:
-        """What the file defines or imports under a qualified name."""
-        kind = table.kinds.get(name)
-        # A constant beside an import is its fallback, or the variable that `require` fills.
-        if name in table.imports and kind in (None, "constant", "method"):
-            found = (self.imported(path, each) for each in table.imports[name])
-            return next((each for each in found if each and each is not OUTSIDE), OUTSIDE)
-        return Target(path, name) if kind and (kind != "method" or "." in name) else None
-
-    @remembered
-    def _wildcards(self, path: str) -> list[tuple[Target, Table]]:
-        """Everything whose names the file takes wholesale, nearest first."""
-        sources = [Target(path)]
-        seen = set(sources)
-        for source in sources:
-            for other in self._taken_whole(source.path) or () if not source.name else ():
-                if other not in seen:
-                    seen.add(other)
-                    sources.append(other)
-        return [(source, self.table(source.path)) for source in sources[1:]]
-
-    @remembered
-    def _taken_whole(self, path: str) -> list[Target]:
-        imports = [each for each in self.project.outline(path).imports if each.name == "*"]
-        places = filter(None, (self._resolver.locate(path, each) for each in imports))
-        return [Target(place.path, ".".join(place.names)) for place in places]
 
     def _first_member(self, types: tuple[Target, ...], name: str) -> Target | None:
         for type_ in types:

@@ -2,11 +2,11 @@
 
 import sys
 from collections import defaultdict
-from functools import cached_property
-from posixpath import basename, commonprefix, dirname
+from functools import cache, cached_property
+from posixpath import basename, dirname
 from typing import ClassVar
 
-from yaad.code.resolve.project import ancestors
+from yaad.code.resolve.project import Project, ancestors, nearest
 from yaad.code.resolve.resolver import Keyword, Place, Resolver, Target
 from yaad.model.outline import Import
 
@@ -18,13 +18,15 @@ class PythonResolver(Resolver):
 
     keywords: ClassVar = {"self": Keyword.INSTANCE, "cls": Keyword.TYPE, "super": Keyword.BASE}
 
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        # These read only the set of paths, so their caches hide no consultation.
+        self._stems = cache(self._find_stems)
+        self._module = cache(self._find_module)
+
     def locate(self, importer: str, imported: Import) -> Place | None:
-        parts = [part for part in imported.module.split(".") if part]
         names = () if imported.name in ("", "*") else (imported.name,)
-        stems = [
-            "/".join(filter(None, [base, *parts]))
-            for base in self._bases(importer, imported.module)
-        ]
+        stems = self._stems(importer.rpartition("/")[0], imported.module)
         for stem in stems:
             module = self._module(stem)
             # Another file asks the package first, which may bind a submodule's name to a function.
@@ -48,9 +50,9 @@ class PythonResolver(Resolver):
             submodule.path if submodule and submodule.path in self.project.paths else place.path
         ]
 
-    def binding(self, importer: str, imported: Import) -> Import:
+    def binding(self, imported: Import) -> Import:
         if imported.alias or imported.name:
-            return super().binding(importer, imported)
+            return super().binding(imported)
         top = imported.module.partition(".")[0]  # `import a.b` binds `a`
         return Import(top, "", top, imported.scope)
 
@@ -66,8 +68,14 @@ class PythonResolver(Resolver):
         top = imported.module.partition(".")[0]
         return top if top and top not in sys.stdlib_module_names else None
 
-    def _module(self, stem: str) -> str | None:
+    def _find_module(self, stem: str) -> str | None:
         return self.project.first((stem + ending).lstrip("/") for ending in _ENDINGS)
+
+    def _find_stems(self, folder: str, module: str) -> list[str]:
+        """The paths, less their endings, that `module` may have for a file in `folder`."""
+        parts = [part for part in module.split(".") if part]
+        bases = self._bases(f"{folder}/__init__.py".lstrip("/"), module)
+        return ["/".join(filter(None, [base, *parts])) for base in bases]
 
     def _bases(self, importer: str, module: str) -> list[str]:
         """The folders in which to look for `module`, likeliest first."""
@@ -78,7 +86,7 @@ class PythonResolver(Resolver):
         own = [folder for folder in above if not self._is_package(folder)]
         if top in sys.stdlib_module_names:
             return own[:1] if own[:1] == above[:1] else []
-        others = sorted(self._homes.get(top, ()), key=lambda f: -len(commonprefix([f, importer])))
+        others = nearest(self._homes.get(top, ()), importer)
         # An application's folder may be on the path although it has an __init__.py.
         outermost = [folder for folder in above if self._is_package(folder)][-1:]
         return own + others + outermost

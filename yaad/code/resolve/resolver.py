@@ -17,6 +17,10 @@ class Target(NamedTuple):
     is_instance: bool = False
 
 
+# Known to be nothing of the project's, such as a library or a literal, so never guessed at.
+OUTSIDE = Target("", "", is_instance=True)
+
+
 class Place(NamedTuple):
     """Where an import leads: a module, and the names to follow from there."""
 
@@ -53,7 +57,7 @@ class Resolver(ABC):
         """The files that an import reaches whatever is then used of it."""
         return [place.path]
 
-    def binding(self, importer: str, imported: Import) -> Import:
+    def binding(self, imported: Import) -> Import:
         """The import that gives a name to the importer, with that name as its alias."""
         return imported._replace(alias=imported.alias or imported.name)
 

@@ -17,7 +17,12 @@ class RustResolver(Resolver):
     keywords: ClassVar = {"self": Keyword.INSTANCE, "Self": Keyword.TYPE}
 
     def locate(self, importer: str, imported: Import) -> Place | None:
-        steps = imported.module.split("::") + [imported.name][: imported.name not in ("", "*")]
+        if not imported.module:  # `mod name;`
+            child = self._child(importer, imported.name)
+            return Place(child) if child else None
+        steps = imported.module.split("::")
+        if imported.name not in ("", "*"):
+            steps.append(imported.name)
         path, inline = importer, self._inline_module(importer, imported.scope)
         if steps[0] in ("self", "super"):
             while steps and steps[0] in ("self", "super"):
@@ -40,7 +45,7 @@ class RustResolver(Resolver):
         top = imported.module.partition("::")[0]
         return top if top not in _NOT_LIBRARIES and top.islower() else None
 
-    def binding(self, importer: str, imported: Import) -> Import:
+    def binding(self, imported: Import) -> Import:
         return imported._replace(alias=imported.alias or imported.name or imported.module)
 
     def implicit(self, path: str, name: str) -> Target | None:
@@ -87,7 +92,7 @@ class RustResolver(Resolver):
         return dirname(path) if owns_folder else path.removesuffix(".rs")
 
     def _child(self, path: str, name: str) -> str | None:
-        declared = any(each[:2] == (name, "") for each in self.project.outline(path).imports)
+        declared = any(each[:2] == ("", name) for each in self.project.outline(path).imports)
         stem = inside(self._folder(path), name)
         return self.project.first([f"{stem}.rs", f"{stem}/mod.rs"]) if declared else None
 
