@@ -32,6 +32,10 @@ CREATE TABLE uses (
 ) WITHOUT ROWID;
 CREATE INDEX uses_by_name ON uses (what, name);
 
+-- The recent commits, and what they say of each file. Compressed JSON.
+CREATE TABLE history (log BLOB NOT NULL);
+CREATE TABLE habits (path TEXT PRIMARY KEY, habits BLOB);
+
 -- The last verdict on each memory that was ever in doubt or whose code moved.
 CREATE TABLE marks (
     memory TEXT PRIMARY KEY,
@@ -42,7 +46,7 @@ CREATE TABLE marks (
 CREATE INDEX marks_by_revision ON marks (revision);
 
 -- Answers that are costly and depend on nothing but their key.
-CREATE TABLE answers (question TEXT PRIMARY KEY, answer TEXT NOT NULL);
+CREATE TABLE answers (question TEXT PRIMARY KEY, answer BLOB NOT NULL);
 
 CREATE TABLE state (identity TEXT NOT NULL, revision INTEGER NOT NULL);
 INSERT INTO state VALUES (lower(hex(randomblob(6))), 0);

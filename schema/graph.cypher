@@ -6,7 +6,7 @@
 CREATE NODE TABLE Memory(pk INT64 PRIMARY KEY, id STRING, kind STRING, text STRING, status STRING, freshness STRING, scope STRING, workspace STRING, pinned BOOLEAN, anchored BOOLEAN, created_at STRING, applies_to STRING, record STRING);
 CREATE NODE TABLE Entity(pk INT64 PRIMARY KEY, name STRING);
 CREATE NODE TABLE Session(pk INT64 PRIMARY KEY, name STRING);
-CREATE NODE TABLE File(pk INT64 PRIMARY KEY, path STRING, language STRING);
+CREATE NODE TABLE File(pk INT64 PRIMARY KEY, path STRING, language STRING, churn DOUBLE);
 CREATE NODE TABLE Symbol(pk INT64 PRIMARY KEY, file INT64, name STRING, kind STRING, line INT64, end_line INT64);
 CREATE NODE TABLE Position(pk INT64 PRIMARY KEY, reached STRING);
 
@@ -17,3 +17,6 @@ CREATE REL TABLE Mentions(FROM Memory TO Entity, role STRING);
 CREATE REL TABLE Touches(FROM Memory TO File, FROM Memory TO Symbol);
 CREATE REL TABLE Defines(FROM File TO Symbol);
 CREATE REL TABLE Imports(FROM File TO File);
+CREATE REL TABLE ChangesWith(FROM File TO File, weight DOUBLE, commits INT64);
+CREATE REL TABLE Calls(FROM Symbol TO Symbol, guessed BOOLEAN);
+CREATE REL TABLE Inherits(FROM Symbol TO Symbol, guessed BOOLEAN);

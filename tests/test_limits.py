@@ -28,7 +28,7 @@ def test_a_refusal_states_the_limit(memory, call, limit):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "a.", "a/", "aB", "token=", "://", "1.", "`", "did ", "eyJ", "转"]
+    "unit", ["a", "a.", "a/", "aB", "token=", "://", "1.", "`", "did ", "eyJ-", "sk-", "转"]
 )
 def test_the_longest_text_and_query_are_taken_whatever_they_repeat(memory, unit):
     text = f"start {unit * 100_000}"[:100_000].strip()

@@ -22,12 +22,27 @@ SECRETS = [
     ("postgres://u:pw@h/db", "u:pw"),
     ("redis://:p@ss@cache", "ss@cache"),
     ("Authorization: Bearer abcdefghij0123456789", "abcdefghij"),
+    ("password=MySecretPass", "MySecret"),
+    ("api_key=longsecretvalue", "longsecret"),
     ("DB_PASSWORD=swordfish", "swordfish"),
     ("password = swordfish", "swordfish"),
     ('"apiKey": "open sesame"', "sesame"),
     ("SECRET_KEY = 'dev_only_value'", "dev_only"),
     ("token: 0123456789abcdef0123456789abcdef", "0123456789abcdef"),
     ("the password is hunter22", "hunter22"),
+    ('password: str = "hunter2x"', "hunter2x"),
+    ('os.environ["API_KEY"] = b"abc123def456"', "abc123def456"),
+    ('{\\"password\\": \\"hunter2x\\"}', "hunter2x"),
+    ("**Password:** hunter2x", "hunter2x"),
+    ("<password>hunter2x</password>", "hunter2x"),
+    ("--password hunter2pass", "hunter2pass"),
+    ("curl -u admin:hunter2pass", "hunter2pass"),
+    ("postgres://u:pa/ss9@h/db", "pa/ss9"),
+    ("STRIPE_KEY=9f8e7d6c5b4a39281706f5e4d3c2b1a0", "9f8e7d6c5b"),
+    ("DB_PASSWORD=correct_horse_battery", "horse"),
+    ("PASSWORD=Tr0ub4dor&3xyz", "3xyz"),
+    ('password="$uperS3cret!"', "S3cret"),
+    ("<private>a <private>b</private> hunter2</private>", "hunter2"),
     ("<private>my\ndiary</private>", "diary"),
     ("<PRIVATE>never closed", "closed"),
 ]
@@ -52,6 +67,10 @@ def test_ordinary_code_hashes_and_prose_survive(memory):
         "max_tokens = 4096; token_limit=100; if token == expected",
         "token: expired. The secret is rotated monthly, and the password is hashed",
         "postgres://user:${PASSWORD}@host and https://example.com:8080/a@b and git@github.com:a/b",
+        "connect(token=tok), login(password=pw), fetch(url, {credentials: 'include'})",
+        "The token is base64-encoded; max_token=100000; first_pass=done; CACHE_KEY = 'users'",
+        "basic src/auth/oauth2/handler.py and http://localhost:3000?email=a@b.com",
+        "Use `<private>` tags, as files with -----BEGIN RSA PRIVATE " + "KEY----- are refused",
         "Fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8",
         "Tenant 123e4567-e89b-12d3-a456-426614174000",
         "sha512-" + base64.b64encode(bytes(range(64))).decode(),
@@ -77,7 +96,11 @@ def test_nearly_every_random_key_is_caught(memory):
 def test_every_way_in_is_redacted(memory, tmp_path):
     token = "ghp_" + RANDOM
     fields = dict.fromkeys(("tags", "topic", "key", "author", "session", "source"), token)
-    metadata = {"deep": [{"note": token, token: 1}], "password": "swordfish"}
+    metadata = {
+        "deep": [{"note": token, token: 1}],
+        "password": {"old": "swordfish"},
+        "tokens": 512,
+    }
     one = memory.remember("one", metadata=metadata, **fields)
     (two,) = memory.remember_many([{"text": f"two {token}", "key": token + "2"}])
     memory.revise(two.memory.id, f"revised {token}", tags=[token], metadata=metadata)

@@ -16,10 +16,12 @@ if TYPE_CHECKING:
         StoreError,
         YaadError,
     )
+    from yaad.model.hooks import HookStatus
     from yaad.model.records import (
         Anchor,
         Brief,
         Change,
+        CodeHit,
         Forgotten,
         Hit,
         Impact,
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
         Recall,
         Remembered,
         Subgraph,
+        Why,
     )
     from yaad.model.relations import Link
     from yaad.model.reports import Check, Exported, Imported, IndexReport, Setting, Setup, Status
@@ -38,10 +41,12 @@ __all__ = [
     "Brief",
     "Change",
     "Check",
+    "CodeHit",
     "CycleError",
     "Exported",
     "Forgotten",
     "Hit",
+    "HookStatus",
     "Impact",
     "ImpactedFile",
     "ImpactedMemory",
@@ -60,6 +65,7 @@ __all__ = [
     "StoreBusy",
     "StoreError",
     "Subgraph",
+    "Why",
     "Yaad",
     "YaadError",
     "configure",

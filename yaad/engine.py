@@ -14,16 +14,28 @@ from yaad.config.sources import describe_settings, load_settings, write_setting
 from yaad.exchange import journal_file
 from yaad.learn import editing, purging, remembering, revising
 from yaad.learn.ledger import find
-from yaad.model.checks import check_optional
+from yaad.learn.redaction import Redactor
+from yaad.model.checks import check_optional, check_path
 from yaad.model.errors import StoreError
+from yaad.model.hooks import HookStatus
 from yaad.model.progress import Progress, silent
-from yaad.model.records import Brief, Forgotten, Impact, Memory, Recall, Remembered, Subgraph
+from yaad.model.records import (
+    Brief,
+    CodeHit,
+    Forgotten,
+    Impact,
+    Memory,
+    Recall,
+    Remembered,
+    Subgraph,
+    Why,
+)
 from yaad.model.relations import Link
 from yaad.model.reports import Check, Exported, Imported, IndexReport, Setting, Setup, Status
 from yaad.projection import marking
 from yaad.projection.store import Store
 from yaad.providers.embedder import make_embedder
-from yaad.recall import brief, impact, reading, recalling
+from yaad.recall import brief, code_search, impact, reading, recalling, why
 from yaad.upkeep import checkup, querying, starting, status
 
 P = ParamSpec("P")
@@ -66,7 +78,7 @@ class Yaad:
         """
         locations = locate(path, is_tracked)
         settings = load_settings(locations)
-        name = check_optional("workspace", workspace) or ""
+        name = Redactor().name(check_optional("workspace", workspace)) or ""
         store = Store(locations, settings, name, make_embedder(settings), progress)
         starting.adopt(store)
         return cls(store)
@@ -82,6 +94,11 @@ class Yaad:
     def set_up(self, *, hooks: bool = True) -> Setup:
         """Create the journal, index the code, install git hooks, fetch the model. Safe to repeat."""
         return starting.init(self._store, hooks=hooks)
+
+    @_public
+    def hooks(self, action: str = "status") -> list[HookStatus]:
+        """`install` or `uninstall` the git hooks, or only give their `status`."""
+        return starting.manage_hooks(self._store, action)
 
     @property
     def root(self) -> Path:
@@ -167,14 +184,26 @@ class Yaad:
         return brief.brief(self._store, task, budget)
 
     @_public
-    def impact(self, *targets: StrPath, limit: int = 20) -> Impact:
-        """What a change to these files or symbols reaches."""
-        return impact.impact(self._store, targets, limit)
+    def impact(
+        self, *targets: StrPath, limit: int = 20, staged: bool = False, diff: str | None = None
+    ) -> Impact:
+        """What a change reaches: to these files or symbols, to what is `staged`, or in a `diff` range."""
+        return impact.impact(self._store, targets, limit, staged=staged, diff=diff)
 
     @_public
-    def stale(self) -> list[Memory]:
+    def why(self, target: StrPath) -> Why:
+        """The memories behind `path:line`, a symbol or a file, with their chain of causes."""
+        return why.why(self._store, str(target))
+
+    @_public
+    def search_code(self, query: str, *, limit: int = 10) -> list[CodeHit]:
+        """Find symbols, and lines of other text, from a name or a description."""
+        return code_search.search_code(self._store, query, limit)
+
+    @_public
+    def stale(self, *, diffs: bool = False) -> list[Memory]:
         """Check every anchor. Returns the stale memories, then the suspect ones."""
-        return reading.stale(self._store)
+        return reading.stale(self._store, diffs=diffs)
 
     @_public
     def index(self) -> IndexReport:
@@ -276,7 +305,7 @@ class Yaad:
     @_public
     def import_file(self, path: StrPath) -> Imported:
         """Read an export, all or none. Reading it again adds nothing."""
-        return journal_file.import_file(self._store, Path(path))
+        return journal_file.import_file(self._store, check_path(path))
 
     @_public
     def query(

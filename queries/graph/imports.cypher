@@ -1,1 +1,1 @@
-MATCH (a:File)-[:Imports]->(b:File) RETURN a.path, b.path
+MATCH (a:File)-[:Imports]->(b:File) RETURN a.pk, b.pk

@@ -115,6 +115,13 @@ def test_a_damaged_journal_is_never_overwritten_and_the_doctor_saves_what_it_can
     assert stocked.remember("It works again").outcome == "added"
 
 
+def test_the_doctor_rescues_from_the_cache_what_the_journal_lost(shop, stocked):
+    before = answers(stocked)
+    DAMAGE["truncated"](Path(stocked.status().journal))
+    doctor(shop.root, fix=True)
+    assert answers(stocked) == before
+
+
 def test_a_newer_journal_is_refused_untouched(shop, memory):
     memory.remember("one")
     journal = Path(memory.status().journal)

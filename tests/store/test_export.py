@@ -145,3 +145,10 @@ def test_what_every_release_stored_opens_whole(repo, memory, release, stored_as)
     # Layout alone must not make the old fingerprints stale.
     repo.edit("client.py", "range(3)", "range( 3 )")
     assert memory.stale() == []
+
+
+def test_an_export_overwrites_only_an_earlier_export(shop, memory, export):
+    assert memory.export(export).operations
+    for path in (shop.root / "deploy.yaml", f"{memory.status().journal}-wal", None):
+        with pytest.raises(InvalidInput):
+            memory.export(path)

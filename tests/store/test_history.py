@@ -141,3 +141,42 @@ def test_the_commands(shop, memory, runners):
         shop.json("recall", "runner", "--as-of", "2020-06-01")["hits"][0]["memory"]["id"] == first
     )
     assert "Not reached" in shop.yaad("forget", first, "--purge").stderr
+
+
+def test_a_purge_reaches_the_cache_of_a_project_that_was_moved(repo, memory, tmp_path):
+    id = memory.remember("a zebra").memory.id
+    Yaad.open(repo.root.rename(tmp_path / "moved")).forget(id, purge=True)
+    assert files_containing("zebra", tmp_path) == []
+
+
+def test_revising_settles_old_conflicts_and_finds_new_ones(memory):
+    timeout, retries = (
+        memory.remember(text).memory.id for text in ("timeout is 30s", "retries is 3")
+    )
+    id = memory.remember("timeout is 60s").memory.id
+    assert memory.revise(id, "retries is 5").conflicts_with == [retries]
+    assert memory.get(timeout).conflicts_with == []
+
+
+def test_rolling_back_keeps_a_memory_private(memory):
+    id = memory.remember("one").memory.id
+    memory.revise(id, "two", private=True)
+    assert memory.revise(id, version=1).private
+
+
+def test_reading_keyed_records_again_changes_nothing_and_a_new_text_keeps_its_anchors(shop, memory):
+    notes = [{"text": name, "key": "k", "source": name, "about": ["deploy.yaml"]} for name in "ab"]
+    memory.remember_many(notes)
+    assert [each.outcome for each in memory.remember_many(notes)] == ["duplicate"] * 2
+    changed = memory.remember("c", source="b", pinned=True).memory
+    assert (changed.pinned, [anchor.path for anchor in changed.anchors]) == (True, ["deploy.yaml"])
+
+
+def test_one_key_has_one_active_memory_and_a_session_cannot_retire_a_lasting_one(memory):
+    first = memory.remember("one", key="k").memory.id
+    memory.forget(first)
+    second = memory.remember("two", key="k").memory.id
+    with pytest.raises(InvalidInput, match=second[:8]):
+        memory.restore(first)
+    with pytest.raises(InvalidInput, match="expires"):
+        memory.remember("three", scope="session", supersedes=second)

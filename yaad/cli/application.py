@@ -3,6 +3,7 @@
 import inspect
 import io
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -101,8 +102,16 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
 def one_line_errors() -> Iterator[None]:
     try:
         yield
+        sys.stdout.flush()
     except YaadError as error:
         print(f"yaad: {one_line(str(error), 2000)}", file=sys.stderr)
+        raise typer.Exit(1) from None
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            print(f"yaad: Cannot write the output ({error}). Send it elsewhere.", file=sys.stderr)
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # or exiting flushes it again
         raise typer.Exit(1) from None
 
 

@@ -1,36 +1,55 @@
 """Commands about the code: what it has outrun, and what a change reaches."""
 
+import re
 from typing import Annotated
 
 import typer
 
 from yaad.cli import arguments
 from yaad.cli.application import DAILY, UPKEEP, Report, command
-from yaad.cli.display import heading, note, say, show_memories, show_memory
+from yaad.cli.display import describe_link, heading, note, say, short, show_memories, show_memory
+from yaad.cli.impact_formats import Format, show_impact
 from yaad.engine import Yaad
-from yaad.model.records import Impact
+from yaad.model.records import CodeHit
 from yaad.model.reports import IndexReport
-from yaad.recall.phrasing import counted
+from yaad.recall.phrasing import counted, labels
 
 
 @command(DAILY)
 def impact(
     memory: Yaad,
-    targets: Annotated[list[str], typer.Argument(help="Files, or path::Class.method.")],
+    targets: Annotated[
+        list[str] | None, typer.Argument(help="Files, or path::Class.method.")
+    ] = None,
+    staged: Annotated[bool, typer.Option("--staged", help="The symbols that are staged.")] = False,
+    diff: Annotated[
+        str | None, typer.Option(help="The symbols changed in a range: main...HEAD.")
+    ] = None,
     limit: Annotated[int, typer.Option(help="The most files to list.")] = 20,
+    format: Annotated[Format, typer.Option(help="markdown suits a pull request.")] = Format.text,
 ) -> Report:
     """Show the memories, files and tests that a change would reach."""
-    result = memory.impact(*arguments.targets(targets, memory.root), limit=limit)
-    return Report(result, lambda: _show_impact(result))
+    if not (targets or staged or diff):
+        raise typer.BadParameter("Give a file, --staged or --diff RANGE.")
+    result = memory.impact(
+        *arguments.targets(targets, memory.root), limit=limit, staged=staged, diff=diff
+    )
+    return Report(result, lambda: show_impact(result, format))
 
 
 @command(DAILY)
 def stale(
     memory: Yaad,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if a memory is stale.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Show how the code changed.")] = False,
+    review: Annotated[
+        bool, typer.Option("--review", help="Confirm, revise or forget each in turn.")
+    ] = False,
 ) -> Report:
     """List the memories that the code has outrun, and those that rest on them."""
-    found = memory.stale()
+    if review:
+        _review(memory)
+    found = memory.stale(diffs=diff)
 
     def show() -> None:
         show_memories(found, "Nothing is stale.")
@@ -38,8 +57,31 @@ def stale(
             note(
                 "Still true? `yaad confirm ID`. If not, `yaad revise ID TEXT` or `yaad forget ID`."
             )
+            note("`yaad stale --review` goes through them, with the diffs.")
 
     return Report(found, show, failed=check and any(each.freshness == "stale" for each in found))
+
+
+@command(DAILY)
+def why(
+    memory: Yaad, target: Annotated[str, typer.Argument(help="path:line, path::symbol or a file.")]
+) -> Report:
+    """Show the decisions and bugs behind some code, and what led to them."""
+    path, line = re.split(r"(?=:\d+$)|$", target, maxsplit=1)
+    found = memory.why(arguments.targets([path], memory.root)[0] + line)
+
+    def show() -> None:
+        for title, memories in ((found.target, found.memories), ("Because", found.causes)):
+            if memories:
+                heading(title)
+            for each in memories:
+                show_memory(
+                    each, [describe_link(link) for link in found.links if link.source == each.id]
+                )
+        if not found.memories:
+            note(f"No memory is tied to {found.target}.")
+
+    return Report(found, show)
 
 
 @command(UPKEEP)
@@ -61,22 +103,37 @@ def describe_index(report: IndexReport) -> str:
     return text
 
 
-def _show_impact(result: Impact) -> None:
-    if result.memories:
-        heading("Memories at risk")
-        for each in result.memories:
-            show_memory(each.memory, [each.reason])
-    if result.files:
-        heading("Files")
-        for file in result.files:
-            say((file.path, "cyan"), "  ", ("; ".join(file.reasons), "dim"), indent=2)
-    if result.tests:
-        heading("Tests to run")
-        for path in result.tests:
-            say(path, indent=2)
-    if result.unanalysed:
-        heading("Not analysed: yaad cannot tell what imports these")
-        for path in result.unanalysed:
-            say(path, indent=2)
-    elif not (result.memories or result.files):
-        note("No file or memory is known to depend on that.")
+def show_code_hits(hits: list[CodeHit]) -> None:
+    for hit in hits:
+        say((f"{hit.path}:{hit.line}", "cyan"), "  ", (hit.name, "bold"), (f"  {hit.kind}", "dim"))
+        if hit.doc and hit.doc[:20] not in hit.snippet:
+            say((hit.doc, "italic"), indent=4)
+        say(hit.snippet, indent=4)
+        for title, names in (("called by", hit.callers), ("calls", hit.callees)):
+            if names:
+                say((f"{title} {', '.join(names)}", "dim"), indent=2)
+        for each in hit.memories:
+            marks = ", ".join([each.kind, *labels(each)])
+            say((f"{short(each.id)} ({marks}) {each.text}", "green"), indent=2)
+    if not hits:
+        note("No code matches that.")
+
+
+def _review(memory: Yaad) -> None:
+    for each in memory.stale(diffs=True):
+        if memory.get(each.id).freshness == "fresh":  # an earlier answer settled it
+            continue
+        show_memory(each)
+        answer = ""
+        while answer not in ("c", "r", "f", "s", "q"):
+            answer = typer.prompt(
+                "(c)onfirm, (r)evise, (f)orget, (s)kip, (q)uit", "s", err=True
+            ).lower()[:1]
+        if answer == "q":
+            return
+        if answer == "c":
+            memory.confirm(each.id)
+        elif answer == "r":
+            memory.revise(each.id, typer.prompt("New text", err=True))
+        elif answer == "f":
+            memory.forget(each.id)

@@ -13,6 +13,7 @@ from yaad.model.relations import Link
 from yaad.recall.phrasing import ID_LENGTH, ago, describe_anchor, doubts, labels, printable
 
 _COLOURS = {"stale": "bold red", "suspect": "yellow"}
+_DIFF_COLOURS = {"+": "green", "-": "red"}
 _INDENT = ID_LENGTH + 2
 
 
@@ -56,6 +57,9 @@ def show_memory(memory: Memory, remarks: Iterable[str] = ()) -> None:
             say((describe_anchor(anchor), "dim"), indent=_INDENT)
     for doubt in doubts(memory) if memory.freshness != "fresh" else ():
         say((doubt, _COLOURS[memory.freshness]), indent=_INDENT)
+    for anchor in memory.anchors:
+        for line in anchor.change.diff.splitlines() if anchor.change and anchor.change.diff else ():
+            say((line, _DIFF_COLOURS.get(line[:1], "dim")), indent=_INDENT)
     for remark in remarks:
         say((remark, "green"), indent=_INDENT)
 

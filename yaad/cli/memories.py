@@ -7,6 +7,7 @@ import typer
 
 from yaad.cli.application import DAILY, Report, command
 from yaad.cli.arguments import About, Kind, Kinds, Tags, moment, targets
+from yaad.cli.code import show_code_hits
 from yaad.cli.display import describe_link, heading, note, short, show_memories, show_memory
 from yaad.config.files import decode
 from yaad.engine import Yaad
@@ -60,8 +61,16 @@ def recall(
     since: Annotated[str | None, typer.Option(help="Only from then on: 2026-03-31, 3d.")] = None,
     as_of: Annotated[str | None, typer.Option(help="Answer with what was known then.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show ranks and edges.")] = False,
+    code: Annotated[bool, typer.Option("--code", help="Search the code instead.")] = False,
 ) -> Report:
     """Find the memories that answer a question."""
+    if code:
+        if kinds or tags or since or as_of or explain:
+            raise typer.BadParameter("It takes only --limit.", param_hint="--code")
+        hits = (
+            memory.search_code(query) if limit is None else memory.search_code(query, limit=limit)
+        )
+        return Report(hits, lambda: show_code_hits(hits))
     result = memory.recall(
         query,
         limit=limit,

@@ -34,6 +34,26 @@ def init(
     return Report(setup, lambda: _show_setup(setup))
 
 
+@command(UPKEEP)
+def hooks(
+    memory: Yaad,
+    action: Annotated[str, typer.Argument(help="install, uninstall or status.")] = "status",
+) -> Report:
+    """Install or remove the git hooks, or show where they are."""
+    found = memory.hooks(action)
+
+    def show() -> None:
+        for each in found:
+            state = ("installed", "green") if each.installed else ("absent   ", "yellow")
+            say(f"{each.event:<15}", state, f"  {each.path}")
+        for text in dict.fromkeys(
+            each.note for each in found if each.note and action != "uninstall"
+        ):
+            note(text)
+
+    return Report(found, show)
+
+
 @app.command(rich_help_panel=UPKEEP)
 def hook(
     event: Annotated[str, typer.Argument(help="A git hook's name, or session-start.")],
@@ -82,6 +102,8 @@ def export(
     if output is None and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     done = memory.export(output or sys.stdout, scope=scope, all_workspaces=all_workspaces)
+    for text in done.notes:
+        note(text)
     if output is None:
         raise typer.Exit
     return Report(

@@ -20,6 +20,10 @@ _TEST = re.compile(
     r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$"
     r"|(?:[._-](?:test|spec)s?|(?<=[a-z0-9])(?:Tests?|Spec))\.\w+$"
 )
+_TEST_BY_NAME = re.compile(r"(?:^|/)(?:test_[^/]*|tests?|[^/]*_test)\.\w+$")
+_TEST_SUPPORT = re.compile(
+    r"(?:^|/)(?:fixtures?|helpers?|support|testdata|testenv|utils?|setup)[./]"
+)
 
 
 class Checkout:
@@ -94,7 +98,14 @@ def is_glob(area: str) -> bool:
 
 
 def is_test(path: str) -> bool:
+    """Whether it is a test, or there to support tests."""
     return _TEST.search(path) is not None
+
+
+def is_runnable_test(path: str) -> bool:
+    if path.endswith((".py", ".go")):  # their runners go by the file's name
+        return _TEST_BY_NAME.search(path) is not None
+    return is_test(path) and not _TEST_SUPPORT.search(path)
 
 
 @lru_cache(maxsize=1024)

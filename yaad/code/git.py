@@ -110,6 +110,10 @@ class Git:
         output = self.run("diff-index", "--raw", "-z", "-M", *options, commit, "--")
         return list(_changes(iter((output or b"").split(b"\0"))))
 
+    def differences_between(self, base: str, tip: str) -> list[FileChange]:
+        output = self.run("diff-tree", "-r", "--raw", "-z", "-M", base, tip, "--")
+        return list(_changes(iter((output or b"").split(b"\0"))))
+
     def log(self, *arguments: str) -> list[Commit]:
         """Newest first, each with the files that it changed."""
         output = self.run("log", "--raw", "--no-abbrev", "-z", "-M", _LOG_FORMAT, *arguments)

@@ -28,15 +28,18 @@ class History:
         not_fetched = self._commit is None and not self._git.is_shallow
         if not (tips or not_fetched):
             return False
-        at_fork = self._bench.at_commit(self._fork, self._latest.path)
-        versions = [self._bench.blob(c.path, c.new) for each in self._log() for c in each.changes]
-        symbol = self._latest.symbol
-        if any(matches(self._bench.print(v, symbol), self._accepted) for v in [at_fork, *versions]):
+        if self._accepted_on_this_line():
             return False
+        at_fork = self._bench.at_commit(self._fork, self._latest.path)
         # A squash merge leaves no trace but this: the branch's last version has arrived here.
         today = self._fingerprint(self._bench.today(self._path))
         at_tips = [self._fingerprint(self._bench.at_commit(tip, self._path)) for tip in tips]
         return today == self._fingerprint(at_fork) or today not in at_tips
+
+    def accepted_version(self) -> Version | None:
+        """A version of the file that holds the accepted code."""
+        own = self._bench.at_commit(self._commit, self._latest.path)
+        return own if self._is_accepted(own) else self._accepted_on_this_line()
 
     def last_change(self) -> Commit | None:
         """The commit that made the code what it is today; None if that is not committed."""
@@ -50,6 +53,14 @@ class History:
                 if self._fingerprint(before) != self._fingerprint(after):
                     return commit
         return None
+
+    def _accepted_on_this_line(self) -> Version | None:
+        at_fork = self._bench.at_commit(self._fork, self._latest.path)
+        later = [self._bench.blob(c.path, c.new) for each in self._log() for c in each.changes]
+        return next(filter(self._is_accepted, [at_fork, *later]), None)
+
+    def _is_accepted(self, version: Version | None) -> bool:
+        return matches(self._bench.print(version, self._latest.symbol), self._accepted)
 
     def _other_tips(self) -> list[str]:
         if self._commit and self._fork != self._commit:
@@ -66,5 +77,4 @@ class History:
         return self._git.log("--follow", f"--max-count={_MAX_COMMITS}", since, "--", self._path)
 
     def _fingerprint(self, version: Version | None) -> str | None:
-        found = self._bench.print(version, self._latest.symbol)
-        return found.fingerprint if found else None
+        return self._bench.fingerprint(version, self._latest.symbol)

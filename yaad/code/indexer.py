@@ -6,19 +6,15 @@ import time
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from yaad.code.checkout import Checkout
-from yaad.code.languages import language_of
+from yaad.code.cochange import extend_log, habits
+from yaad.code.reader import Job, read_files
 from yaad.code.resolve import Wirer
 from yaad.code.resolve.project import Project
-from yaad.code.syntax import Syntax
-from yaad.config.files import decode, is_binary
-from yaad.model.limits import SOURCE_FILE_BYTES
-from yaad.model.operations import digest
-from yaad.model.outline import Outline, Wiring
+from yaad.model.outline import Outline
 from yaad.model.progress import Progress, tracked
-from yaad.store.code_index import CodeIndex, FileState, IndexedFile
+from yaad.store.code_index import CodeIndex, IndexedFile, Update
 
 # A file written this recently could change again within one tick of the file system's clock.
 _SETTLED_NANOSECONDS = 2_000_000_000
@@ -36,50 +32,29 @@ def refresh(checkout: Checkout, index: CodeIndex, progress: Progress) -> Refresh
     stamps, unlisted = _stamps(checkout)
     while True:
         revision, known = index.revision(), index.states()
-        touched = [
-            p
-            for p, stamp in stamps.items()
-            if not stamp or p not in known or known[p].stamp != stamp
+        jobs = [
+            Job(checkout.root, path, stamp, known[path].hash if path in known else "")
+            for path, stamp in stamps.items()
+            if not stamp or path not in known or known[path].stamp != stamp
         ]
-        parsed: dict[str, IndexedFile] = {}
-        restamped = {}
-        for path in tracked(touched, len(touched), "Indexing code", progress):
-            known_hash = known[path].hash if path in known else ""
-            if file := read_file(checkout.root, path, stamps[path], known_hash):
-                parsed[path] = file
-            elif stamps[path]:
-                restamped[path] = stamps[path]
+        results = list(tracked(read_files(jobs), len(jobs), "Indexing code", progress))
+        parsed = {job.path: file for job, file in zip(jobs, results, strict=True) if file}
+        restamped = {job.path: job.stamp for job in jobs if job.stamp and job.path not in parsed}
         removed = known.keys() - stamps.keys()
         same_paths = known.keys() == stamps.keys()
         to_rewire = index.consulters(parsed) if same_paths else known.keys() - removed
         rewired = _wire(checkout, index, stamps, parsed, to_rewire - parsed.keys())
-        changes = {**dict.fromkeys(removed), **rewired, **parsed}
-        if (revision.number and not changes and not restamped) or index.save(
-            revision, changes, restamped
-        ):
+        update = Update({**dict.fromkeys(removed), **rewired, **parsed}, restamped)
+        log = index.commit_log()
+        if not same_paths or log.head != (checkout.git.head or ""):
+            update.log = extend_log(checkout.git, log)
+            update.habits = habits(update.log, stamps)
+        is_current = revision.number and update == Update({}, {})
+        if is_current or index.save(revision, update):
             break
     states = {**known, **{path: file.state for path, file in parsed.items()}}
     skipped = unlisted + Counter(states[path].skipped for path in stamps if states[path].skipped)
     return Refresh(len(stamps), len(parsed), len(removed), dict(skipped))
-
-
-def read_file(root: Path, path: str, stamp: str, known_hash: str) -> IndexedFile | None:
-    """None if the file's contents still have `known_hash`."""
-    language = language_of(path)
-    data, skipped = b"", ""
-    try:
-        if (root / path).stat().st_size > SOURCE_FILE_BYTES:
-            skipped = "huge"
-        else:
-            data = (root / path).read_bytes()
-            skipped = "binary" if is_binary(data) else ""
-    except OSError:
-        skipped = "unreadable"
-    state = FileState(stamp, digest(data or skipped), language.name if language else "", skipped)
-    if state.hash == known_hash:
-        return None
-    outline = Syntax(language, decode(data)).outline() if language and not skipped else Outline()
-    return IndexedFile(state, outline, Wiring())
 
 
 def _stamps(checkout: Checkout) -> tuple[dict[str, str], Counter[str]]:

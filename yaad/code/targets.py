@@ -20,6 +20,32 @@ class Target(NamedTuple):
     def __str__(self) -> str:
         return f"{self.path}::{self.symbol}" if self.symbol else self.path
 
+    def overlaps(self, symbol: str | None) -> bool:
+        """Whether a symbol of the same file is this, is inside it or encloses it."""
+        own, other = f"{self.symbol}.", f"{symbol}."
+        return not (self.symbol and symbol) or own.startswith(other) or other.startswith(own)
+
+
+def find_line(bench: Workbench, given: str) -> Target:
+    """Like `find_target`, but `path:line` is the innermost symbol at that line."""
+    path, _, line = given.rpartition(":")
+    if not (line.isascii() and line.isdigit()) or path.endswith(":"):
+        return find_target(bench, given)
+    target = find_target(bench, path)
+    length = len(bench.checkout.text(target.path).splitlines())
+    if not 1 <= int(line) <= length:
+        raise NotFound(f"{target.path} has {length} lines. Give one of them.")
+    syntax = bench.syntax(bench.today(target.path))
+    around = [
+        site
+        for sites in (syntax.sites.values() if syntax else ())
+        for site in sites
+        if site.extent[0].start_point[0] < int(line) <= site.node.end_point[0] + 1
+    ]
+    return Target(
+        target.path, max(around, key=lambda s: s.node.start_byte).name if around else None
+    )
+
 
 def find_target(bench: Workbench, given: object) -> Target:
     """Raises NotFound, with suggestions, for one that does not exist."""
@@ -50,7 +76,7 @@ def _find_symbol(bench: Workbench, path: str, given: str) -> str:
         raise NotFound(
             f"yaad reads no symbols in {path}. Leave out ::{given} to name the whole file."
         )
-    symbol = given.replace("::", ".").removesuffix("()")
+    symbol = given if given in syntax.sites else given.replace("::", ".").removesuffix("()")
     if symbol in syntax.sites:
         return symbol
     endings = [name for name in syntax.sites if name.endswith(f".{symbol}")]

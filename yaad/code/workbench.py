@@ -91,6 +91,10 @@ class Workbench:
         found = self.recalled(question, lambda: self._print(version, symbol) or ())
         return Print(*found) if found else None
 
+    def fingerprint(self, version: Version | None, symbol: str | None) -> str | None:
+        found = self.print(version, symbol)
+        return found.fingerprint if found else None
+
     def snapshot(self, tie: str, path: str, symbol: str | None, anchor: str = "") -> Snapshot:
         """Today's version of a place, to journal."""
         version = None if tie == "area" else self.today(path)

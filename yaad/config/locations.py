@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from yaad.model.checks import check_path
 from yaad.model.errors import NotFound
 
 FOLDER = ".yaad"
@@ -47,7 +48,7 @@ def locate(path: str | os.PathLike[str], is_tracked: Callable[[Path], bool]) -> 
 
     A journal that came with a clone is a stranger's, so one that `is_tracked` marks no project.
     """
-    start = Path(path).expanduser().resolve()
+    start = check_path(path).resolve()
     if not start.exists():
         raise NotFound(f"{start} does not exist. Give a folder of the project.")
     start = start if start.is_dir() else start.parent

@@ -39,12 +39,18 @@ def read_operation(fields: Any, redactor: Redactor) -> Operation:
     _require("clock", _is_time(op.clock))
     _require("body", isinstance(op.body, dict))
     check_text("type", op.type)
-    check_text("origin", op.origin)
+    origin = redactor.text(check_text("origin", op.origin))
     for name in _REQUIRED.get(op.type, ()):
         _require(name, name in op.body)
     body = {name: _field(op.type, name, value, redactor) for name, value in op.body.items()}
     author = None if op.author is None else redactor.name(check_text("author", op.author))
-    return replace(op, body=body, author=author, unknown=redactor.data(check_metadata(op.unknown)))
+    return replace(
+        op,
+        origin=origin,
+        body=body,
+        author=author,
+        unknown=redactor.data(check_metadata(op.unknown)),
+    )
 
 
 def _field(type: str, name: str, value: Any, redactor: Redactor) -> Any:

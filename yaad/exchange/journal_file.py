@@ -1,5 +1,6 @@
 """A journal as JSON Lines: a header, then one operation a line. docs/storage.md has the format."""
 
+import io
 import json
 import os
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from yaad.learn.ledger import writing
 from yaad.learn.purging import scrub
 from yaad.learn.redaction import Redactor
 from yaad.model import limits
+from yaad.model.checks import check_path
 from yaad.model.errors import InvalidInput, NotFound, one_of
 from yaad.model.operations import Operation, compact_json, now
 from yaad.model.progress import tracked
@@ -33,8 +35,11 @@ def export(
     journal = store.journal_of(one_of("scope", scope, _JOURNALS))
     with journal.read() as reader:
         operations = sorted(reader.since(), key=lambda op: (op.clock, op.id))
+    notes = []
     if not all_workspaces:
         homes = _workspaces(operations)
+        if not store.workspace and any(homes.values()):
+            notes.append("Other workspaces were left out. --all-workspaces includes them.")
         operations = [op for op in operations if _home(op, homes) == store.workspace]
     header = {
         "format": _FORMAT,
@@ -45,16 +50,17 @@ def export(
     text = "".join(
         f"{line}\n" for line in [compact_json(header), *map(Operation.to_json, operations)]
     )
-    if not isinstance(output, str | os.PathLike):
+    if isinstance(output, io.TextIOBase):
         output.write(text)
-        return Exported("-", len(operations))
-    path = Path(output)
-    if path.resolve() in [each.path for each in store.journals] or (
-        path.exists() and not path.is_file()
-    ):
-        raise InvalidInput(f"{path} is a journal, or no ordinary file. Give another path.")
+        return Exported("-", len(operations), notes)
+    path = check_path(output)
+    is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in store.journals)
+    if (is_in_store and path.suffix != ".jsonl") or not _is_free(path):
+        raise InvalidInput(
+            f"{path} is not an earlier export, so it is not overwritten. Give another path."
+        )
     write_atomically(path, text.encode())
-    return Exported(str(path), len(operations))
+    return Exported(str(path), len(operations), notes)
 
 
 def import_file(store: Store, path: Path) -> Imported:
@@ -84,6 +90,8 @@ def import_file(store: Store, path: Path) -> Imported:
         )
     if header["journal"] == "user":
         notes.append("These are user-scope memories: they show in all your projects.")
+    if others := sorted(set(_workspaces(added).values()) - {store.workspace}):
+        notes.append(f"Some memories went to their own workspaces: {', '.join(others)}.")
     if redactor.removed:
         notes.append(f"Removed before storing: {', '.join(dict.fromkeys(redactor.removed))}.")
     store.settle()
@@ -92,6 +100,14 @@ def import_file(store: Store, path: Path) -> Imported:
     return Imported(
         str(path), len(added), known_count, held_back, len(created), len(redactor.removed), notes
     )
+
+
+def _is_free(path: Path) -> bool:
+    if not path.is_file():
+        return not path.exists()
+    with path.open("rb") as file:
+        beginning = file.read(200)
+    return not beginning or _FORMAT in decode(beginning)
 
 
 def _read(store: Store, path: Path, redactor: Redactor) -> tuple[dict[str, Any], list[Operation]]:

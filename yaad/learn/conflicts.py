@@ -16,11 +16,17 @@ _VALUE = re.compile(
     r"(?<![\w.#-])v?\d+(?:[.,]\d+)*|\b(?:true|false|enabled|disabled|on|off)(?=\W*$)|\b(?:en|dis)abled\b",
     re.IGNORECASE,
 )
+# A number that names a thing, so that another number is another subject.
+_LABEL = re.compile(
+    r"(?:#|\b(?:issue|bug|ticket|pr|step|note|item|rule|number|case|task) #?)(\d+)|^\w+ (\d+) \w"
+)
 _REPLACING = re.compile(r"\b(?:instead of|rather than|in place of|over)\b|而不是", re.IGNORECASE)
 _SAME_SUBJECT = 0.75  # the share of terms in common
 
 
 def contradicts(one: str, other: str) -> bool:
+    if _LABEL.findall(one.lower()) != _LABEL.findall(other.lower()):
+        return False
     one, other = one.replace("’", "'"), other.replace("’", "'")
     if _replaces(one, other) or _replaces(other, one):
         return True

@@ -1,12 +1,12 @@
 """Operations on memories that already exist."""
 
-from yaad.learn.ledger import find, writing
+from yaad.learn.ledger import Ledger, find, writing
 from yaad.learn.redaction import Redactor
 from yaad.model.checks import check_text, check_weight
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, NotFound
 from yaad.model.kinds import KINDS
-from yaad.model.operations import now
+from yaad.model.operations import key_handle, now
 from yaad.model.relations import Link, make_link
 from yaad.projection.freshness import Assessment
 from yaad.projection.store import Store
@@ -17,15 +17,30 @@ def switch(store: Store, given: str, operation: str) -> str:
     entry = find(store, given)
     with writing(store, entry.scope) as ledger:
         entry = ledger.entry(entry.id)
-        if operation == "restore" and entry.status == "superseded":
-            raise InvalidInput(
-                f"{entry.id[:8]} was superseded, not forgotten. To bring it back, run "
-                f"`yaad unlink {entry.superseded_by[0][:8]} supersedes {entry.id[:8]}`."
-            )
+        if operation == "restore":
+            _check_restorable(ledger, entry)
         is_on = entry.pinned if operation in ("pin", "unpin") else entry.forgotten
         if is_on != (operation in ("pin", "forget")):
             ledger.add(operation, entry.id)
     return entry.id
+
+
+def _check_restorable(ledger: Ledger, entry: Entry) -> None:
+    if entry.status == "superseded":
+        successor = entry.superseded_by[0]
+        remedy = f"run `yaad unlink {successor[:8]} supersedes {entry.id[:8]}`"
+        if successor in ledger.state(successor).purged:
+            remedy = "remember it again"
+        raise InvalidInput(
+            f"{entry.id[:8]} was superseded, not forgotten. To bring it back, {remedy}."
+        )
+    for other in (
+        ledger.active_under(key_handle(entry.key)) if entry.key and not entry.superseded_by else ()
+    ):
+        if other.id != entry.id and other.scope == entry.scope != "session":
+            raise InvalidInput(
+                f"{other.id[:8]} now has the key {entry.key!r}. Forget that one first."
+            )
 
 
 def confirm(store: Store, given: str) -> str:

@@ -100,6 +100,8 @@ def make_note(given: object) -> Note:
         redactions=redactor.removed,
         **names,
     )
+    check_text("redacted text", note.text, limits.TEXT_CHARACTERS)
+    check_metadata(note.metadata)
     if not note.text.replace("[redacted]", "").strip():
         raise InvalidInput("The text is nothing but a secret. Say where it is kept instead.")
     if note.about and note.scope == "user":

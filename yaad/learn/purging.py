@@ -1,11 +1,12 @@
 """Erases a memory's text from every file that yaad keeps."""
 
+from yaad.config.locations import FOLDER
 from yaad.learn.ledger import find, writing
 from yaad.model.errors import NotFound, StoreError
 from yaad.model.records import Forgotten
 from yaad.projection.store import Store
 from yaad.store.journal import Journal
-from yaad.store.registry import registered
+from yaad.store.registry import registered, unregister
 from yaad.store.salvage import damaged_copies
 
 
@@ -37,7 +38,20 @@ def scrub(store: Store, journal: Journal) -> list[str]:
     if not journal.scrub():
         unreached.append(f"{journal.path}-wal, which another process is reading: purge again")
     # Every reader of the old text has finished by now, so its cache is registered.
-    for folder in registered(journal.path.with_name("caches")):
+    registry = journal.path.with_name("caches")
+    own = [store.cache().folder, *journal.path.parent.parent.glob("worktrees/*/yaad/cache")]
+    for folder in sorted({*own, *registered(registry)}):
+        if not folder.exists():
+            unregister(registry, folder)
+            if (
+                journal is store.user_journal
+                and folder.parent.name in ("yaad", FOLDER)
+                and folder not in own
+            ):
+                unreached.append(
+                    f"the cache once at {folder}: if it was moved, run yaad there once"
+                )
+            continue
         try:
             store.cache(folder).erase()
         except StoreError as error:

@@ -19,7 +19,14 @@ def reconcile(ledger: Ledger, note: Note) -> tuple[str, str]:
         memory_id = digest(ledger.workspace, "user" if note.scope == "user" else "", note.source)
         known = _from_source(ledger, memory_id, note)
     if known and wording(known.text) != wording(note.text):
-        ledger.add("revise", known.id, note.author, **revision(note))
+        changes = _fields(note)
+        if not note.about:
+            changes["anchors"] += [
+                s.to_fields() for s in known.snapshots if s.tie in ("exact", "area")
+            ]
+        ledger.add("revise", known.id, note.author, **changes)
+        if note.pinned and not known.pinned:
+            ledger.add("pin", known.id, note.author)
         outcome = "replaced"
     elif known := known or _duplicate(ledger, note):
         _merge(ledger, known, note)
@@ -27,13 +34,15 @@ def reconcile(ledger: Ledger, note: Note) -> tuple[str, str]:
     else:
         ledger.add("remember", memory_id, note.author, **_body(ledger, note))
         outcome = "added"
+    if known and known.status != "active":  # a retired record, read again, retires nothing
+        return memory_id, outcome
     for old in _replaced(ledger, note, memory_id):
         ledger.link(Link(memory_id, "supersedes", old), None if known else note.at)
         outcome = "replaced"
     return memory_id, outcome
 
 
-def revision(note: Note) -> dict[str, Any]:
+def _fields(note: Note) -> dict[str, Any]:
     """The fields of a new version. Those that the note leaves empty stay as they are."""
     optional = {
         name: getattr(note, name) for name in ("kind", "tags", "topic", "metadata", "private")
@@ -48,7 +57,7 @@ def revision(note: Note) -> dict[str, Any]:
 
 def _body(ledger: Ledger, note: Note) -> dict[str, Any]:
     fixed = {name: getattr(note, name) for name in ("key", "role", "session", "source", "pinned")}
-    body = {"kind": guess_kind(note.text), **revision(note), **fixed}
+    body = {"kind": guess_kind(note.text), **_fields(note), **fixed}
     body |= {"workspace": ledger.workspace, "scope": note.scope}
     given = {name: value for name, value in body.items() if value}
     return given if note.at is None else {**given, "at": note.at}

@@ -1,15 +1,18 @@
 """New versions of a memory."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from yaad.code.judge import judge
 from yaad.code.workbench import Workbench
+from yaad.learn.conflicts import contradicts
 from yaad.learn.grounding import ground
-from yaad.learn.ledger import find, writing
+from yaad.learn.ledger import Ledger, find, writing
+from yaad.learn.neighbours import link_conflicts, neighbours
 from yaad.learn.notes import make_note
 from yaad.model.entry import Entry, Snapshot
-from yaad.model.errors import InvalidInput
+from yaad.model.errors import InvalidInput, StoreError
 from yaad.model.fold import REVISABLE_FIELDS
 from yaad.model.limits import check_count
 from yaad.projection.store import Store
@@ -26,6 +29,7 @@ def revise(store: Store, given_id: str, arguments: Mapping[str, Any]) -> str:
     if "version" in given and len(given) > 1:
         raise InvalidInput("A roll-back takes no other change. Roll back first, then revise.")
     changes = {} if "version" in given else _changes(store, entry, given)
+    opposed = _opposed(store, entry, changes["text"]) if "text" in changes else []
     with writing(store, entry.scope) as ledger:
         state = ledger.state(entry.id)
         current = ledger.entry(entry.id)
@@ -34,9 +38,31 @@ def revise(store: Store, given_id: str, arguments: Mapping[str, Any]) -> str:
             changes = _fields(
                 versions[check_count("The version", given["version"], len(versions)) - 1]
             )
+            del changes["private"]  # rolling back a text must not publish it
         if any(value != _fields(current)[name] for name, value in changes.items()):
             ledger.add("revise", entry.id, **changes)
+            if "text" in changes:
+                _unlink_settled_conflicts(ledger, current, changes["text"])
+                link_conflicts(ledger, entry.id, opposed)
     return entry.id
+
+
+def _opposed(store: Store, entry: Entry, text: str) -> list[str]:
+    note = make_note({"text": text, "kind": entry.kind, "scope": entry.scope})
+    with suppress(StoreError):
+        _, opposed = store.read(lambda view: neighbours(store, view, note, None))
+        return [id for id in opposed if id not in entry.contradicts]
+    return []
+
+
+def _unlink_settled_conflicts(ledger: Ledger, entry: Entry, text: str) -> None:
+    """Drop the contradictions that the old words explain and the new ones do not."""
+    state = ledger.state(entry.id, *entry.contradicts)
+    for link in state.links:
+        if link.relation == "contradicts" and entry.id in (link.source, link.target):
+            other = state.entries[link.target if link.source == entry.id else link.source].text
+            if contradicts(entry.text, other) and not contradicts(text, other):
+                ledger.add("unlink", link.source, relation=link.relation, target=link.target)
 
 
 def _fields(entry: Entry) -> dict[str, Any]:
@@ -61,13 +87,13 @@ def _changes(store: Store, entry: Entry, given: dict[str, Any]) -> dict[str, Any
 
 
 def _given_anchors_today(entry: Entry, bench: Workbench) -> list[Snapshot]:
-    """What was given in `about`, as it stands now; less what is gone, which a new text outlives."""
+    """What was given in `about`, as it stands now."""
     kept = []
     for accepted in entry.anchors().values():
         if ties := [each.tie for each in accepted if each.tie in ("exact", "area")]:
             anchor = judge(bench, accepted).anchor
             if anchor.state == "elsewhere":
                 kept += accepted
-            elif anchor.state != "gone":
+            else:
                 kept.append(bench.snapshot(ties[-1], anchor.path, anchor.symbol))
     return kept

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from yaad.model import limits
@@ -25,6 +26,12 @@ def check_text(what: str, value: object, limit: int = limits.NAME_CHARACTERS) ->
     if "\0" in value:
         raise InvalidInput(f"The {what} contains a NUL character. Give text, not binary data.")
     return value.strip()
+
+
+def check_path(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        raise InvalidInput(f"{value!r:.80} is not a path. Give a string or a Path.")
+    return Path(os.path.expanduser(value))  # noqa: PTH111  (Path's raises for an unknown user)
 
 
 def check_optional(what: str, value: object) -> str | None:

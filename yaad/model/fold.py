@@ -10,7 +10,7 @@ from yaad.model.entry import Entry, Snapshot
 from yaad.model.operations import Operation
 from yaad.model.relations import RELATIONS, Link
 
-_FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned")
+FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned")
 REVISABLE_FIELDS = ("kind", "text", "tags", "topic", "metadata", "private", "entities")
 _CONFIRMATION_GAIN = 0.1
 
@@ -62,7 +62,7 @@ def find_path(successors: Mapping[str, Iterable[str]], start: str, goal: str) ->
 
 
 def _create(op: Operation) -> Entry:
-    given = {name: op.body[name] for name in _FIXED_FIELDS + REVISABLE_FIELDS if name in op.body}
+    given = {name: op.body[name] for name in FIXED_FIELDS + REVISABLE_FIELDS if name in op.body}
     entry = Entry(id=op.memory, at=op.at, updated_at=op.at, author=op.author, **given)
     _accept(entry, op)
     return entry

@@ -12,6 +12,7 @@ class Change:
     """How anchored code differs: its `body`, its `signature`, or it is `gone`.
 
     `commit`, `author`, `subject` and `at` are None when no commit explains the difference.
+    `diff` is filled in by `stale(diffs=True)`.
     """
 
     what: str
@@ -19,6 +20,7 @@ class Change:
     author: str | None = None
     subject: str | None = None
     at: datetime | None = None
+    diff: str | None = None
 
 
 @dataclass(frozen=True)
@@ -135,13 +137,44 @@ class ImpactedFile:
 
 @dataclass(frozen=True)
 class Impact:
-    """`unanalysed` lists the targets whose imports yaad cannot read."""
+    """`unanalysed` lists the files asked about whose importers yaad cannot know."""
 
     targets: list[str]
     memories: list[ImpactedMemory]
     files: list[ImpactedFile]
     tests: list[str]
     unanalysed: list[str]
+
+
+@dataclass(frozen=True)
+class Why:
+    """The memories tied to `target`, their `causes`, and the `links` that chain them."""
+
+    target: str
+    memories: list[Memory]
+    causes: list[Memory]
+    links: list[Link]
+
+
+@dataclass(frozen=True)
+class CodeHit:
+    """A symbol; or with the kind `text`, some lines of a file that has no symbols.
+
+    `callers` and `callees` are `path::name`, followed by ` (guess)` where only the name matched.
+    """
+
+    path: str
+    name: str
+    kind: str
+    line: int
+    end_line: int
+    signature: str
+    doc: str
+    snippet: str
+    callers: list[str]
+    callees: list[str]
+    memories: list[Memory]
+    score: float
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ RELATIONS = {
         Relation("mentions", pull={"general": (0.3, 0.2)}),
     )
 }
-_READ_BACKWARDS = {"caused_by": "led_to"}
+_READ_BACKWARDS = {"caused_by": "led_to", "superseded_by": "supersedes"}
 _MADE_BY_YAAD = ("follows", "learned_in", "touches")
 _NEAR_MISS = 0.8
 

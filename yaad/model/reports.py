@@ -34,6 +34,7 @@ class Setup:
 class Exported:
     path: str
     operations: int
+    notes: list[str]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import Stemmer
 
+TOKENIZER = "1"  # raise it when the same text gives other terms, to rebuild the indexes
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _MARKS = "\u0900-\u0dff\u0e31-\u0e4e"  # Indic and Thai vowel signs, which \w leaves out
 _LETTER = rf"(?:[^\W{CJK}]|[{_MARKS}])"

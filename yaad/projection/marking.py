@@ -11,8 +11,8 @@ from yaad.store.code_index import Mark
 
 def index(store: Store) -> IndexReport:
     with store.bench() as bench:
+        assessment = index_and_mark(store, bench)
         refreshed = bench.refreshed
-        assessment = mark(store, bench)
         own = [e for e in assessment.entries.values() if e.workspace == store.workspace]
         verdicts = [assessment.freshness(entry) for entry in own]
         return IndexReport(
@@ -42,6 +42,11 @@ def index_after_hook(store: Store) -> None:
                 wanted.unlink(missing_ok=True)
                 store.verify()
                 index(store)
+
+
+def index_and_mark(store: Store, bench: Workbench) -> Assessment:
+    bench.current_index()
+    return mark(store, bench)
 
 
 def mark(store: Store, bench: Workbench) -> Assessment:

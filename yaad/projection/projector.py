@@ -27,9 +27,9 @@ def catch_up(turn: Turn, journals: Sequence[Journal], code: CodeIndex) -> View:
     with ExitStack() as stack:
         readers = [stack.enter_context(journal.read()) for journal in journals]
         projector = _Projector(turn, readers, code)
+        for journal in journals:  # each time, since the project may have been moved
+            register(journal.path.with_name("caches"), turn.folder)
         if projector.is_behind():
-            for journal in journals:
-                register(journal.path.with_name("caches"), turn.folder)
             projector.update_search()
             projector.update_graph()
     return View(turn)

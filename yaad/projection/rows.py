@@ -73,13 +73,18 @@ def add_files(patch: Patch, files: Mapping[str, IndexedFile | None]) -> None:
         patch.files.add(key)
         if file is None:
             continue
-        patch.add("File", key, path, file.state.language)
+        patch.add("File", key, path, file.state.language, file.habits.churn)
         for each in file.outline.definitions:
             symbol = pk(path, each.name)
             patch.add("Symbol", symbol, key, each.name, each.kind, each.line, each.end_line)
             patch.add("Defines", key, symbol)
         for imported in file.wiring.imports:
             patch.add("Imports", key, pk(imported))
+        for partner in file.habits.partners:
+            patch.add("ChangesWith", key, pk(partner.path), partner.weight, partner.commits)
+        for edges, uses in (("Calls", file.wiring.calls), ("Inherits", file.wiring.inherits)):
+            for use in uses:
+                patch.add(edges, pk(path, use.source), pk(use.path, use.name), use.guessed)
 
 
 def _mentions(entry: Entry) -> list[tuple[str, str]]:

@@ -104,6 +104,7 @@ class Store:
         existing = next(each for each in (folder, *folder.parents) if each.exists())
         if (
             (self.locations.git_dir or self.project_journal.exists())
+            and existing.is_dir()
             and os.access(existing, os.W_OK)
             and shutil.disk_usage(existing).free > _ROOM_FOR_A_CACHE
         ):

@@ -28,7 +28,7 @@ class View:
         self.search = turn.search
 
     def entries(self, ids: Iterable[str]) -> dict[str, Entry]:
-        return _entries(self._by_keys("memories", ids))
+        return _entries(self.by_keys("memories", ids))
 
     def listing(
         self, workspace: str, statuses: Sequence[str], kinds: Sequence[str]
@@ -54,16 +54,16 @@ class View:
 
     def links(self, ids: Collection[str]) -> set[Link]:
         """The links at either end of these memories."""
-        rows = self._by_keys("links_from", ids) + self._by_keys("links_to", ids)
+        rows = self.by_keys("links_from", ids) + self.by_keys("links_to", ids)
         return {Link(*row) for row in rows}
 
     def timeline(self, ids: Collection[str]) -> list[Row]:
         """Each of these memories, paired with the one before it and the one after."""
-        return self._by_keys("timeline", ids)
+        return self.by_keys("timeline", ids)
 
     def mentioning(self, names: Iterable[str]) -> list[Row]:
         """Pairs of a memory and the entity that it mentions."""
-        return self._by_keys("memories_mentioning", names)
+        return self.by_keys("memories_mentioning", names)
 
     def ties(self, paths: Collection[str]) -> list[Tie]:
         if not paths:
@@ -82,10 +82,10 @@ class View:
 
     def nodes(self, paths: Collection[str]) -> set[tuple[str, str | None]]:
         """Those of the files that have a node, each alone and with each of its symbols."""
-        rows = self._by_keys("symbols_of_files", paths)
+        rows = self.by_keys("symbols_of_files", paths)
         return {*rows, *((path, None) for path, _ in rows)}
 
-    def _by_keys(self, query: str, names: Iterable[str]) -> list[Row]:
+    def by_keys(self, query: str, names: Iterable[str]) -> list[Row]:
         keys = [pk(name) for name in names]
         return self.graph.run(query, pks=keys) if keys else []
 

@@ -2,99 +2,179 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from yaad.code.checkout import in_area, is_test
+from yaad.code.changes import changed_targets
+from yaad.code.checkout import in_area, is_runnable_test
 from yaad.code.languages import language_of
 from yaad.code.targets import Target, find_target
+from yaad.code.workbench import Workbench
 from yaad.model import limits
+from yaad.model.checks import check_text
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
 from yaad.model.records import Impact, ImpactedFile, ImpactedMemory
-from yaad.projection.marking import mark
+from yaad.projection.code_view import CodeView
+from yaad.projection.marking import index_and_mark
 from yaad.projection.store import Store
 from yaad.projection.view import Tie, View
+from yaad.recall.reach import WEIGHTS, Evidence, Reach
 
 _HOPS = 3
+_NOT_SOURCE = 0.5  # a changelog changes with everything
+# When particular symbols change, who uses them says far more than who imports their file.
+_WHEN_NARROWED = {"caller": 6.0, "importer": 0.3, "imported": 0.3, "walk": 0.3}
+_MOST_REASONS = 3
 
 
-def impact(store: Store, given: Sequence[object], limit: int) -> Impact:
+@dataclass
+class _Findings:
+    """`dependants` gives the reason that each file or symbol depends on the change, nearest first."""
+
+    evidence: list[Evidence]
+    dependants: dict[Target, str]
+    ties: list[Tie]
+
+
+def impact(
+    store: Store, given: Sequence[object], limit: int, *, staged: bool, diff: str | None
+) -> Impact:
     limits.check_count("The limit", limit, limits.RESULTS)
-    if not given:
-        raise InvalidInput("Nothing to analyse. Give a file, or path::Class.method.")
+    if bool(given) + staged + (diff is not None) != 1:
+        raise InvalidInput("Give either files and symbols, or staged, or a diff range.")
     with store.bench() as bench:
-        targets = [find_target(bench, each) for each in given]
-        indexed = bench.current_index().paths()
-        asked = [each for each in targets if not each.is_area]
-        asked += [Target(p) for t in targets if t.is_area for p in indexed if in_area(p, t.path)]
-        at_risk = mark(store, bench).entries
-
-        def read(view: View) -> tuple[list[ImpactedFile], list[Tie]]:
-            files = _dependants(view, {each.path for each in asked})
-            return files, view.ties({each.path for each in asked} | {each.path for each in files})
-
-        files, ties = store.read(read)
-        assessment = store.assess(at_risk, bench)
-        reasons = _reasons(asked, files, ties, at_risk, store.workspace)
+        named = [find_target(bench, each) for each in given]
+        if not given:
+            named = changed_targets(bench, None if diff is None else check_text("range", diff))
+        assessment = index_and_mark(store, bench)
+        states = bench.index.states()
+        targets = [each for each in named if not each.is_area]
+        targets += [
+            Target(p) for each in named if each.is_area for p in states if in_area(p, each.path)
+        ]
+        paths = list(dict.fromkeys(each.path for each in targets))
+        traced = _traceable(bench, targets)
+        found = store.read(lambda view: _investigate(view, traced))
+        active = {
+            id: e
+            for id, e in assessment.entries.items()
+            if e.status == "active" and e.workspace == store.workspace
+        }
+        reasons = _memories_at_risk(targets, found, active, limit)
         memories = [ImpactedMemory(assessment.memory(id), reason) for id, reason in reasons.items()]
+    files = _ranked(found)
     return Impact(
-        targets=list(map(str, targets)),
+        targets=list(map(str, named)),
         memories=memories,
         files=files[:limit],
-        tests=[file.path for file in files if is_test(file.path)][:limit],
-        unanalysed=[each.path for each in asked if not language_of(each.path)],
+        tests=_tests(paths, files, found)[:limit],
+        unanalysed=[
+            p for p in paths if p not in states or states[p].skipped or not _has_resolver(p)
+        ],
     )
 
 
-def _dependants(view: View, paths: set[str]) -> list[ImpactedFile]:
-    importers = defaultdict(list)
-    for importer, imported in sorted(view.graph.run("imports")):
-        importers[imported].append(importer)
-    found: dict[str, ImpactedFile] = {}
-    frontier = sorted(paths)
+def _has_resolver(path: str) -> bool:
+    language = language_of(path)
+    return bool(language and language.family)
+
+
+def _traceable(bench: Workbench, targets: list[Target]) -> list[Target]:
+    """A deleted symbol has no callers left in the graph, so its whole file stands in for it."""
+    present = set(bench.index.symbols("path", {each.path for each in targets}))
+    return [each if (each.path, each.symbol) in present else Target(each.path) for each in targets]
+
+
+def _investigate(view: View, targets: list[Target]) -> _Findings:
+    code = CodeView(view)
+    reach = Reach(code, targets)
+    paths = {each.path for each in targets}
+    whole = {each.path for each in targets if not each.symbol}
+    evidence = []
+    for path in sorted(paths):
+        emphasis = {} if path in whole else _WHEN_NARROWED
+        for each in reach.evidence(path):
+            weight = WEIGHTS[each.signal] * emphasis.get(each.signal, 1.0)
+            evidence.append(each._replace(strength=each.strength * weight))
+
+    dependants: dict[Target, str] = {}
+    callers = reach.callers
     for hop in range(_HOPS):
-        reached = {}
-        for path in frontier:
-            for importer in importers[path]:
-                if importer not in paths and importer not in found:
-                    reason = f"imports {path}" + (
-                        f", which {found[path].reasons[0]}" if hop else ""
-                    )
-                    reached[importer] = found[importer] = ImpactedFile(importer, 0.5**hop, [reason])
-        frontier = list(reached)
-    return list(found.values())
+        step = {
+            use.user: f"{use.verb} {use.used}" + (f", which {dependants[use.used]}" if hop else "")
+            for use in callers
+            if not use.guessed and use.user not in dependants and use.user.path not in whole
+        }
+        dependants |= step
+        callers = (
+            [use for use in code.usages_of({each.path for each in step}) if use.used in step]
+            if paths - whole
+            else []
+        )
+    frontier = sorted(whole)
+    for hop in range(_HOPS):
+        step = {
+            Target(importer): f"imports {path}"
+            + (f", which {dependants[Target(path)]}" if hop else "")
+            for path in reversed(frontier)
+            for importer in code.importers.get(path, ())
+            if importer not in whole and Target(importer) not in dependants
+        }
+        dependants |= step
+        frontier = sorted(each.path for each in step)
+    return _Findings(evidence, dependants, view.ties(paths | {each.path for each in dependants}))
 
 
-def _reasons(
-    asked: list[Target],
-    files: list[ImpactedFile],
-    ties: list[Tie],
-    entries: Mapping[str, Entry],
-    workspace: str,
-) -> dict[str, str]:
-    """Why each memory is at risk, most direct first."""
-    active = {
-        id: e for id, e in entries.items() if e.status == "active" and e.workspace == workspace
+def _ranked(found: _Findings) -> list[ImpactedFile]:
+    by_path: dict[str, list[Evidence]] = defaultdict(list)
+    for each in sorted(
+        found.evidence, key=lambda each: (each.signal == "walk", -each.strength, each)
+    ):
+        by_path[each.path].append(each)
+    files = []
+    for path, evidence in by_path.items():
+        score = sum(each.strength for each in evidence) * (
+            1.0 if language_of(path) else _NOT_SOURCE
+        )
+        reasons = [each.reason for each in evidence if each.reason and each.signal != "walk"]
+        if chain := found.dependants.get(Target(path)):
+            reasons = [chain, *reasons]
+        reasons = reasons or [each.reason for each in evidence if each.reason]
+        files.append(
+            ImpactedFile(path, round(score, 4), list(dict.fromkeys(reasons))[:_MOST_REASONS])
+        )
+    return sorted(files, key=lambda file: (-file.score, file.path))
+
+
+def _tests(paths: list[str], files: list[ImpactedFile], found: _Findings) -> list[str]:
+    """The tests that changed, and those that reach the change, are named for it or change with it."""
+    concerned = {each.path for each in found.dependants}
+    concerned |= {
+        each.path for each in found.evidence if each.signal in ("test name", "co-change", "caller")
     }
+    ordered = [*paths, *(file.path for file in files if file.path in concerned), *sorted(concerned)]
+    return [path for path in dict.fromkeys(ordered) if language_of(path) and is_runnable_test(path)]
+
+
+def _memories_at_risk(
+    targets: list[Target], found: _Findings, active: Mapping[str, Entry], limit: int
+) -> dict[str, str]:
+    """With the reason for each: all that are tied to the change, and `limit` of the less direct."""
     by_path = defaultdict(list)
-    for tie in sorted(ties, key=lambda tie: (bool(tie.area), tie)):
+    for tie in sorted(found.ties, key=lambda tie: (bool(tie.area), tie)):
         if tie.memory in active:
             by_path[tie.path].append(tie)
     reasons: dict[str, str] = {}
-    for target in asked:
+    for target in targets:
         for tie in by_path[target.path]:
-            if not (tie.symbol and target.symbol) or _nested(tie.symbol, target.symbol):
+            if target.overlaps(tie.symbol):
                 about = (
                     f"applies to {tie.area}"
                     if tie.area
                     else f"about {Target(tie.path, tie.symbol)}"
                 )
                 reasons.setdefault(tie.memory, about)
-    for file in files:
-        for tie in by_path[file.path]:
-            if not tie.area:
-                reasons.setdefault(
-                    tie.memory, f"about {Target(tie.path, tie.symbol)}, which {file.reasons[0]}"
-                )
+    most = len(reasons) + limit
     while resting := {
         id: f"rests on {foundation[:8]}"
         for id, entry in active.items()
@@ -102,8 +182,8 @@ def _reasons(
         if foundation in reasons and id not in reasons
     }:
         reasons |= resting
-    return reasons
-
-
-def _nested(one: str, other: str) -> bool:
-    return f"{one}.".startswith(f"{other}.") or other.startswith(f"{one}.")
+    for dependant, how in found.dependants.items():
+        for tie in by_path[dependant.path]:
+            if not tie.area and dependant.overlaps(tie.symbol):
+                reasons.setdefault(tie.memory, f"about {Target(tie.path, tie.symbol)}, which {how}")
+    return dict(list(reasons.items())[:most])

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import TopologicalSorter
 
+from yaad.code.changes import diff_of_anchor
+from yaad.code.workbench import Workbench
 from yaad.model.checks import check_kinds
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError, one_of
@@ -98,9 +100,21 @@ def subgraph(store: Store, entry: Entry, depth: int) -> Subgraph:
         return Subgraph(list(map(store.assess(entries, bench).memory, reached)), sorted(links))
 
 
-def stale(store: Store) -> list[Memory]:
+def stale(store: Store, *, diffs: bool) -> list[Memory]:
     with store.bench() as bench:
         assessment = mark(store, bench)
         own = (entry for entry in assessment.entries.values() if entry.workspace == store.workspace)
         found = [assessment.show(entry) for entry in own if assessment.freshness(entry) != "fresh"]
+        if diffs:
+            found = [_with_diffs(each, assessment.entries[each.id], bench) for each in found]
     return sorted(found, key=lambda memory: (memory.freshness != "stale", memory.created_at))
+
+
+def _with_diffs(memory: Memory, entry: Entry, bench: Workbench) -> Memory:
+    anchors = []
+    for anchor, accepted in zip(memory.anchors, entry.anchors().values(), strict=True):
+        if anchor.change and accepted[-1].tie != "area":
+            diff = diff_of_anchor(bench, accepted, anchor.path)
+            anchor = replace(anchor, change=replace(anchor.change, diff=diff))
+        anchors.append(anchor)
+    return replace(memory, anchors=anchors)

@@ -1,30 +1,22 @@
-"""What parsing and git found out. It has its own locking, so using it never blocks the graph."""
+"""What parsing and git found out."""
 
 import json
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+from yaad.model.habits import CommitLog, Habits, Partner
 from yaad.model.outline import Outline, Wiring, short_name
-from yaad.store.cache import CacheUnusable
-from yaad.store.forks import no_fork
-from yaad.store.lock import busy
+from yaad.store.disposable import DisposableDatabase
 from yaad.store.sqlite import (
-    connect,
-    delete_database,
-    ensure_disposable_schema,
-    error_code,
-    transaction,
+    IN_ARRAY,
+    array,
 )
 
-T = TypeVar("T")
-
 _PARSER = "1"  # raise it when a query or resolver makes something else of the same file
-_ANY = "IN (SELECT value FROM json_each(?))"
 _MAX_ANSWERS = 50_000
 
 
@@ -40,6 +32,17 @@ class IndexedFile:
     state: FileState
     outline: Outline
     wiring: Wiring
+    habits: Habits = field(default_factory=Habits)
+
+
+@dataclass
+class Update:
+    """`files` maps a path to None when it is gone. With a `log` come the habits of every file."""
+
+    files: Mapping[str, IndexedFile | None]
+    stamps: Mapping[str, str]
+    log: CommitLog | None = None
+    habits: Mapping[str, Habits] = field(default_factory=dict)
 
 
 class Mark(NamedTuple):
@@ -66,13 +69,12 @@ class Changes:
     is_everything: bool = False
 
 
-class CodeIndex:
+class CodeIndex(DisposableDatabase):
     def __init__(self, folder: Path, timeout: float) -> None:
-        self.path = folder / "code.sqlite"
-        self._timeout = timeout
+        super().__init__(folder / "code.sqlite", timeout, "schema/code.sql", _PARSER)
 
     def revision(self) -> Revision:
-        return self._use(_revision)
+        return self._use(_revision, "DEFERRED")
 
     def states(self) -> dict[str, FileState]:
         select = "SELECT path, stamp, hash, language, skipped FROM files WHERE hash != ''"
@@ -82,35 +84,29 @@ class CodeIndex:
         return [path for (path,) in self._rows("SELECT path FROM files WHERE hash != ''")]
 
     def files(self, paths: Iterable[str]) -> dict[str, IndexedFile]:
-        wanted = json.dumps(list(paths))
-        found = self._use(lambda db: _files(db, f"path {_ANY}", wanted))
+        wanted = array(paths)
+        found = self._use(lambda db: _files(db, f"path {IN_ARRAY}", wanted), "DEFERRED")
         return {path: file for path, file in found.items() if file}
 
     def changes(self, since: Revision, limit: int) -> Changes:
-        """What is new; or everything, if more than `limit` files are or `since` is not of this index."""
+        """What is new; or everything, if over `limit` files are or `since` is another index's."""
 
         def read(db: sqlite3.Connection) -> Changes:
-            with transaction(db, "DEFERRED"):
-                revision, after = _revision(db), (since.number,)
-                (count,) = db.execute(
-                    "SELECT count(*) FROM files WHERE revision > ?", after
-                ).fetchone()
-                if revision.identity != since.identity or count > limit:
-                    return Changes(revision, _files(db, "hash != ?", ""), [], is_everything=True)
-                marked = [
-                    id for (id,) in db.execute("SELECT memory FROM marks WHERE revision > ?", after)
-                ]
-                return Changes(revision, _files(db, "revision > ?", since.number), marked)
+            revision, after = _revision(db), (since.number,)
+            (count,) = db.execute("SELECT count(*) FROM files WHERE revision > ?", after).fetchone()
+            if revision.identity != since.identity or count > limit:
+                return Changes(revision, _files(db, "hash != ?", ""), [], is_everything=True)
+            marked = [
+                id for (id,) in db.execute("SELECT memory FROM marks WHERE revision > ?", after)
+            ]
+            return Changes(revision, _files(db, "revision > ?", since.number), marked)
 
-        return self._use(read)
+        return self._use(read, "DEFERRED")
 
     def symbols(self, column: str, values: Iterable[str]) -> list[tuple[str, str]]:
         """The path and name of each symbol whose `path`, `short` name or `shape` is given."""
-        select = f"SELECT path, name FROM symbols WHERE {column} {_ANY} ORDER BY path, name"
-        return self._rows(select, json.dumps(list(values)))
-
-    def is_sound(self) -> bool:
-        return self._rows("PRAGMA quick_check(1)") == [("ok",)]
+        select = f"SELECT path, name FROM symbols WHERE {column} {IN_ARRAY} ORDER BY path, name"
+        return self._rows(select, array(values))
 
     def symbol_count(self) -> int:
         return int(self._rows("SELECT count(*) FROM symbols")[0][0])
@@ -121,28 +117,31 @@ class CodeIndex:
         }
 
     def consulters(self, paths: Iterable[str]) -> set[str]:
-        select = f"SELECT path FROM uses WHERE what = 'file' AND name {_ANY}"
-        return {path for (path,) in self._rows(select, json.dumps(list(paths)))}
+        select = f"SELECT path FROM uses WHERE what = 'file' AND name {IN_ARRAY}"
+        return {path for (path,) in self._rows(select, array(paths))}
 
-    def save(
-        self,
-        after: Revision,
-        files: Mapping[str, IndexedFile | None],
-        stamps: Mapping[str, str],
-    ) -> bool:
+    def commit_log(self) -> CommitLog:
+        def read(db: sqlite3.Connection) -> CommitLog:
+            stored = db.execute("SELECT log FROM history").fetchone()
+            return CommitLog(**_unpack(stored[0])) if stored else CommitLog()
+
+        return self._use(read, "DEFERRED")
+
+    def save(self, after: Revision, update: Update) -> bool:
         """Store what was worked out from revision `after`. False if another process got in first."""
 
         def write(db: sqlite3.Connection) -> bool:
-            with transaction(db):
-                if _revision(db) != after:
-                    return False
-                touch = "UPDATE files SET stamp = ? WHERE path = ?"
-                db.executemany(touch, [(stamp, path) for path, stamp in stamps.items()])
-                if files or not after.number:
-                    revision = _advance(db)
-                    for path, file in files.items():
-                        _put(db, path, file, revision)
-                return True
+            if _revision(db) != after:
+                return False
+            touch = "UPDATE files SET stamp = ? WHERE path = ?"
+            db.executemany(touch, [(stamp, path) for path, stamp in update.stamps.items()])
+            if update.files or update.log or not after.number:
+                revision = _advance(db)
+                for path, file in update.files.items():
+                    _put(db, path, file, revision)
+                if update.log:
+                    _put_history(db, update.log, update.habits, revision)
+            return True
 
         return self._use(write)
 
@@ -151,64 +150,36 @@ class CodeIndex:
         rows = (
             self._rows(select)
             if ids is None
-            else self._rows(f"{select} WHERE memory {_ANY}", json.dumps(list(ids)))
+            else self._rows(f"{select} WHERE memory {IN_ARRAY}", array(ids))
         )
         return {memory: Mark(freshness, json.loads(places)) for memory, freshness, places in rows}
 
     def set_marks(self, marks: Mapping[str, Mark]) -> None:
         def write(db: sqlite3.Connection) -> None:
-            with transaction(db):
-                revision = _advance(db)
-                rows = [
-                    (id, m.freshness, json.dumps(m.places), revision) for id, m in marks.items()
-                ]
-                db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", rows)
+            revision = _advance(db)
+            rows = [(id, m.freshness, json.dumps(m.places), revision) for id, m in marks.items()]
+            db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", rows)
 
-        if marks:
-            self._use(write)
+        self._use(write)
 
     def answer(self, question: str) -> Any:
-        rows = self._rows("SELECT answer FROM answers WHERE question = ?", question)
-        return json.loads(rows[0][0]) if rows else None
+        def read(db: sqlite3.Connection) -> Any:
+            stored = db.execute(
+                "SELECT answer FROM answers WHERE question = ?", (question,)
+            ).fetchone()
+            return stored and _unpack(stored[0])
+
+        return self._use(read, "DEFERRED")
 
     def keep_answers(self, answers: Mapping[str, object]) -> None:
         def write(db: sqlite3.Connection) -> None:
-            with transaction(db):
-                rows = [(question, json.dumps(answer)) for question, answer in answers.items()]
-                db.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
-                trim = "DELETE FROM answers WHERE rowid < (SELECT max(rowid) FROM answers) - ?"
-                db.execute(trim, (_MAX_ANSWERS,))
+            rows = [(question, _pack(answer)) for question, answer in answers.items()]
+            db.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
+            trim = "DELETE FROM answers WHERE rowid < (SELECT max(rowid) FROM answers) - ?"
+            db.execute(trim, (_MAX_ANSWERS,))
 
         if answers:
             self._use(write)
-
-    def _rows(self, select: str, *values: object) -> list[Any]:
-        return self._use(lambda db: db.execute(select, values).fetchall())
-
-    def _use(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """A damaged index is deleted, and then reads as one that was never built."""
-        try:
-            with no_fork():
-                try:
-                    return self._attempt(work)
-                except (sqlite3.DatabaseError, zlib.error, ValueError) as error:
-                    if (
-                        isinstance(error, sqlite3.Error)
-                        and error_code(error) == sqlite3.SQLITE_BUSY
-                    ):
-                        raise busy(
-                            f"a process that is writing {self.path}", self._timeout
-                        ) from None
-                    delete_database(self.path)
-                    return self._attempt(work)
-        except (OSError, sqlite3.Error) as error:
-            raise CacheUnusable(self.path.parent, error) from error
-
-    def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(connect(self.path, timeout=self._timeout)) as db:
-            ensure_disposable_schema(db, "schema/code.sql", _PARSER)
-            return work(db)
 
 
 def _revision(db: sqlite3.Connection) -> Revision:
@@ -221,19 +192,29 @@ def _advance(db: sqlite3.Connection) -> int:
 
 
 def _files(db: sqlite3.Connection, where: str, value: object) -> dict[str, IndexedFile | None]:
-    select = (
-        f"SELECT path, outline, wiring, stamp, hash, language, skipped FROM files WHERE {where}"
-    )
-    return {
-        path: IndexedFile(
+    columns = "path, outline, wiring, habits, stamp, hash, language, skipped"
+    select = f"SELECT {columns} FROM files LEFT JOIN habits USING (path) WHERE {where}"
+    found: dict[str, IndexedFile | None] = {}
+    for path, outline, wiring, habits, *state in db.execute(select, (value,)):
+        churn, partners = _unpack(habits) if habits else Habits()
+        found[path] = outline and IndexedFile(
             FileState(*state),
             Outline.from_fields(_unpack(outline)),
             Wiring.from_fields(_unpack(wiring)),
+            Habits(churn, [Partner(*each) for each in partners]),
         )
-        if outline
-        else None
-        for path, outline, wiring, *state in db.execute(select, (value,))
-    }
+    return found
+
+
+def _put_history(
+    db: sqlite3.Connection, log: CommitLog, habits: Mapping[str, Habits], revision: int
+) -> None:
+    db.execute("INSERT OR REPLACE INTO history (rowid, log) VALUES (1, ?)", (_pack(vars(log)),))
+    stored = dict(db.execute("SELECT path, habits FROM habits"))
+    for path in stored.keys() | habits.keys():
+        if (packed := _pack(habits[path]) if path in habits else None) != stored.get(path):
+            db.execute("INSERT OR REPLACE INTO habits VALUES (?, ?)", (path, packed))
+            db.execute("UPDATE files SET revision = ? WHERE path = ?", (revision, path))
 
 
 def _put(db: sqlite3.Connection, path: str, file: IndexedFile | None, revision: int) -> None:
@@ -243,7 +224,9 @@ def _put(db: sqlite3.Connection, path: str, file: IndexedFile | None, revision: 
     if file is None:
         db.execute(insert, (path, *FileState("", ""), revision, None, None))
         return
-    db.execute(insert, (path, *file.state, revision, _pack(file.wiring), _pack(file.outline)))
+    db.execute(
+        insert, (path, *file.state, revision, _pack(vars(file.wiring)), _pack(vars(file.outline)))
+    )
     db.executemany(
         "INSERT INTO symbols VALUES (?, ?, ?, ?)",
         [(path, each.name, short_name(each.name), each.shape) for each in file.outline.definitions],
@@ -253,8 +236,9 @@ def _put(db: sqlite3.Connection, path: str, file: IndexedFile | None, revision: 
     db.executemany("INSERT INTO uses VALUES (?, ?, ?)", uses)
 
 
-def _pack(record: Outline | Wiring) -> bytes:
-    return zlib.compress(json.dumps(vars(record)).encode(), 1)
+def _pack(value: object) -> bytes:
+    """Compressed as much for zlib's checksum as for the size."""
+    return zlib.compress(json.dumps(value).encode(), 1)
 
 
 def _unpack(blob: bytes) -> Any:

@@ -56,8 +56,13 @@ class Journal:
 
     @contextmanager
     def read(self) -> Iterator[Reader]:
-        with self.connection(writing=False) as db, transaction(db, "DEFERRED"):
-            yield Reader(db)
+        # The caller may use other SQLite files meanwhile, whose errors are not this one's.
+        with no_fork():
+            with self._explained():
+                db = self._open(writing=False)
+            with closing(db):
+                db.execute("BEGIN")
+                yield Reader(db, self._explained)
 
     @contextmanager
     def write(self) -> Iterator[Writer]:
@@ -85,9 +90,13 @@ class Journal:
 
     @contextmanager
     def connection(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
+        with self._explained(), no_fork(), closing(self._open(writing)) as db:
+            yield db
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            with no_fork(), closing(self._open(writing)) as db:
-                yield db
+            yield
         except sqlite3.DatabaseError as error:
             raise self._explain(error) from error
         except UnicodeDecodeError as error:  # SQLite quoted the damage in its message

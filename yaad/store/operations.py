@@ -3,10 +3,12 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 from yaad.model.operations import Operation, memory_handle, now, random_id
+from yaad.store.sqlite import IN_ARRAY, array
 
 
 class Position(NamedTuple):
@@ -17,30 +19,32 @@ class Position(NamedTuple):
 
 
 class Reader:
-    """One consistent view of a journal."""
+    """One consistent view of a journal. Each read runs inside `guard`, which explains its errors."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        guard: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
         self._db = db
+        self._guard = guard
 
     def position(self) -> Position:
-        last = self._db.execute("SELECT seq, id FROM operations ORDER BY seq DESC LIMIT 1")
-        return Position(*last.fetchone() or ())
+        last = self._rows("SELECT seq, id FROM operations ORDER BY seq DESC LIMIT 1")
+        return Position(*last[0]) if last else Position()
 
     def holds(self, position: Position) -> bool:
-        found = self._db.execute("SELECT 1 FROM operations WHERE seq = ? AND id = ?", position)
-        return position.seq == 0 or found.fetchone() is not None
+        return not position.seq or bool(
+            self._rows("SELECT 1 FROM operations WHERE seq = ? AND id = ?", *position)
+        )
 
     def since(self, seq: int = 0) -> list[Operation]:
-        rows = self._db.execute("SELECT line FROM operations WHERE seq > ? ORDER BY seq", (seq,))
-        return [from_line(line) for (line,) in rows]
+        return self._operations("seq > ? ORDER BY seq", seq)
 
     def under(self, handles: Iterable[str]) -> list[Operation]:
-        rows = self._db.execute(
-            "SELECT line FROM operations WHERE seq IN "
-            "(SELECT seq FROM handles WHERE handle IN (SELECT value FROM json_each(?)))",
-            (json.dumps(list(handles)),),
+        return self._operations(
+            f"seq IN (SELECT seq FROM handles WHERE handle {IN_ARRAY})", array(handles)
         )
-        return [from_line(line) for (line,) in rows]
 
     def about(self, memory_ids: Iterable[str]) -> list[Operation]:
         """The operations on these memories, and on the links at either end of them."""
@@ -48,11 +52,18 @@ class Reader:
 
     def ids_starting(self, prefix: str) -> list[str]:
         handle = memory_handle(prefix)
-        rows = self._db.execute(
-            "SELECT DISTINCT handle FROM handles WHERE handle >= ? AND handle < ?",
-            (handle, handle + "\U0010ffff"),
-        )
+        select = "SELECT DISTINCT handle FROM handles WHERE handle >= ? AND handle < ?"
+        rows = self._rows(select, handle, handle + "\U0010ffff")
         return [prefix + found[len(handle) :] for (found,) in rows]
+
+    def _operations(self, where: str, value: object) -> list[Operation]:
+        with self._guard():
+            rows = self._db.execute(f"SELECT line FROM operations WHERE {where}", (value,))
+            return [from_line(line) for (line,) in rows]
+
+    def _rows(self, select: str, *values: object) -> list[Any]:
+        with self._guard():
+            return self._db.execute(select, values).fetchall()
 
 
 class Writer(Reader):

@@ -17,6 +17,10 @@ def register(registry: Path, path: Path) -> None:
 
 
 def registered(registry: Path) -> list[Path]:
-    """The registered paths that still exist."""
+    """Some may since have been moved or deleted."""
     named = (os.fsdecode(entry.read_bytes()) for entry in registry.glob("*"))
-    return sorted(Path(name) for name in named if name and Path(name).exists())
+    return sorted(Path(name) for name in named if name)
+
+
+def unregister(registry: Path, path: Path) -> None:
+    (registry / digest(os.fsencode(path))).unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """The search index: postings, vectors and the columns that filters need."""
 
-import json
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,12 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from yaad.model.entry import Entry
-from yaad.model.words import terms
-from yaad.store.sqlite import connect, ensure_disposable_schema, transaction
+from yaad.model.words import TOKENIZER, terms
+from yaad.store.sqlite import (
+    IN_ARRAY,
+    any_of,
+    array,
+    connect,
+    ensure_disposable_schema,
+    transaction,
+)
 
-_TOKENIZER = "1"  # raise it when yaad.model.words makes other terms of the same text
 _CARD = "m.id, m.kind, m.status, m.at, m.session, m.author"
-_ANY = "IN (SELECT value FROM json_each(?))"
 
 
 class Card(NamedTuple):
@@ -67,7 +71,7 @@ class SearchIndex:
         try:
             self.db.execute("PRAGMA synchronous = OFF")  # the seal covers a loss of power
             self.db.execute("PRAGMA mmap_size = 268435456")
-            ensure_disposable_schema(self.db, "schema/search.sql", _TOKENIZER)
+            ensure_disposable_schema(self.db, "schema/search.sql", TOKENIZER)
         except sqlite3.Error:
             self.db.close()
             raise
@@ -94,16 +98,16 @@ class SearchIndex:
             f"SELECT {_CARD}, -bm25(postings) AS score "
             "FROM postings CROSS JOIN memories m ON m.doc = postings.rowid "
             f"WHERE postings MATCH ? AND {where} ORDER BY score DESC, m.at DESC LIMIT ?",
-            [" OR ".join(map(_quoted, words)), *values, limit],
+            [any_of(words), *values, limit],
         )
         return [(Card(*row[:-1]), row[-1]) for row in rows]
 
     def cards(self, ids: Iterable[str], only: Filter) -> dict[str, Card]:
         """Those of `ids` that pass the filter."""
-        return {card.id: card for _, card in self._select(f"m.id {_ANY}", [_array(ids)], only)}
+        return {card.id: card for _, card in self._select(f"m.id {IN_ARRAY}", [array(ids)], only)}
 
     def cards_of_docs(self, docs: Iterable[int], only: Filter) -> dict[int, Card]:
-        return dict(self._select(f"m.doc {_ANY}", [_array(docs)], only))
+        return dict(self._select(f"m.doc {IN_ARRAY}", [array(docs)], only))
 
     def docs(self, only: Filter) -> list[int]:
         where, values = only.sql()
@@ -119,8 +123,8 @@ class SearchIndex:
         ]
 
     def texts(self, ids: Iterable[str]) -> dict[str, str]:
-        select = f"SELECT id, text FROM memories JOIN texts USING (doc) WHERE id {_ANY}"
-        return dict(self.db.execute(select, [_array(ids)]))
+        select = f"SELECT id, text FROM memories JOIN texts USING (doc) WHERE id {IN_ARRAY}"
+        return dict(self.db.execute(select, [array(ids)]))
 
     def beside(self, ids: Collection[str], *, later: bool) -> dict[str, str]:
         """Each memory's next or previous one in the timeline of its scope and session."""
@@ -129,8 +133,8 @@ class SearchIndex:
             "SELECT m.id, (SELECT n.id FROM memories n "
             "  WHERE (n.workspace, n.scope, n.session) = (m.workspace, m.scope, m.session) "
             f" AND (n.at, n.id) {compare} (m.at, m.id) ORDER BY n.at {order}, n.id {order} LIMIT 1)"
-            f" FROM memories m WHERE m.id {_ANY}",
-            [_array(ids)],
+            f" FROM memories m WHERE m.id {IN_ARRAY}",
+            [array(ids)],
         )
         return {one: other for one, other in rows if other}
 
@@ -142,7 +146,7 @@ class SearchIndex:
         return [(row[0], Card(*row[1:])) for row in self.db.execute(select, given + values)]
 
     def _put(self, entry: Entry) -> None:
-        tags = _array(tag.casefold() for tag in entry.tags)
+        tags = array(tag.casefold() for tag in entry.tags)
         known = self.db.execute(
             "SELECT doc, text FROM memories JOIN texts USING (doc) WHERE id = ?", (entry.id,)
         ).fetchone()
@@ -161,12 +165,3 @@ class SearchIndex:
         if known:
             self.db.execute("DELETE FROM postings WHERE rowid = ?", (doc,))
         self.db.execute("INSERT INTO postings (rowid, terms) VALUES (?, ?)", (doc, words))
-
-
-def _quoted(term: str) -> str:
-    """No term is ever FTS5 syntax."""
-    return '"{}"'.format(term.replace('"', '""'))
-
-
-def _array(items: Iterable[object]) -> str:
-    return json.dumps(list(items))

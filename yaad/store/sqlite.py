@@ -1,12 +1,15 @@
 """What yaad's SQLite files have in common."""
 
+import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from yaad.config.resources import resource
+
+IN_ARRAY = "IN (SELECT value FROM json_each(?))"
 
 
 def connect(path: Path | None, *, timeout: float = 5, options: str = "") -> sqlite3.Connection:
@@ -15,6 +18,11 @@ def connect(path: Path | None, *, timeout: float = 5, options: str = "") -> sqli
     return sqlite3.connect(
         uri, timeout=timeout, uri=True, isolation_level=None, check_same_thread=False
     )
+
+
+def array(items: Iterable[object]) -> str:
+    """The parameter of `IN_ARRAY`, which has no limit on its length as a list of `?` has."""
+    return json.dumps(list(items))
 
 
 @contextmanager
@@ -54,7 +62,7 @@ def user_version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def error_code(error: sqlite3.Error) -> int:
+def error_code(error: Exception) -> int:
     """The primary result code, or 0 for an error raised outside SQLite."""
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
@@ -67,3 +75,8 @@ def delete_logs(path: Path) -> None:
 def delete_database(path: Path) -> None:
     delete_logs(path)
     path.unlink(missing_ok=True)
+
+
+def any_of(terms: Iterable[str]) -> str:
+    """An FTS5 query in which no term is ever syntax."""
+    return " OR ".join('"{}"'.format(term.replace('"', '""')) for term in terms)

@@ -19,6 +19,7 @@ from yaad.store import salvage
 from yaad.store.cache import Turn
 from yaad.store.journal import Journal, JournalDamaged
 from yaad.store.sqlite import delete_database
+from yaad.upkeep.rescue import read_cache, restore_missing
 
 Finding = tuple[str, str]  # a Check's state and detail
 
@@ -28,8 +29,8 @@ def examine(locations: Locations, *, fix: bool) -> list[Check]:
     checks = [Check("settings", *finding)]
     store = Store(locations, settings, "", make_embedder(settings), silent)
     examinations = {
-        "journal": partial(_journal, store.project_journal, fix),
-        "user journal": partial(_journal, store.user_journal, fix),
+        "journal": partial(_journal, store, store.project_journal, fix),
+        "user journal": partial(_journal, store, store.user_journal, fix),
         "cache": partial(_cache, store, fix),
         "hooks": partial(_hooks, store, fix),
         "model": partial(_model, store),
@@ -52,7 +53,7 @@ def _settings(locations: Locations) -> tuple[Settings, Finding]:
     return settings, ("warning", " ".join(warnings)) if warnings else ("ok", "valid")
 
 
-def _journal(journal: Journal, fix: bool) -> Finding:
+def _journal(store: Store, journal: Journal, fix: bool) -> Finding:
     if not journal.exists():
         return "ok", "none yet; the first write creates it"
     try:
@@ -60,10 +61,12 @@ def _journal(journal: Journal, fix: bool) -> Finding:
     except JournalDamaged:
         if not fix:
             raise
+        cached = read_cache(store, journal)
         saved, kept = salvage.repair(journal)
+        rescued = restore_missing(journal, cached)
         return "fixed", (
-            f"Saved {saved:,} operations, and kept the damaged file as {kept}. "
-            "If you have an export, `yaad import` it to fill any gaps."
+            f"Saved {saved:,} operations, and {rescued:,} more memories from the cache. Others may be "
+            f"lost: if you have an export, `yaad import` it. The damaged file is kept as {kept}."
         )
     if not (os.access(journal.path, os.W_OK) and os.access(journal.path.parent, os.W_OK)):
         return "warning", f"{journal.path} is read-only. Make it writable to remember anything."
@@ -102,7 +105,14 @@ def _hooks(store: Store, fix: bool) -> Finding:
         return "ok", "none, since this is not a git repository"
     if not git.works:
         return "warning", "git cannot be run here. Install it."
-    return "ok", ", ".join(hooks.EVENTS)
+    if all(hook.installed for hook in hooks.status(git, common_dir)):
+        return "ok", ", ".join(hooks.EVENTS)
+    if fix and store.project_journal.exists():
+        hooks.install(git, common_dir)
+    missing = [hook for hook in hooks.status(git, common_dir) if not hook.installed]
+    if not missing:
+        return "fixed", "Installed them."
+    return "warning", f"{', '.join(hook.event for hook in missing)}: {missing[0].note}"
 
 
 def _model(store: Store) -> Finding:

@@ -6,7 +6,8 @@ from yaad.code import hooks as git_hooks
 from yaad.code.git import Git, is_tracked
 from yaad.config.settings import project_template
 from yaad.learn.ledger import create_project_journal
-from yaad.model.errors import ProviderError
+from yaad.model.errors import InvalidInput, ProviderError, one_of
+from yaad.model.hooks import HookStatus
 from yaad.model.reports import Setup
 from yaad.projection.embedding import backfill
 from yaad.projection.marking import index
@@ -46,6 +47,20 @@ def init(store: Store, *, hooks: bool) -> Setup:
         except ProviderError as error:
             notes.append(f"{error} Until then recall works without vectors.")
     return Setup(str(locations.root), str(locations.journal), report, installed, model, notes)
+
+
+def manage_hooks(store: Store, action: str) -> list[HookStatus]:
+    one_of("action", action, ("install", "uninstall", "status"))
+    git, common_dir = Git.of(store.locations), store.locations.common_dir
+    if common_dir is None:
+        raise InvalidInput(
+            "This is not a git repository, so it has no hooks. Run `git init` first."
+        )
+    if action == "install":
+        git_hooks.install(git, common_dir)
+    elif action == "uninstall":
+        git_hooks.uninstall(git, common_dir)
+    return git_hooks.status(git, common_dir)
 
 
 def adopt(store: Store) -> None:

@@ -39,7 +39,7 @@ def status(store: Store) -> Status:
         symbols=symbols,
         engine=engine,
         model=store.embedder.name if store.embedder else None,
-        other_projects=[str(path) for path in projects if path != locations.root],
+        other_projects=[str(path) for path in projects if path != locations.root and path.exists()],
     )
 
 

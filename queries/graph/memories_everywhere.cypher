@@ -1,0 +1,1 @@
+MATCH (m:Memory) RETURN m.id, m.text, m.record

@@ -1,0 +1,1 @@
+MATCH (f:File) WHERE f.language <> '' RETURN f.pk, f.path, f.churn

@@ -1,0 +1,102 @@
+"""An impact for a terminal, for a pull request comment, and as a diagram."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+
+from yaad.cli.display import heading, note, say, short, show_memory
+from yaad.model.records import Impact
+from yaad.recall.phrasing import doubts, labels, one_line
+
+_NOT_ANALYSED = "Not analysed: yaad cannot tell what imports these"
+_TARGETS_NAMED = 12
+
+
+class Format(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    mermaid = "mermaid"
+
+
+def show_impact(impact: Impact, format: Format) -> None:
+    if format is Format.text:
+        _show_text(impact)
+    else:
+        print("\n".join(_markdown(impact) if format is Format.markdown else _mermaid(impact)))
+
+
+def _show_text(impact: Impact) -> None:
+    if impact.targets:
+        say(("Impact of ", "bold"), ", ".join(_named_targets(impact)))
+    if impact.memories:
+        heading("Memories at risk")
+        for each in impact.memories:
+            show_memory(each.memory, [each.reason])
+    if impact.files:
+        heading("Files")
+        for file in impact.files:
+            say((file.path, "cyan"), "  ", ("; ".join(file.reasons), "dim"), indent=2)
+    for title, paths in (("Tests to run", impact.tests), (_NOT_ANALYSED, impact.unanalysed)):
+        if paths:
+            heading(title)
+            say("\n".join(paths), indent=2)
+    if remark := _if_empty(impact):
+        note(remark)
+
+
+def _markdown(impact: Impact) -> Iterator[str]:
+    yield f"### Impact of {', '.join(map(_code, _named_targets(impact))) or 'this change'}"
+    if impact.memories:
+        yield "\n**Memories at risk**\n"
+        for each in impact.memories:
+            memory = each.memory
+            remarks = "; ".join([each.reason, *doubts(memory)])
+            marks = ", ".join([memory.kind, *labels(memory)])
+            yield f"- `{short(memory.id)}` **{marks}**: {_prose(memory.text)} ({_prose(remarks)})"
+    if impact.files:
+        yield "\n**Files**\n"
+        yield from (
+            f"- {_code(file.path)}: {_prose('; '.join(file.reasons))}" for file in impact.files
+        )
+    for title, paths in (("Tests to run", impact.tests), (_NOT_ANALYSED, impact.unanalysed)):
+        if paths:
+            yield f"\n**{title}**\n"
+            yield from (f"- {_code(path)}" for path in paths)
+    if remark := _if_empty(impact):
+        yield f"\n{remark}"
+
+
+def _mermaid(impact: Impact) -> Iterator[str]:
+    yield "flowchart LR"
+    yield f'    change(["{"<br>".join(map(_label, _named_targets(impact))) or "no change"}"])'
+    for number, file in enumerate(impact.files):
+        yield f'    change ---|"{_label(file.reasons[0])}"| f{number}["{_label(file.path)}"]'
+    for number, each in enumerate(impact.memories):
+        text = _label(f"{', '.join([each.memory.kind, *labels(each.memory)])}: {each.memory.text}")
+        yield f'    change -.-|"{_label(each.reason)}"| m{number}>"{text}"]'
+    for number, path in enumerate(impact.unanalysed):
+        yield f'    change -.-|"not analysed"| u{number}["{_label(path)}"]'
+
+
+def _named_targets(impact: Impact) -> list[str]:
+    rest = len(impact.targets) - _TARGETS_NAMED
+    return impact.targets[:_TARGETS_NAMED] + ([f"and {rest} more"] if rest > 0 else [])
+
+
+def _if_empty(impact: Impact) -> str:
+    if impact.memories or impact.files or impact.tests or impact.unanalysed:
+        return ""
+    return "Nothing is known to depend on that." if impact.targets else "No code changed."
+
+
+def _code(text: str) -> str:
+    return "`{}`".format(one_line(text, 300).replace("`", "'"))
+
+
+def _prose(text: str) -> str:
+    """Neither markup, nor a mention that would notify someone."""
+    return re.sub(r"([\\`*_\[\]<>&|~#!])", r"\\\1", one_line(text, 400)).replace("@", "@&#8203;")
+
+
+def _label(text: str) -> str:
+    return re.sub(r'["#&<>`|%\\]', lambda match: f"#{ord(match[0])};", one_line(text, 90))

@@ -1,0 +1,156 @@
+"""Finds code from a name or a description, with enough around it that the file need not be read."""
+
+import re
+from contextlib import suppress
+from textwrap import dedent
+
+from yaad.code.checkout import is_test
+from yaad.code.targets import Target
+from yaad.code.workbench import Workbench
+from yaad.model import limits
+from yaad.model.checks import check_text
+from yaad.model.errors import ProviderError
+from yaad.model.operations import digest
+from yaad.model.outline import short_name
+from yaad.model.records import CodeHit
+from yaad.model.words import query_terms, terms
+from yaad.projection.code_view import CodeView, Usage
+from yaad.projection.marking import index_and_mark
+from yaad.projection.passages import update_passages
+from yaad.projection.store import Store
+from yaad.projection.view import Tie, View
+from yaad.providers.embedder import Embedder
+from yaad.store.passages import Passage, PassageIndex
+
+_CANDIDATES = 150
+_EMBED_ALL_UP_TO = 4000  # symbols; in a larger project, vectors only reorder the word matches
+_TEXTS_A_STEP = 128
+_COSINE_FLOOR = 0.3
+_MEANING = 1.5
+_EXACT_NAME = 2.0
+_TEST_OR_TEXT = 0.6  # people who describe behaviour mostly want the code that has it
+_SNIPPET_LINES = 20
+_SNIPPET_CHARACTERS = 1600
+_MOST_NEIGHBOURS = 12
+
+
+def search_code(store: Store, query: str, limit: int) -> list[CodeHit]:
+    query = check_text("query", query, limits.QUERY_CHARACTERS)
+    limits.check_count("The limit", limit, limits.RESULTS)
+    wanted = query_terms(query)[: limits.QUERY_TERMS]
+    with store.bench() as bench:
+        assessment = index_and_mark(store, bench)
+        index = PassageIndex(bench.index.path.parent, store.settings.store_lock_timeout)
+        update_passages(bench, index, store.progress)
+        scores = _scores(store, index, query, wanted, max(limit, _CANDIDATES))
+        best = sorted(scores, key=lambda passage: (-scores[passage], passage))[:limit]
+        paths = {passage.path for passage in best}
+
+        def surroundings(view: View) -> tuple[list[Usage], list[Usage], list[Tie]]:
+            code = CodeView(view)
+            return code.usages_of(paths), code.usages_by(paths), view.ties(paths)
+
+        incoming, outgoing, ties = store.read(surroundings)
+        hits = []
+        for passage in best:
+            here = Target(passage.path, None if passage.kind == "text" else passage.name)
+            about = (
+                t.memory
+                for t in ties
+                if t.path == here.path and not t.area and here.overlaps(t.symbol)
+            )
+            entries = (assessment.entries.get(id) for id in sorted(set(about)))
+            own = [
+                e for e in entries if e and e.status == "active" and e.workspace == store.workspace
+            ]
+            hits.append(
+                CodeHit(
+                    **passage._asdict(),
+                    snippet=_snippet(bench, passage, wanted),
+                    callers=_names([(use.user, use) for use in incoming if use.used == here]),
+                    callees=_names([(use.used, use) for use in outgoing if use.user == here]),
+                    memories=list(map(assessment.show, own)),
+                    score=scores[passage],
+                )
+            )
+        return hits
+
+
+def _scores(
+    store: Store, index: PassageIndex, query: str, wanted: list[str], depth: int
+) -> dict[Passage, float]:
+    lexical = index.matching(wanted, depth)
+    top = max((score for _, score in lexical), default=1.0)
+    scores = {passage: score / top for passage, score in lexical}
+    with suppress(ProviderError):
+        if store.embedder:
+            everything = index.symbols(_EMBED_ALL_UP_TO + 1)
+            others = (
+                [p for p in everything if not is_test(p.path)]
+                if len(everything) <= _EMBED_ALL_UP_TO
+                else []
+            )
+            symbols = list({*others, *(passage for passage in scores if passage.kind != "text")})
+            for passage, cosine in zip(
+                symbols, _cosines(store, store.embedder, index, symbols, query), strict=True
+            ):
+                if passage in scores or cosine >= _COSINE_FLOOR:
+                    scores[passage] = scores.get(passage, 0.0) + _MEANING * max(cosine, 0.0)
+    for passage in scores:
+        if (
+            query.removesuffix("()") in (passage.name, short_name(passage.name))
+            and passage.kind != "text"
+        ):
+            scores[passage] += _EXACT_NAME
+        if passage.kind == "text" or (is_test(passage.path) and "test" not in wanted):
+            scores[passage] *= _TEST_OR_TEXT
+    return scores
+
+
+def _cosines(
+    store: Store, embedder: Embedder, index: PassageIndex, symbols: list[Passage], query: str
+) -> list[float]:
+    import numpy as np
+
+    wanted = embedder.embed([query])[0]
+    texts = list(map(_description, symbols))
+    keys = [digest(embedder.name, text) for text in texts]
+    vectors = index.vectors(keys)
+    missing = list(
+        {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}.items()
+    )
+    for start in range(0, len(missing), _TEXTS_A_STEP):
+        step = dict(missing[start : start + _TEXTS_A_STEP])
+        made = {
+            key: row.tobytes()
+            for key, row in zip(step, embedder.embed(list(step.values())), strict=True)
+        }
+        index.keep_vectors(made)
+        vectors |= made
+        store.progress("Embedding code", start + len(step), len(missing))
+    return [float(np.frombuffer(vectors[key], np.float32) @ wanted) for key in keys]
+
+
+def _description(passage: Passage) -> str:
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[._]+", " ", passage.name).lower().strip()
+    return f"{words}: {passage.doc[:200] or passage.signature[:100]}"
+
+
+def _snippet(bench: Workbench, passage: Passage, wanted: list[str]) -> str:
+    lines = bench.checkout.text(passage.path).split("\n")[passage.line - 1 : passage.end_line]
+    if passage.kind == "text":  # begin just above the line that matches best
+        matched = [len({*terms(line)} & {*wanted}) for line in lines]
+        lines = lines[max(0, matched.index(max(matched)) - 2) :] if lines else []
+    snippet = dedent("\n".join(lines[:_SNIPPET_LINES])).strip("\n")
+    is_cut = len(lines) > _SNIPPET_LINES or len(snippet) > _SNIPPET_CHARACTERS
+    return snippet[:_SNIPPET_CHARACTERS] + ("\n…" if is_cut else "")
+
+
+def _names(neighbours: list[tuple[Target, Usage]]) -> list[str]:
+    calls = [
+        (use.guessed, is_test(each.path), each) for each, use in neighbours if use.verb == "calls"
+    ]
+    return [
+        f"{each} (guess)" if guessed else str(each)
+        for guessed, _, each in sorted(calls)[:_MOST_NEIGHBOURS]
+    ]

@@ -1,0 +1,157 @@
+"""Ranks the files that a change to one file is likely to need, from several kinds of evidence."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from posixpath import basename, dirname
+from typing import NamedTuple
+
+from yaad.code.checkout import is_test
+from yaad.code.targets import Target
+from yaad.model.habits import Partner
+from yaad.projection.code_view import CodeView, Usage
+from yaad.recall.phrasing import counted
+
+# One set for every language. docs/benchmarks.md says how they were chosen.
+WEIGHTS = {
+    "co-change": 1.0,
+    "importer": 0.2,
+    "imported": 0.1,
+    "walk": 0.3,
+    "caller": 0.2,
+    "callee": 0.1,
+    "test name": 0.5,
+    "same name": 0.2,
+    "same folder": 0.05,
+    "churn": 0.3,
+}
+_WALK_STEPS = 3
+_WALK_CARRIES = 0.6
+_GUESS = 0.5
+_NAME_AFFIXES = re.compile(r"^(?:test_|_+)|[._-](?:test|spec)s?$|(?<=[a-z0-9])(?:Tests?|Spec)$")
+_NAMED_BY_FOLDER = ("index", "mod", "init__", "tests", "test")
+
+
+class Evidence(NamedTuple):
+    """`strength` is between 0 and 1."""
+
+    path: str
+    signal: str
+    strength: float
+    reason: str = ""
+
+
+class Reach:
+    def __init__(self, code: CodeView, targets: Sequence[Target]) -> None:
+        self._code = code
+        self._targets: dict[str, list[Target]] = defaultdict(list)
+        for target in targets:
+            self._targets[target.path].append(target)
+        self._partners = code.partners(self._targets)
+        self.callers = [use for use in code.usages_of(self._targets) if self._is_target(use.used)]
+        self._callees = [use for use in code.usages_by(self._targets) if self._is_target(use.user)]
+        self._by_subject: dict[str, list[str]] = defaultdict(list)
+        for path in code.churn:
+            self._by_subject[_subject(path)].append(path)
+
+    def evidence(self, path: str) -> list[Evidence]:
+        """For a change to `path`, one of the targets' files."""
+        found = [
+            *_co_change(path, self._partners.get(path, [])),
+            *self._imports(path),
+            *_uses("caller", [use for use in self.callers if use.used.path == path]),
+            *_uses("callee", [use for use in self._callees if use.user.path == path]),
+            *self._names(path),
+        ]
+        found = [each for each in found if each.path not in self._targets]
+        busiest = max(self._code.churn.values(), default=0.0) or 1.0
+        for other in {each.path for each in found}:
+            found.append(
+                Evidence(other, "churn", math.sqrt(self._code.churn.get(other, 0.0) / busiest))
+            )
+            if dirname(other) == dirname(path):
+                found.append(Evidence(other, "same folder", 1.0))
+        return found
+
+    def _is_target(self, symbol: Target) -> bool:
+        return any(target.overlaps(symbol.symbol) for target in self._targets[symbol.path])
+
+    def _imports(self, path: str) -> Iterator[Evidence]:
+        imports, importers = self._code.imports, self._code.importers
+        for other in importers.get(path, ()):
+            yield Evidence(other, "importer", 1 / len(importers[path]) ** 0.25, f"imports {path}")
+        for other in imports.get(path, ()):
+            yield Evidence(other, "imported", 1 / len(imports[path]) ** 0.25, f"imported by {path}")
+
+        # A short random walk over imports, both ways. A hub passes little to each neighbour.
+        reached: dict[str, float] = defaultdict(float)
+        through: dict[str, str] = {}
+        frontier = {path: 1.0}
+        for _ in range(_WALK_STEPS):
+            following: dict[str, float] = defaultdict(float)
+            for here, share in sorted(frontier.items(), key=lambda pair: (-pair[1], pair[0]))[:200]:
+                neighbours = {*imports.get(here, ()), *importers.get(here, ())}
+                for other in neighbours - {path}:
+                    following[other] += share * _WALK_CARRIES / len(neighbours)
+                    through.setdefault(other, here)
+            for other, share in following.items():
+                reached[other] += share
+            frontier = following
+        most = max(reached.values(), default=1.0)
+        for other, share in reached.items():
+            link = through[other]
+            verb = "imports" if link in imports.get(other, ()) else "imported by"
+            yield Evidence(other, "walk", share / most, "" if link == path else f"{verb} {link}")
+
+    def _names(self, path: str) -> Iterator[Evidence]:
+        namesakes = [other for other in self._by_subject.get(_subject(path), []) if other != path]
+        for other in namesakes:
+            strength = 1.0 if dirname(other) == dirname(path) else 1 / math.sqrt(len(namesakes))
+            if is_test(other) != is_test(path):
+                reason = (
+                    f"is named as a test of {path}"
+                    if is_test(other)
+                    else f"is what {path} is named for"
+                )
+                yield Evidence(other, "test name", strength, reason)
+            else:
+                yield Evidence(
+                    other, "same name", strength / len(namesakes), f"has the name of {path}"
+                )
+
+
+def _co_change(path: str, partners: list[Partner]) -> Iterator[Evidence]:
+    most = max((partner.weight for partner in partners), default=0.0) or 1.0
+    for partner in partners:
+        reason = f"changed with {path} in {counted(partner.commits, 'commit')}"
+        yield Evidence(partner.path, "co-change", math.sqrt(partner.weight / most), reason)
+
+
+def _uses(signal: str, usages: list[Usage]) -> Iterator[Evidence]:
+    by_file: dict[str, list[Usage]] = defaultdict(list)
+    for use in usages:
+        if use.user.path != use.used.path:
+            by_file[(use.user if signal == "caller" else use.used).path].append(use)
+    amounts = {
+        path: math.log1p(sum(_GUESS if use.guessed else 1 for use in uses))
+        for path, uses in by_file.items()
+    }
+    for path, uses in by_file.items():
+        sure = [use for use in uses if not use.guessed] or uses
+        (verb, used), _ = Counter((use.verb, use.used) for use in sure).most_common(1)[0]
+        reason = (
+            f"{verb} {used}"
+            if signal == "caller"
+            else f"defines {used.symbol}, which {sure[0].user.path} uses"
+        )
+        guess = " (a guess by name)" if sure[0].guessed else ""
+        yield Evidence(path, signal, amounts[path] / max(amounts.values()), reason + guess)
+
+
+def _subject(path: str) -> str:
+    """What a file is named for: `client` for test_client.py, client.spec.ts and client/mod.rs."""
+    stem = _NAME_AFFIXES.sub("", basename(path).rpartition(".")[0])
+    if stem in _NAMED_BY_FOLDER:
+        stem = _NAME_AFFIXES.sub("", basename(dirname(path)))
+    return re.sub(r"[\W_]", "", stem).lower().removesuffix("s") or path

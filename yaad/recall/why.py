@@ -1,0 +1,64 @@
+"""The memories behind some code, and the chain of causes behind them."""
+
+from yaad.code.targets import find_line
+from yaad.model.checks import check_text
+from yaad.model.entry import Entry
+from yaad.model.errors import InvalidInput
+from yaad.model.limits import DEPTH
+from yaad.model.records import Why
+from yaad.model.relations import Link
+from yaad.projection.marking import index_and_mark
+from yaad.projection.store import Store
+from yaad.projection.view import View
+
+_EXPLAINING = ("decision", "bug")
+
+
+def why(store: Store, given: str) -> Why:
+    with store.bench() as bench:
+        target = find_line(bench, check_text("target", given))
+        if target.is_area:
+            raise InvalidInput(f"{target} is not one file. Give path:line.")
+        index_and_mark(store, bench)
+
+        def read(view: View) -> tuple[list[str], list[str], list[Link], dict[str, Entry]]:
+            ties = [
+                tie
+                for tie in view.ties([target.path])
+                if not tie.area and target.overlaps(tie.symbol)
+            ]
+            tied = view.entries({tie.memory for tie in ties})
+            closeness = {
+                tie.memory: len(tie.symbol) for tie in sorted(ties, key=lambda t: len(t.symbol))
+            }
+            ids = sorted(
+                (
+                    id
+                    for id, e in tied.items()
+                    if e.status == "active" and e.workspace == store.workspace
+                ),
+                key=lambda id: (-closeness[id], tied[id].kind not in _EXPLAINING, -tied[id].at),
+            )
+            causes, links = _causes(view, ids)
+            return ids, causes, links, view.with_surroundings(view.entries(ids + causes))
+
+        ids, causes, links, entries = store.read(read)
+        show = store.assess(entries, bench).memory
+        return Why(str(target), list(map(show, ids)), list(map(show, causes)), links)
+
+
+def _causes(view: View, effects: list[str]) -> tuple[list[str], list[Link]]:
+    """Nearest first. A superseded cause still explains; a forgotten one does not."""
+    reached, links, frontier = list(effects), [], effects
+    for _ in range(DEPTH):
+        step = [
+            link
+            for link in view.links(frontier)
+            if link.relation == "led_to" and link.target in frontier
+        ]
+        standing = view.entries({link.source for link in step})
+        step = sorted(link for link in step if not standing[link.source].forgotten)
+        frontier = list(dict.fromkeys(link.source for link in step if link.source not in reached))
+        reached += frontier
+        links += step
+    return reached[len(effects) :], links

@@ -1,0 +1,60 @@
+"""A SQLite file in the cache that has its own locking, so that using it never blocks the graph."""
+
+import sqlite3
+import zlib
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any, TypeVar
+
+from yaad.store.cache import CacheUnusable
+from yaad.store.forks import no_fork
+from yaad.store.lock import busy
+from yaad.store.sqlite import (
+    connect,
+    delete_database,
+    ensure_disposable_schema,
+    error_code,
+    transaction,
+)
+
+T = TypeVar("T")
+
+
+class DisposableDatabase:
+    """A damaged file, or one `made_by` another version, is deleted and then reads as empty."""
+
+    def __init__(self, path: Path, timeout: float, schema: str, made_by: str) -> None:
+        self.path = path
+        self._timeout = timeout
+        self._schema = schema
+        self._made_by = made_by
+
+    def is_sound(self) -> bool:
+        return self._rows("PRAGMA quick_check(1)") == [("ok",)]
+
+    def _rows(self, select: str, *values: object) -> list[Any]:
+        return self._use(lambda db: db.execute(select, values).fetchall(), "DEFERRED")
+
+    def _use(self, work: Callable[[sqlite3.Connection], T], mode: str = "IMMEDIATE") -> T:
+        """Call `work` in a transaction. It may be called again."""
+        try:
+            with no_fork():
+                try:
+                    return self._attempt(work, mode)
+                except (sqlite3.DatabaseError, zlib.error, ValueError) as error:
+                    if error_code(error) == sqlite3.SQLITE_BUSY:
+                        raise busy(
+                            f"a process that is writing {self.path}", self._timeout
+                        ) from None
+                    delete_database(self.path)
+                    return self._attempt(work, mode)
+        except (OSError, sqlite3.Error) as error:
+            raise CacheUnusable(self.path.parent, error) from error
+
+    def _attempt(self, work: Callable[[sqlite3.Connection], T], mode: str) -> T:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(connect(self.path, timeout=self._timeout)) as db:
+            ensure_disposable_schema(db, self._schema, self._made_by)
+            with transaction(db, mode):
+                return work(db)
