@@ -188,9 +188,11 @@ def test_calls_and_bases_are_exactly_these(repo, files, calls, inherits):
 
 
 def test_very_long_chains_are_cut_short_without_failing(repo):
-    heirs = "".join(f"class C{n + 1}(C{n}):\n  def f(self): self.g()\n" for n in range(500))
+    heirs = "".join(
+        f"class C{n + 2}(C{n + 1}, C{n}):\n  def f(self): self.g()\n" for n in range(500)
+    )
     repo.write({"a.py": heirs, "b.js": "function f() { a" + ".b()" * 3000 + " }"})
-    assert len(indexed(repo)["a.py"].wiring.inherits) == 499
+    assert len(indexed(repo)["a.py"].wiring.inherits) == 997
 
 
 @pytest.mark.parametrize("seed", range(4))

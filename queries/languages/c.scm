@@ -1,6 +1,8 @@
 ; C, and what C++ shares with it. The name is dug out of the declarator that is captured.
 
-(function_definition type: (_)? @returns declarator: (_) @name) @definition.function
+(function_definition
+  type: (_)? @returns
+  declarator: [(function_declarator) (pointer_declarator)] @name) @definition.function
 (declaration type: (_)? @returns declarator: [
   (function_declarator declarator: (identifier))
   (pointer_declarator declarator: [

@@ -1,4 +1,9 @@
 (class_specifier name: (_) @name body: (_)) @definition.class
+; The grammar reads `class EXPORT Pool {}` as a function.
+(function_definition type: [(class_specifier !body) (struct_specifier !body)] declarator: (identifier) @name) @definition.class
+(function_definition
+  type: (_)? @returns
+  declarator: [(reference_declarator) (operator_cast) (qualified_identifier name: (operator_cast))] @name) @definition.function
 [(alias_declaration name: (_) @name) (concept_definition name: (_) @name)] @definition.type
 (field_declaration type: (_) @returns declarator: [
   (function_declarator declarator: [(field_identifier) (operator_name)])

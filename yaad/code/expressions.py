@@ -170,7 +170,9 @@ def declared_name(node: Node) -> tuple[Node, Node | None]:
             node = node.child_by_field_name("declarator") or node.named_children[-1]
         elif node.type.startswith(("qualified_identifier", "template_")):
             scope = node.child_by_field_name("scope")
-            owner = (scope.child_by_field_name("name") or scope) if scope else owner
+            # The grammar reads `EXPORT Page load()` as `Page::load`, with its `::` missing.
+            if scope and not any(child.is_missing for child in node.children):
+                owner = scope.child_by_field_name("name") or scope
             node = node.child_by_field_name("name") or node.named_children[-1]
         else:
             break

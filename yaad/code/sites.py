@@ -107,8 +107,10 @@ def find_sites(
             owners.append(text(qualifier))
         if kind == "function" and (owners or (parent and parent.kind in _OWNERS)):
             kind = "method"
-        own_name = ".".join([*owners, text(identifier)])
-        name = qualify(parent.name if parent else "", own_name)
+        own_name = text(identifier)
+        if identifier.type == "operator_cast":  # C++'s `operator bool() const`
+            own_name = own_name.partition("(")[0]
+        name = qualify(parent.name if parent else "", ".".join([*owners, own_name]))
         site = Site(name, kind, node, identifier, captures, language)
         sites.append(site)
         enclosing.append(site)

@@ -33,6 +33,7 @@ class Project:
         self._answers: dict[Hashable, _Answer] = {}
         self._open: set[Hashable] = set()
         self._deepest = 0
+        self._gave_up = False
 
     def outline(self, path: str) -> Outline:
         if path not in self.paths:
@@ -54,13 +55,15 @@ class Project:
         """
         question = (work, arguments)
         depth = len(self._open)
+        # Past the limit nothing is kept, so going on could take exponential time.
+        self._gave_up = depth >= _MAX_DEPTH or (self._gave_up and depth > 0)
+        if self._gave_up or question in self._open:
+            self._deepest = _MAX_DEPTH + 1
+            return None
         if (known := self._answers.get(question)) and depth + known.height <= _MAX_DEPTH:
             self.consulted |= known.consulted
             self._deepest = max(self._deepest, depth + known.height)
             return known.value
-        if question in self._open or depth >= _MAX_DEPTH:
-            self._deepest = _MAX_DEPTH + 1
-            return None
         consulted, deepest = self.consulted, self._deepest
         self.consulted, self._deepest = set(), depth + 1
         self._open.add(question)
