@@ -6,6 +6,7 @@ Python's imports are compared with grimp's, and a seeded sample of its calls wit
 
 import argparse
 import ast
+import gc
 import random
 import sys
 import tempfile
@@ -156,9 +157,13 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=300, help="calls of each kind to check")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--verbose", action="store_true", help="list each disagreement")
+    parser.add_argument("--no-gc", action="store_true", help="time with the collector paused")
     options = parser.parse_args()
+    if options.no_gc:
+        gc.disable()
     root = options.path.resolve()
     files = index_and_time(root)
+    gc.enable()
     inits = sorted([*root.glob("*/__init__.py"), *root.glob("src/*/__init__.py")])
     packages = [init.parent.relative_to(root) for init in inits if init.parent.name != "tests"]
     for package in packages:

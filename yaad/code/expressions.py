@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 FOREIGN = ""  # a literal or a built-in type, whose methods are none of the project's
 _MAX_STEPS = 12  # ends `x = x.next()` repeated, and bounds the recursion on deep trees
+_PLAIN = re.compile(r"[A-Za-z_]\w*(?:\.\w+){1,6}")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -79,6 +81,8 @@ class Speller:
             held = self._local(name, node.start_byte)
             return (name or UNKNOWN) if held is None else held
         if fields := _MEMBERS.get(kind):
+            if plain := self._plain(node):
+                return plain
             left, right = node.child_by_field_name(fields[0]), node.child_by_field_name(fields[1])
             return self._member(left, right, depth)
         if kind in _CALLS:
@@ -126,6 +130,16 @@ class Speller:
 
     def is_nothing(self, node: Node) -> bool:
         return node.named_child_count <= 1 and self._text(node) in _NOTHINGS
+
+    def _plain(self, node: Node) -> str | None:
+        """A quick way for what is only names and dots, as most expressions are."""
+        if not _PLAIN.fullmatch(text := self._text(node)):
+            return None
+        head, _, rest = text.partition(".")
+        held = self._local(head, node.start_byte)
+        if held is None:
+            return text
+        return _step(held, rest) if "." not in rest else None
 
     def _held_type(self, generic: Node, depth: int) -> str | None:
         holder, *arguments = generic.named_children

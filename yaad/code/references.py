@@ -48,22 +48,35 @@ class _Frame(NamedTuple):
     owner: str
 
 
-class _Variable(NamedTuple):
-    start: int
-    end: int
-    value: str
+class _Variables:
+    """What each local name holds, and between which positions in the file."""
+
+    def __init__(self) -> None:
+        self.reached = 0  # no earlier position is asked about any more
+        self._spans: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
+
+    def bind(self, name: str, start: int, end: int, value: str) -> None:
+        self._spans[name].append((start, end, value))
+
+    def held(self, name: str, position: int) -> str | None:
+        if spans := self._spans.get(name):
+            while spans and spans[-1][1] <= self.reached:
+                spans.pop()
+            for start, end, value in reversed(spans):
+                if start <= position < end:
+                    return value
+        return None
 
 
 class References:
     def __init__(self, text: Callable[[Node], str]) -> None:
         self._text = text
-        self._spell = Speller(text, self._held)
+        self._variables = _Variables()
+        self._spell = Speller(text, self._variables.held)
         self._frames = [_Frame(_END_OF_FILE, "module", "", "")]
-        self._variables: dict[str, list[_Variable]] = defaultdict(list)
         self._defined: set[int] = set()  # where the names of functions and types start
         self._labels: set[int] = set()
         self._declared: set[str] = set()  # the constants and fields whose type is written
-        self._position = 0
         self._imports: list[Import] = []
         self._calls: dict[str, set[str]] = defaultdict(set)
         self._bases: dict[str, list[str]] = defaultdict(list)
@@ -77,7 +90,7 @@ class References:
         for start, _, handle, node, detail in self._events(matches, sites):
             while frames[-1].end <= start:
                 frames.pop()
-            self._position = start
+            self._variables.reached = start
             handle(self, node, detail)
         return Outline(
             imports=list(dict.fromkeys(self._imports)),
@@ -117,7 +130,7 @@ class References:
         _, _, name, owner = self._frames[-1]
         self._frames.append(_Frame(node.end_byte, "block", name, owner))
         if "detached" in captures:
-            self._variables["this"].append(_Variable(node.start_byte, node.end_byte, UNKNOWN))
+            self._variables.bind("this", node.start_byte, node.end_byte, UNKNOWN)
 
     def _local(self, node: Node, captures: Captures) -> None:
         pattern = captures["local"][0]
@@ -135,7 +148,7 @@ class References:
             if name.start_byte in self._defined:
                 continue
             if frame.kind == "block" or frame.kind in FUNCTION_KINDS:
-                self._variables[self._text(name)].append(_Variable(start, frame.end, value))
+                self._variables.bind(self._text(name), start, frame.end, value)
             else:
                 self._record(qualify(frame.name, self._text(name)), value, captures)
 
@@ -191,15 +204,6 @@ class References:
             map(self._spell.is_nothing, captures.get("value", ()))
         ):
             self._values[name] = value if self._values.get(name, value) == value else UNKNOWN
-
-    def _held(self, name: str, position: int) -> str | None:
-        if variables := self._variables.get(name):
-            while variables and variables[-1].end <= self._position:
-                variables.pop()
-            for start, end, value in reversed(variables):
-                if start <= position < end:
-                    return value
-        return None
 
 
 # Each label's rank: a name is declared before it is used. Blocks rank by their size, as
