@@ -1,4 +1,4 @@
-"""How right and how fast the code graph is: `python benchmarks/wiring.py PATH`.
+"""How right the code graph is: `python benchmarks/wiring.py PATH`.
 
 PATH is a clone or an unpacked sdist, and is only read. Needs `pip install grimp jedi`.
 Python's imports are compared with grimp's, and a seeded sample of its calls with jedi's answers.
@@ -6,21 +6,15 @@ Python's imports are compared with grimp's, and a seeded sample of its calls wit
 
 import argparse
 import ast
-import gc
 import random
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 from yaad.code.checkout import Checkout
 from yaad.code.git import Git
 from yaad.code.indexer import refresh
-from yaad.code.languages import language_of
-from yaad.code.resolve import Wirer
-from yaad.code.resolve.project import Project
-from yaad.code.syntax import Syntax
 from yaad.model.outline import Definition, Use, short_name
 from yaad.model.progress import silent
 from yaad.store.code_index import CodeIndex, IndexedFile
@@ -28,30 +22,12 @@ from yaad.store.code_index import CodeIndex, IndexedFile
 Files = dict[str, IndexedFile]
 
 
-def index_and_time(root: Path) -> Files:
+def index_files(root: Path) -> Files:
     checkout = Checkout(Git(root, root / ".git" if (root / ".git").is_dir() else None))
-    started = time.process_time()
-    for path in checkout.paths:
-        if language := language_of(path):
-            _ = Syntax(language, checkout.text(path)).matches
-    bare = time.process_time() - started
-
     with tempfile.TemporaryDirectory() as folder:
         index = CodeIndex(Path(folder), timeout=10)
-        started = time.process_time()
         refresh(checkout, index, silent)
-        full = time.process_time() - started
-        files = index.files(index.paths())
-
-    started = time.process_time()
-    wirer = Wirer(Project(files, lambda path: files[path].outline, checkout.text))
-    for path in files:
-        wirer.wire(path)
-    wiring = time.process_time() - started
-    print(
-        f"CPU time over bare parse-and-query: index {full / bare:.2f}, wiring {wiring / bare:.2f}"
-    )
-    return files
+        return index.files(index.paths())
 
 
 def compare_imports(root: Path, files: Files, package: Path, verbose: bool) -> None:
@@ -157,13 +133,9 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=300, help="calls of each kind to check")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--verbose", action="store_true", help="list each disagreement")
-    parser.add_argument("--no-gc", action="store_true", help="time with the collector paused")
     options = parser.parse_args()
-    if options.no_gc:
-        gc.disable()
     root = options.path.resolve()
-    files = index_and_time(root)
-    gc.enable()
+    files = index_files(root)
     inits = sorted([*root.glob("*/__init__.py"), *root.glob("src/*/__init__.py")])
     packages = [init.parent.relative_to(root) for init in inits if init.parent.name != "tests"]
     for package in packages:

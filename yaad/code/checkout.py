@@ -33,7 +33,7 @@ class Checkout:
         self.git = git
         self.root = git.root
         self._ignore = ignore
-        self._inside: dict[str, bool] = {}
+        self._inside = {"": True}
 
     @cached_property
     def paths(self) -> list[str]:
@@ -47,7 +47,13 @@ class Checkout:
     def contains(self, path: str) -> bool:
         """Whether `path` stays inside the root once symbolic links are followed."""
         if path not in self._inside:
-            self._inside[path] = Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+            folder, _, name = path.rpartition("/")
+            file = f"{self.root}/{path}"
+            # Resolving every folder of a large project in full costs more than listing it.
+            if name == ".." or "\\" in name or os.path.islink(file):  # noqa: PTH114
+                self._inside[path] = Path(os.path.realpath(file)).is_relative_to(self.root)
+            else:
+                self._inside[path] = not path.startswith("/") and self.contains(folder)
         return self._inside[path]
 
     def read(self, path: str) -> bytes | None:

@@ -12,7 +12,7 @@ _MAX_FILES = 30  # a larger commit is a sweep, and says nothing of its pairs
 _PARTNERS_KEPT = 40
 _DAY = 86_400
 _PAIR_HALF_LIFE = 365 * _DAY
-_CHURN_HALF_LIFE = 180 * _DAY
+_CHURN_HALF_LIFE = 90 * _DAY
 # Weights grow from a fixed date instead of decaying from today, so a commit changes only its own.
 _EPOCH = 1_577_836_800
 _LATEST = 4_102_444_800  # a wrong clock must not overflow them

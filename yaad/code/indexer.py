@@ -12,6 +12,7 @@ from yaad.code.cochange import extend_log, habits
 from yaad.code.reader import Job, read_files
 from yaad.code.resolve import Wirer
 from yaad.code.resolve.project import Project
+from yaad.model.bulk import without_collection
 from yaad.model.outline import Outline
 from yaad.model.progress import Progress, tracked
 from yaad.store.code_index import CodeIndex, IndexedFile, Update
@@ -28,6 +29,7 @@ class Refresh:
     skipped: dict[str, int]
 
 
+@without_collection()
 def refresh(checkout: Checkout, index: CodeIndex, progress: Progress) -> Refresh:
     stamps, unlisted = _stamps(checkout)
     while True:

@@ -19,6 +19,7 @@ from typing import NamedTuple
 from yaad.code.languages import language_of
 from yaad.code.syntax import Syntax
 from yaad.config.files import decode, is_binary
+from yaad.model.bulk import without_collection
 from yaad.model.limits import SOURCE_FILE_BYTES
 from yaad.model.operations import digest
 from yaad.model.outline import Outline, Wiring
@@ -111,7 +112,8 @@ def _reason_to_skip(path: str, data: bytes) -> str:
 def _serve() -> None:
     with suppress(EOFError):
         while batch := pickle.load(sys.stdin.buffer):
-            pickle.dump([_read(Job(*job)) for job in batch], sys.stdout.buffer)
+            with without_collection():
+                pickle.dump([_read(Job(*job)) for job in batch], sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
 

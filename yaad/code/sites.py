@@ -96,7 +96,10 @@ def find_sites(
             if parent and parent.kind in FUNCTION_KINDS:
                 continue
             if parent and parent.kind == "constant":
-                parent = enclosing[-2] if len(enclosing) > 1 else None  # a = b = 1
+                # a = b = 1
+                parent = next(
+                    (each for each in reversed(enclosing) if each.kind != "constant"), None
+                )
         identifier, qualifier = declared_name(captures["name"][0])
         if identifier.is_missing:
             continue

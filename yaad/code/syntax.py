@@ -98,7 +98,7 @@ class Syntax:
 
     def _comment_above(self, below: Node) -> str:
         lines: list[str] = []
-        while (above := below.prev_named_sibling) and "comment" in above.type:
+        while above := _comment_before(below):
             row, column = above.start_point
             follows_code = self.source[above.start_byte - column : above.start_byte].strip()
             if _last_row(above) < below.start_point[0] - 1:
@@ -108,6 +108,16 @@ class Syntax:
             lines[:0] = [line.strip(" \t/*#!-") for line in self.text(above).splitlines()]
             below = above
         return " ".join(lines)
+
+
+def _comment_before(node: Node) -> Node | None:
+    """Ruby puts it outside the body; Kotlin and Scala, at the end of what came before."""
+    while not node.prev_sibling and node.parent:
+        node = node.parent
+    before = node.prev_named_sibling
+    while before and "comment" not in before.type and before.child_count:
+        before = before.children[-1]
+    return before if before and "comment" in before.type else None
 
 
 def _last_row(node: Node) -> int:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 
+from yaad.model.bulk import without_collection
 from yaad.model.entry import Entry
 from yaad.model.fold import State, fold
 from yaad.model.operations import Operation
@@ -30,8 +31,9 @@ def catch_up(turn: Turn, journals: Sequence[Journal], code: CodeIndex) -> View:
         for journal in journals:  # each time, since the project may have been moved
             register(journal.path.with_name("caches"), turn.folder)
         if projector.is_behind():
-            projector.update_search()
-            projector.update_graph()
+            with without_collection():
+                projector.update_search()
+                projector.update_graph()
     return View(turn)
 
 

@@ -23,8 +23,8 @@ from yaad.recall.reach import WEIGHTS, Evidence, Reach
 _HOPS = 3
 _NOT_SOURCE = 0.5  # a changelog changes with everything
 # When particular symbols change, who uses them says far more than who imports their file.
-_WHEN_NARROWED = {"caller": 6.0, "importer": 0.3, "imported": 0.3, "walk": 0.3}
-_MOST_REASONS = 3
+_WHEN_NARROWED = {"caller": 8.0, "importer": 0.3, "imported": 0.3, "walk": 0.3}
+_MOST_REASONS = 4
 
 
 @dataclass
@@ -137,9 +137,9 @@ def _ranked(found: _Findings) -> list[ImpactedFile]:
             1.0 if language_of(path) else _NOT_SOURCE
         )
         reasons = [each.reason for each in evidence if each.reason and each.signal != "walk"]
-        if chain := found.dependants.get(Target(path)):
-            reasons = [chain, *reasons]
-        reasons = reasons or [each.reason for each in evidence if each.reason]
+        if not reasons:  # reached only by the walk
+            walked = [each.reason for each in evidence if each.reason]
+            reasons = [found.dependants.get(Target(path)) or walked[0]]
         files.append(
             ImpactedFile(path, round(score, 4), list(dict.fromkeys(reasons))[:_MOST_REASONS])
         )

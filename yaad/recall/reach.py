@@ -16,15 +16,16 @@ from yaad.recall.phrasing import counted
 # One set for every language. docs/benchmarks.md says how they were chosen.
 WEIGHTS = {
     "co-change": 1.0,
-    "importer": 0.2,
-    "imported": 0.1,
-    "walk": 0.3,
-    "caller": 0.2,
-    "callee": 0.1,
+    "co-change count": 1.0,
     "test name": 0.5,
-    "same name": 0.2,
-    "same folder": 0.05,
-    "churn": 0.3,
+    "callee": 0.4,
+    "churn": 0.4,
+    "caller": 0.3,
+    "importer": 0.2,
+    "walk": 0.2,
+    "imported": 0.1,
+    "same name": 0.1,
+    "same folder": 0.1,
 }
 _WALK_STEPS = 3
 _WALK_CARRIES = 0.6
@@ -123,7 +124,9 @@ class Reach:
 
 def _co_change(path: str, partners: list[Partner]) -> Iterator[Evidence]:
     most = max((partner.weight for partner in partners), default=0.0) or 1.0
+    oftenest = max((partner.commits for partner in partners), default=1)
     for partner in partners:
+        yield Evidence(partner.path, "co-change count", math.sqrt(partner.commits / oftenest))
         reason = f"changed with {path} in {counted(partner.commits, 'commit')}"
         yield Evidence(partner.path, "co-change", math.sqrt(partner.weight / most), reason)
 
