@@ -61,3 +61,112 @@ def test_reindexing_applies_only_the_difference_and_keeps_every_tie(shop, memory
     impact = memory.impact("shop/client.py")
     assert reasons(impact) == {"We try three times": "about shop/client.py::send"}
     assert impact.files[0].path == "shop/checkout.py"
+
+
+LIBRARY = "def f():\n    return 1\n\n\ndef g():\n    return 2\n"
+
+
+@pytest.fixture
+def callers(repo):
+    repo.commit(
+        {
+            "lib.py": LIBRARY,
+            "uses_f.py": "from lib import f\n\ndef one():\n    return f()\n",
+            "uses_g.py": "import lib\n\ndef two():\n    return lib.g()\n",
+            "tests/test_one.py": "from uses_f import one\n\ndef test_one():\n    one()\n",
+            "tests/test_two.py": "from uses_g import two\n\ndef test_two():\n    two()\n",
+            "tests/conftest.py": "import lib",
+            "unrelated.py": "X = 1",
+        }
+    )
+    return repo
+
+
+def test_a_symbol_reaches_its_callers_their_tests_and_their_memories(callers, memory):
+    for place in ("uses_f.py::one", "uses_g.py::two"):
+        memory.remember(f"On {place[-3:]}", about=[place])
+    impact = memory.impact("lib.py::g")
+    assert (impact.files[0].path, impact.files[0].reasons[0]) == ("uses_g.py", "calls lib.py::g")
+    assert impact.tests == ["tests/test_two.py"]
+    assert reasons(impact) == {"On two": "about uses_g.py::two, which calls lib.py::g"}
+    whole = memory.impact("lib.py")
+    assert sorted(whole.tests) == ["tests/test_one.py", "tests/test_two.py"]
+    assert "unrelated.py" not in [file.path for file in whole.files]
+
+
+def test_files_that_change_together_are_found_across_a_rename(repo, memory):
+    repo.commit({"old.py": "A = 0", "schema.yaml": "0", "other.py": "B = 0"})
+    for number in (1, 2):
+        repo.commit({"old.py": f"A = {number}", "schema.yaml": str(number)})
+        memory.index()
+    repo.git("mv", "old.py", "new.py")
+    repo.commit()
+    repo.commit({"new.py": "A = 3", **{f"sweep/{n}.txt": "x" for n in range(40)}})
+    (file,) = memory.impact("new.py").files
+    assert (file.path, file.reasons) == ("schema.yaml", ["changed with new.py in 2 commits"])
+    repo.git("reset", "--hard", "HEAD~3")
+    assert memory.impact("old.py").files[0].reasons == ["changed with old.py in 1 commit"]
+
+
+@pytest.mark.parametrize(
+    ("path", "test"),
+    [
+        ("src/cart.py", "tests/test_cart.py"),
+        ("cart.go", "cart_test.go"),
+        ("Cart.kt", "CartTest.kt"),
+    ],
+)
+def test_a_test_is_found_by_its_name_alone(repo, memory, path, test):
+    repo.write({path: "", test: ""})
+    assert memory.impact(path).tests == [test]
+
+
+def test_staged_and_diff_are_narrowed_to_the_symbols_that_changed(callers, memory):
+    callers.git("switch", "-c", "feature")
+    callers.write(
+        {"lib.py": "# A comment\n" + LIBRARY.replace("2", "3"), "unrelated.py": "X = 1  # one"}
+    )
+    assert memory.impact(staged=True).targets == []
+    assert memory.impact(diff="HEAD").targets == ["lib.py::g"]
+    callers.git("add", ".")
+    callers.edit("lib.py", "return 1", "return 0")
+    assert memory.impact(staged=True).targets == ["lib.py::g"]
+    callers.git("commit", "-m", "Change g")
+    callers.git("checkout", ".")
+    callers.git("switch", "main")
+    callers.commit({"later.py": ""})
+    assert memory.impact(diff="main...feature").targets == ["lib.py::g"]
+    assert memory.impact(diff="feature..").targets == ["later.py", "lib.py::g"]
+
+
+def test_deleted_code_still_has_its_memories_and_importers(callers, memory):
+    memory.remember("It is two", about=["lib.py::g"])
+    memory.remember("It is alone", about=["unrelated.py"])
+    callers.commit({"lib.py": LIBRARY.partition("\n\n")[0], "unrelated.py": None})
+    impact = memory.impact(diff="HEAD~1..HEAD")
+    assert sorted(reasons(impact)) == ["It is alone", "It is two"]
+    assert "uses_g.py" in [file.path for file in impact.files]
+    assert impact.unanalysed == ["unrelated.py"]
+
+
+def test_staged_works_before_the_first_commit(repo, memory):
+    repo.write({"a.py": LIBRARY})
+    repo.git("add", ".")
+    assert memory.impact(staged=True).targets == ["a.py"]
+
+
+def test_a_range_never_becomes_a_git_option(callers, memory, tmp_path):
+    with pytest.raises(NotFound, match="no commit"):
+        memory.impact(diff=f"--output={tmp_path}/written")
+    assert not (tmp_path / "written").exists()
+
+
+def test_markdown_and_mermaid_keep_a_memory_as_text(callers, memory):
+    memory.remember('Ask @team <img src=x> "now"\n# Title', about=["lib.py"])
+    markdown = callers.yaad("impact", "lib.py", "--format", "markdown").stdout
+    assert "- `uses_f.py`: " in markdown
+    assert 'Ask @&#8203;team \\<img src=x\\> "now" \\# Title' in markdown
+    mermaid = callers.yaad("impact", "lib.py", "--format", "mermaid").stdout
+    assert mermaid.startswith("flowchart LR\n")
+    assert "#60;img src=x#62; #34;now#34;" in mermaid
+    callers.yaad("impact", code=2)
