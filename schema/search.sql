@@ -23,6 +23,10 @@ CREATE TABLE texts (doc INTEGER PRIMARY KEY, text TEXT NOT NULL);
 -- yaad's own tokenizer makes the terms, so FTS5 only splits them at spaces.
 CREATE VIRTUAL TABLE postings USING fts5(terms, tokenize = "ascii tokenchars '.+#'");
 
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(postings, row);
+
+CREATE TABLE authors (name TEXT PRIMARY KEY) WITHOUT ROWID;
+
 -- All of one model, named in `facts`. `seq` lets a process load only what it has not seen.
 CREATE TABLE vectors (
     seq INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -31,11 +31,22 @@ class Settings:
     memory_warm_token_budget: int = _setting(
         800, "Tokens in the brief for decisions, bugs and facts", bounds=(0, 20_000)
     )
-    search_bm25_weight: float = _setting(1.0, "Weight of matching words", bounds=(0, 10))
-    search_vector_weight: float = _setting(0.6, "Weight of similar meaning", bounds=(0, 10))
-    search_graph_weight: float = _setting(0.75, "Weight of the graph's edges", bounds=(0, 10))
-    search_recency_weight: float = _setting(0.1, "Weight of time", bounds=(0, 10))
+    search_bm25_weight: float = _setting(0.1, "Weight of matching words", bounds=(0, 10))
+    search_vector_weight: float = _setting(0.1, "Weight of similar meaning", bounds=(0, 10))
+    search_graph_weight: float = _setting(1.0, "Weight of the graph's edges", bounds=(0, 10))
+    search_recency_weight: float = _setting(0.03, "Weight of time", bounds=(0, 10))
+    search_intent: bool = _setting(True, "A question's wording steers the search")
+    search_min_similarity: float = _setting(
+        0.3, "The cosine below which a memory's meaning is unrelated", bounds=(0, 1)
+    )
     search_default_limit: int = _setting(10, "Hits that recall returns", bounds=(1, 1000))
+    decay_enabled: bool = _setting(True, "Age and use change rank")
+    decay_half_life_days: float = _setting(
+        30.0, "Days in which one use loses half its strength", bounds=(0.01, 36_500)
+    )
+    decay_boost_on_access: float = _setting(
+        0.2, "The most that use adds to a score, as a share of it", bounds=(0, 1)
+    )
     decay_session_hours: float = _setting(
         24.0, "Hours after which `gc` expires a session-scope memory", bounds=(0, 8760)
     )

@@ -36,7 +36,8 @@ RELATIONS = {
             dependant="target",
             pull={"general": (0.3, 0.3), "why": (0.3, 1.0)},
         ),
-        Relation("supersedes", acyclic=True, pull={"general": (0.3, 1.0), "when": (1.0, 1.0)}),
+        # Recall follows it by the era that a question asks about, whatever the intent.
+        Relation("supersedes", acyclic=True, pull={"general": (0.0, 0.0)}),
         Relation(
             "part_of",
             acyclic=True,

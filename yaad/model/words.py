@@ -45,8 +45,12 @@ def terms(text: str) -> list[str]:
 
 def query_terms(text: str) -> list[str]:
     """The distinct terms that carry the meaning of `text`; all of them, if none does."""
-    found = list(dict.fromkeys(_terms(text, single_characters=False)))
-    return [term for term in found if term not in _STOP_TERMS and term[0] != _SIGN] or found
+    return content_terms(text) or list(dict.fromkeys(_terms(text, single_characters=False)))
+
+
+def content_terms(text: str) -> list[str]:
+    found = dict.fromkeys(_terms(text, single_characters=False))
+    return [term for term in found if term not in _STOP_TERMS and term[0] != _SIGN]
 
 
 def _terms(text: str, *, single_characters: bool) -> Iterator[str]:

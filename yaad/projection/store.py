@@ -24,6 +24,7 @@ from yaad.providers.embedder import Embedder
 from yaad.store.cache import Cache, Turn
 from yaad.store.code_index import CodeIndex
 from yaad.store.journal import Journal
+from yaad.store.usage import Usage
 from yaad.store.vectors import Matrix
 
 T = TypeVar("T")
@@ -51,6 +52,7 @@ class Store:
         self.project_journal = Journal(locations.journal, settings.store_lock_timeout)
         self.user_journal = Journal(locations.user_journal, settings.store_lock_timeout)
         self.journals = (self.project_journal, self.user_journal)
+        self.usage = Usage(locations.journal.with_name("usage.sqlite"), self.project_journal)
         self._scratch: TemporaryDirectory[str] | None = None
 
     def journal_of(self, scope: str) -> Journal:

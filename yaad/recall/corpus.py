@@ -1,17 +1,21 @@
 """What recall searches: the memories as they stand, or as they stood."""
 
+from __future__ import annotations
+
+import weakref
 from collections.abc import Callable, Iterable
-from contextlib import closing
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from yaad.model.entry import Entry
 from yaad.model.fold import fold
 from yaad.projection.embedding import backfill
 from yaad.projection.store import Store
 from yaad.projection.view import View
-from yaad.recall.question import Question, Scored
 from yaad.store.search import SearchIndex
 from yaad.store.vectors import Matrix, awaiting, put_vectors, vectors_by_text
+
+if TYPE_CHECKING:
+    from yaad.providers.embedder import Vectors
 
 T = TypeVar("T")
 
@@ -22,7 +26,7 @@ class Corpus:
         self._matrix = store.matrix
 
     def read(self, work: Callable[[View], T], *, with_vectors: bool) -> T:
-        """Call `work` under the lock, once every memory has its vector."""
+        """Call `work` under the lock, once every memory has its vector. Raises ProviderError."""
         if with_vectors and (embedder := self._store.embedder):
             # Nearly always they all do, so try in the same turn that asks.
             if done := self._store.read(
@@ -39,11 +43,10 @@ class Corpus:
         """These, and enough of their surroundings to show them."""
         return view.with_surroundings(view.entries(ids))
 
-    def nearest(self, view: View, question: Question, limit: int) -> Scored:
-        if question.vector is None or self._store.embedder is None:
-            return []
-        model = self._store.embedder.name
-        return self._matrix.nearest(self.index(view), model, question.vector, question.only, limit)
+    def cosines(self, view: View, vector: Vectors | None) -> Vectors | None:
+        if vector is None or self._store.embedder is None:
+            return None
+        return self._matrix.cosines(self.index(view), self._store.embedder.name, vector)
 
 
 class PastCorpus(Corpus):
@@ -60,18 +63,18 @@ class PastCorpus(Corpus):
                 id: e for id, e in state.entries.items() if e.workspace == store.workspace
             }
         self._index = SearchIndex(None)
+        weakref.finalize(self, self._index.db.close)
         self._index.update(self._entries.values(), position="")
 
     def read(self, work: Callable[[View], T], *, with_vectors: bool) -> T:
-        with closing(self._index.db):
-            if with_vectors and (embedder := self._store.embedder):
-                vectors = self._store.read(lambda view: vectors_by_text(view.search, embedder.name))
-                texts = awaiting(self._index, embedder.name)
-                if missing := list(set(texts.values()) - vectors.keys()):
-                    vectors |= zip(missing, embedder.embed(missing), strict=True)
-                made = {doc: (text, vectors[text]) for doc, text in texts.items()}
-                put_vectors(self._index, embedder.name, made)
-            return self._store.read(work)
+        if with_vectors and (embedder := self._store.embedder):
+            vectors = self._store.read(lambda view: vectors_by_text(view.search, embedder.name))
+            texts = awaiting(self._index, embedder.name)
+            if missing := list(set(texts.values()) - vectors.keys()):
+                vectors |= zip(missing, embedder.embed(missing), strict=True)
+            made = {doc: (text, vectors[text]) for doc, text in texts.items()}
+            put_vectors(self._index, embedder.name, made)
+        return self._store.read(work)
 
     def index(self, view: View) -> SearchIndex:
         return self._index

@@ -1,16 +1,25 @@
 """Weighted reciprocal rank fusion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 # The customary 60 flattens a short list until a path's best hit counts little more than its
 # tenth, and then fusion does worse than BM25 alone.
 K = 2
 
 
-def fuse(rankings: Mapping[str, Sequence[str]], weights: Mapping[str, float]) -> dict[str, float]:
+def ranks_of(scores: Mapping[str, float]) -> dict[str, int]:
+    """From 1, highest score first. Equal scores share a rank, so that a tie favours neither."""
+    first: dict[float, int] = {}
+    ordered = sorted(scores, key=scores.__getitem__, reverse=True)
+    return {id: first.setdefault(round(scores[id], 9), rank) for rank, id in enumerate(ordered, 1)}
+
+
+def fuse(
+    rankings: Mapping[str, Mapping[str, int]], weights: Mapping[str, float]
+) -> dict[str, float]:
     """Each id's score: the sum, over the paths that ranked it, of weight / (K + rank)."""
     scores: dict[str, float] = {}
-    for path, ids in rankings.items():
-        for rank, id in enumerate(ids, 1):
+    for path, ranks in rankings.items():
+        for id, rank in ranks.items():
             scores[id] = scores.get(id, 0.0) + weights[path] / (K + rank)
     return scores

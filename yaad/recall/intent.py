@@ -44,27 +44,54 @@ _KINDS = _cues(
     ("spec", r"\b(?:specs?|requirements)\b|需求"),
     ("skill", r"\b(?:skills|playbooks?|runbooks?)\b"),
 )
-_LOOKING_BACK = re.compile(
-    r"\b(?:did|was|were|had)\b.*\b(?:before|until|earlier|originally|previously|at first|prior to)\b"
-    r"|\b(?:we|i|it|they) used to\b|\bdid \w+ use to\b|\b(?:previous(?:ly)?|former(?:ly)?|history of)\b"
-    r"|\b(?:when|why)\b.*\b(?:stop|drop|switch|mov|migrat|replac|chang|abandon|giv)\w*"
-    r"|以前|之前|原来|曾经|不再",
+_FRAMING = re.compile(
+    r"\b(?:reasons?|rationale|motivation|led to|prompted|how come|steps (?:to|for)|long ago"
+    r"|happen(?:ed|s|ing)?|going on|back then|anything|everything|(?:tell|show) me|list (?:all|our|the))\b"
+    r"|为什么|什么时候|是什么|有哪些|发生了|什么|我们的?|怎么|如何",
     re.IGNORECASE,
 )
+_LEAVING = (
+    r"stop|drop|quit|leav|left|end(?:ed)?\b|abandon|ditch|retir|remov|replac|deprecat|get rid|got rid"
+    r"|g[ia]v\w+ up|no longer|(?:mov|switch|migrat)\w+ (?:\w+ )?(?:away|off|from)"
+)
+_PAST = r"\b(?:did|was|were|had|led|made|prompted|happened|went|ago)\b"
+_ERAS = _cues(
+    (
+        "before",
+        rf"{_PAST}.*\b(?:before|until|earlier|originally|at first|prior to)\b"
+        r"|\b(?:we|i|it|they) used to\b|\bdid \w+ use to\b|\b(?:previous|former)(?:ly)?\b"
+        r"|以前|之前|原来|曾经",
+    ),
+    ("after", rf"(?:{_PAST}|\b(?:why|reason|motivation)\b).*\b(?:{_LEAVING})|不再|停用|弃用|放弃"),
+    ("past", rf"{_PAST}|\b(?:history of|timeline|old)\b|什么时候|何时|历史"),
+)
+_CUE_CHARACTERS = 500  # a question is at the start, and some cues take quadratic time
 
 
 @dataclass(frozen=True)
 class Intent:
-    """`kinds` are those asked for by name; `looks_back` asks about what has been replaced."""
+    """`kinds` are those asked for by name.
+
+    `era` is `now`, or else replaced memories may answer: any of the `past`, the one that came
+    `before` what the question names, or the one that came `after` it.
+    """
 
     name: str = "general"
     kinds: tuple[str, ...] = ()
-    looks_back: bool = False
+    era: str = "now"
 
 
 def classify(query: str) -> Intent:
-    looks_back = bool(_LOOKING_BACK.search(query[:500]))
+    query = query[:_CUE_CHARACTERS]
     name = next((name for name, cue in _INTENTS if cue.search(query)), "general")
-    if looks_back and name in ("what", "general"):
+    era = next((era for era, cue in _ERAS if cue.search(query)), "now")
+    if era == "before" and name in ("what", "general"):
         name = "when"
-    return Intent(name, tuple(kind for kind, cue in _KINDS if cue.search(query)), looks_back)
+    return Intent(name, tuple(kind for kind, cue in _KINDS if cue.search(query)), era)
+
+
+def without_cues(query: str) -> str:
+    """The query less the words that only say what sort of answer is wanted."""
+    for _, cue in _KINDS:
+        query = cue.sub(" ", query)
+    return _FRAMING.sub(" ", query)

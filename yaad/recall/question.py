@@ -2,30 +2,82 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import TYPE_CHECKING
 
-from yaad.recall.intent import Intent
-from yaad.recall.periods import Period
+from yaad.model import limits
+from yaad.model.operations import to_microseconds
+from yaad.model.strength import DAY
+from yaad.model.words import content_terms, query_terms
+from yaad.recall.intent import Intent, classify, without_cues
+from yaad.recall.periods import find_period
 from yaad.store.search import Card, Filter
 
 if TYPE_CHECKING:
     from yaad.providers.embedder import Vectors
 
 PATHS = ("bm25", "vector", "graph", "recency")
+_WRITTEN_UP_WITHIN = 7 * DAY  # things are noted after they happen
 
 
 @dataclass
 class Question:
-    """`places` are the files and symbols that it names; `only` says which memories may answer."""
+    """`only` says which memories may answer.
+
+    `terms` are searched for; `subject` holds those of them that say what it is about. The kinds
+    of its `intent`, its `period` and its `authors` favour memories and exclude none. `places`
+    are the files and symbols that it names.
+    """
 
     text: str
     terms: list[str]
+    subject: list[str]
     intent: Intent
-    period: Period | None
+    period: tuple[int, int] | None
     only: Filter
+    authors: list[str] = field(default_factory=list)
     places: list[tuple[str, str | None]] = field(default_factory=list)
     vector: Vectors | None = None
 
+    @property
+    def focus(self) -> Filter | None:
+        """The memories that it favours in every way, if it favours any."""
+        only = self.only
+        if self.intent.kinds and not only.kinds:
+            only = replace(only, kinds=self.intent.kinds)
+        if self.authors:
+            only = replace(only, authors=self.authors)
+        if self.period:
+            start, end = self.period
+            until = end + (_WRITTEN_UP_WITHIN if self.subject else 0)
+            only = replace(only, since=max(start, only.since or start), until=until)
+        return None if only is self.only else only
 
-Scored = list[tuple[Card, float]]
+    def timeliness(self, card: Card) -> float:
+        """1 inside the period, less just after it, and 0 elsewhere."""
+        if not self.period or card.at < self.period[0]:
+            return 0.0
+        late = card.at - self.period[1]
+        return 1.0 if late < 0 else 0.7 if late < _WRITTEN_UP_WITHIN else 0.0
+
+    def find_authors(self, known: list[str]) -> None:
+        """Note those named, in whole or by a first name."""
+        asked = set(self.terms)
+        for author in known:
+            name = content_terms(author)
+            if name and (asked.issuperset(name) or (" " in author and name[0] in asked)):
+                self.authors.append(author)
+                self.subject = [term for term in self.subject if term not in name]
+
+
+def read_question(query: str, only: Filter, *, steered: bool) -> Question:
+    period = find_period(query, datetime.now())
+    words = period.rest if period else query
+    intent = classify(query) if steered else Intent()
+    if period and intent.era == "now" and period.end <= datetime.now():
+        intent = replace(intent, era="past")
+    subject = content_terms(without_cues(words) if steered else words)[: limits.QUERY_TERMS]
+    terms = subject or ([] if period else query_terms(words)[: limits.QUERY_TERMS])
+    span = (to_microseconds(period.start), to_microseconds(period.end)) if period else None
+    return Question(query, terms, subject, intent, span, only)

@@ -1,28 +1,31 @@
 """Runs the four paths over the cache and fuses them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from yaad.model.operations import to_microseconds
 from yaad.model.relations import Link
 from yaad.projection.view import View
 from yaad.recall.corpus import Corpus
-from yaad.recall.fusion import fuse
-from yaad.recall.question import Question, Scored
-from yaad.recall.traversal import traverse
-from yaad.store.search import Card, SearchIndex
+from yaad.recall.fusion import fuse, ranks_of
+from yaad.recall.matching import Matches, favour, match
+from yaad.recall.question import Question
+from yaad.recall.traversal import Traversal
+from yaad.store.search import Card
 
-_CANDIDATES = 50
-_COSINE_FLOOR = 0.3  # off-topic queries reach 0.15 to 0.25 at best
-_VECTOR_SHARE = 0.6
-_CAUSES_EMPHASIS = 8
-_PERIOD_EMPHASIS = 30
+_CANDIDATES = 60
+_WIDER = 16
+_PERIOD_EMPHASIS = 10
+_ALIKE = 0.8  # the share of terms in common
+_ALIKE_SHOWN = 3
 
 
 @dataclass
 class Ranking:
+    """`relevance` is what the ranks were made from, as a share of the best."""
+
     scores: dict[str, float] = field(default_factory=dict)
-    paths: dict[str, list[str]] = field(default_factory=dict)
+    relevance: dict[str, float] = field(default_factory=dict)
+    paths: dict[str, dict[str, int]] = field(default_factory=dict)
     via: dict[str, list[Link]] = field(default_factory=dict)
 
 
@@ -31,62 +34,78 @@ def rank(
     corpus: Corpus,
     question: Question,
     weights: Mapping[str, float],
+    *,
+    floor: float,
     limit: int,
 ) -> Ranking:
-    """`weights` holds the paths to run."""
+    """`weights` holds the paths to run, and `floor` is the least cosine that counts."""
     index = corpus.index(view)
+    question = replace(question, authors=[])  # this may be called again
+    question.find_authors(index.authors())
+    if "graph" in weights or question.intent.era != "now":  # the graph leads on to successors
+        question.only = replace(question.only, statuses=("active", "superseded"))
+    cosines = corpus.cosines(view, question.vector)
     depth = max(_CANDIDATES, 2 * limit)
-    lexical = index.matching(question.terms, question.only, depth) if "bm25" in weights else []
-    semantic = (
-        [hit for hit in corpus.nearest(view, question, depth) if hit[1] >= _COSINE_FLOOR]
-        if "vector" in weights
-        else []
-    )
-    cards = {card.id: card for card, _ in lexical + semantic}
-    relevance = _relevance(lexical, semantic)
-    ranking = Ranking()
-    ranking.paths["bm25"] = [card.id for card, _ in lexical]
-    ranking.paths["vector"] = [card.id for card, _ in semantic]
+
+    def search(depth: int) -> tuple[Matches, set[str]]:
+        found = match(
+            index, question, cosines, by_words="bm25" in weights, floor=floor, depth=depth
+        )
+        return found, _echoes(found, limit)
+
+    matches, echoes = search(depth)
+    if len(matches.cards) >= depth and len(matches.cards) - len(echoes) < limit:
+        matches, echoes = search(depth * _WIDER)
+    if (focus := question.focus) and not question.subject and "recency" in weights:
+        # "Our conventions" or "what happened yesterday": no word need match.
+        listed = {card.id: card for card in index.newest(focus, depth)}
+        if listed or question.period:
+            matches = Matches(listed, relevance=dict.fromkeys(listed, 1.0), coverage=1.0)
+
+    cards, via = matches.cards, {}
+    relevance = {id: s * favour(question, cards[id]) for id, s in matches.relevance.items()}
+    scores = {"bm25": matches.lexical, "vector": matches.semantic}
     if "graph" in weights:
-        spread = traverse(view, index, question, relevance, cards)
-        cards, relevance, ranking.via = spread.cards, spread.scores, spread.via
-        if spread.via.keys() & relevance.keys():
-            ranking.paths["graph"] = sorted(relevance, key=lambda id: (-relevance[id], id))
+        traversal = Traversal(view, index, question, matches)
+        cards, relevance, via = traversal.cards, traversal.scores, traversal.via
+        scores["graph"] = relevance
+    best = max(relevance.values(), default=0.0) or 1.0
+    relevance = {id: score / best for id, score in relevance.items()}
     if "recency" in weights:
-        ranking.paths["recency"] = _by_time(index, question, cards, relevance, depth)
-    ranking.paths = {path: ids for path, ids in ranking.paths.items() if ids}
-    ranking.scores = fuse(ranking.paths, _steered(weights, question))
-    return ranking
-
-
-def _steered(weights: Mapping[str, float], question: Question) -> dict[str, float]:
-    emphasis = {"graph": _CAUSES_EMPHASIS} if question.intent.name == "why" else {}
-    if question.period:
-        emphasis["recency"] = _PERIOD_EMPHASIS
-    return {path: weight * emphasis.get(path, 1) for path, weight in weights.items()}
-
-
-def _relevance(lexical: Scored, semantic: Scored) -> dict[str, float]:
-    scores: dict[str, float] = {}
-    for hits, share in ((lexical, 1.0), (semantic, _VECTOR_SHARE)):
-        for card, score in hits:
-            scores[card.id] = scores.get(card.id, 0.0) + share * score / hits[0][1]
-    return scores
+        scores["recency"] = _by_time(question, cards, relevance)
+    paths = {
+        path: _ranks({id: s for id, s in scored.items() if id in cards}, echoes)
+        for path, scored in scores.items()
+    }
+    if question.period and "recency" in weights:
+        weights = {**weights, "recency": weights["recency"] * _PERIOD_EMPHASIS}
+    return Ranking(fuse(paths, weights), relevance, paths, via)
 
 
 def _by_time(
-    index: SearchIndex,
-    question: Question,
-    cards: dict[str, Card],
-    relevance: dict[str, float],
-    depth: int,
-) -> list[str]:
-    """The memories of the period named; with none, the relevant candidates, newest first."""
-    if question.period:
-        start, end = map(to_microseconds, question.period[:2])
-        inside = [card for card in cards.values() if start <= card.at < end]
-        inside = inside or index.between(start, end, question.only, depth)
-        return [card.id for card in sorted(inside, key=lambda card: -relevance.get(card.id, 0))]
-    best = max(relevance.values(), default=0)
-    relevant = [id for id, score in relevance.items() if score >= best / 2]
-    return sorted(relevant, key=lambda id: -cards[id].at)
+    question: Question, cards: dict[str, Card], relevance: dict[str, float]
+) -> dict[str, float]:
+    """The most relevant of the period named; otherwise the relevant candidates, newest first."""
+    if question.period and question.subject:
+        return {id: score for id, score in relevance.items() if question.timeliness(cards[id])}
+    return {id: cards[id].at for id, score in relevance.items() if score >= 0.5}
+
+
+def _echoes(matches: Matches, limit: int) -> set[str]:
+    """The matches that only say again what several better ones say, numbers aside."""
+    groups: dict[frozenset[str], int] = {}
+    echoes = set()
+    for id in sorted(matches.relevance, key=lambda id: (-matches.relevance[id], id)):
+        words = frozenset(term for term in matches.terms[id] if not term[0].isdigit())
+        like = next((g for g in groups if len(g & words) >= _ALIKE * len(g | words)), words)
+        if like in groups or len(groups) < min(limit, _CANDIDATES):
+            groups[like] = groups.get(like, 0) + 1
+            if groups[like] > _ALIKE_SHOWN:
+                echoes.add(id)
+    return echoes
+
+
+def _ranks(scores: Mapping[str, float], last: set[str]) -> dict[str, int]:
+    ranks = ranks_of({id: score for id, score in scores.items() if id not in last})
+    behind = ranks_of({id: score for id, score in scores.items() if id in last})
+    return ranks | {id: _CANDIDATES + len(ranks) + rank for id, rank in behind.items()}

@@ -1,43 +1,53 @@
-"""`recall`: read the question, rank, check the hits against the code, and cut."""
+"""`recall`: read the question, rank, check the hits against the code, adjust, and cut."""
 
+from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from yaad.code.mentions import Directory, names_in
 from yaad.code.workbench import Workbench
 from yaad.model import limits
-from yaad.model.checks import check_kinds, check_list, check_tags, check_text, check_time
+from yaad.model.checks import (
+    check_kinds,
+    check_list,
+    check_optional,
+    check_tags,
+    check_text,
+    check_time,
+)
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, ProviderError, one_of
-from yaad.model.records import Hit, Memory, Recall
-from yaad.model.words import query_terms
+from yaad.model.records import Hit, Recall
 from yaad.projection.store import Store
 from yaad.projection.view import View
+from yaad.recall.adjusting import adjust
 from yaad.recall.corpus import Corpus, PastCorpus
-from yaad.recall.intent import classify
-from yaad.recall.periods import find_period
-from yaad.recall.question import PATHS, Question
+from yaad.recall.phrasing import ago, one_line
+from yaad.recall.question import PATHS, Question, read_question
 from yaad.recall.ranking import Ranking, rank
 from yaad.store.search import Filter
 
-_FRESHNESS = {"fresh": 1.0, "suspect": 0.9, "stale": 0.7}
+_SPARE = 10  # beyond the limit, for the adjustments to promote
+_COUNTED_AS_USED = 3
+_COMMITS_READ = 50
 
 
 def recall(
     store: Store,
     query: str,
     *,
-    limit: int | None,
-    kinds: Sequence[str],
-    tags: Sequence[str],
-    topic: str | None,
-    since: datetime | None,
-    as_of: datetime | None,
-    using: Sequence[str] | None,
+    limit: int | None = None,
+    kinds: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    topic: str | None = None,
+    since: datetime | None = None,
+    as_of: datetime | None = None,
+    using: Sequence[str] | None = None,
 ) -> Recall:
+    settings = store.settings
     query = check_text("query", query, limits.QUERY_CHARACTERS)
     limit = limits.check_count(
-        "The limit", store.settings.search_default_limit if limit is None else limit, limits.RESULTS
+        "The limit", settings.search_default_limit if limit is None else limit, limits.RESULTS
     )
     only = Filter(
         store.workspace,
@@ -45,30 +55,58 @@ def recall(
         tags=check_tags(tags),
         since=check_time("since", since),
     )
+    topic, moment = check_optional("topic", topic), check_time("as_of", as_of)
     weights = _weights(store, using)
-    period = find_period(query, datetime.now())
-    terms = query_terms(period.rest if period else query)[: limits.QUERY_TERMS]
-    question = Question(query, terms, classify(query), period, only)
+    question = read_question(query, only, steered=settings.search_intent)
     if not any(journal.exists() for journal in store.journals):
         return Recall(question.intent.name, [], ["Nothing is remembered yet."])
 
-    notes = _embed(store, question) if "vector" in weights else []
-    moment = check_time("as_of", as_of)
     with store.bench() as bench:
         if "graph" in weights:
             question.places = _places(query, bench)
         corpus = Corpus(store) if moment is None else PastCorpus(store, moment)
+        ranking, entries, notes = _search(store, corpus, question, weights, limit)
+        memories = list(map(store.assess(entries, bench).memory, ranking.scores))
+        if question.intent.name == "who":
+            notes += _committers(question, bench)
+    scores = adjust(store, ranking, memories, topic)
+    hits = [
+        Hit(
+            memory,
+            scores[memory.id],
+            {path: ranks[memory.id] for path, ranks in ranking.paths.items() if memory.id in ranks},
+            ranking.via.get(memory.id, []),
+        )
+        for memory in sorted(memories, key=lambda memory: -scores[memory.id])[:limit]
+    ]
+    if moment is None:
+        store.usage.record([hit.memory.id for hit in hits[:_COUNTED_AS_USED]])
+    return Recall(question.intent.name, hits, notes)
 
-        def look(view: View) -> tuple[Ranking, dict[str, Entry]]:
-            ranking = rank(view, corpus, question, weights, limit)
-            best = sorted(ranking.scores, key=lambda id: -ranking.scores[id])[: limit + 10]
-            ranking.scores = {id: ranking.scores[id] for id in best}
-            return ranking, corpus.entries(view, best)
 
-        ranking, entries = corpus.read(look, with_vectors=question.vector is not None)
-        assessment = store.assess(entries, bench)
-        hits = [_hit(assessment.memory(id), ranking) for id in ranking.scores]
-    return Recall(question.intent.name, sorted(hits, key=lambda hit: -hit.score)[:limit], notes)
+def _search(
+    store: Store, corpus: Corpus, question: Question, weights: dict[str, float], limit: int
+) -> tuple[Ranking, dict[str, Entry], list[str]]:
+    """The ranking, cut and in order; its entries; and a note if vectors had to be left out."""
+
+    def look(view: View) -> tuple[Ranking, dict[str, Entry]]:
+        floor = store.settings.search_min_similarity
+        ranking = rank(view, corpus, question, weights, floor=floor, limit=limit)
+        best = sorted(ranking.scores, key=lambda id: -ranking.scores[id])[: limit + _SPARE]
+        ranking.scores = {id: ranking.scores[id] for id in best}
+        return ranking, corpus.entries(view, best)
+
+    notes = []
+    if "vector" in weights and store.embedder is None:
+        notes.append("Vectors are off: embeddings.provider is none.")
+    elif "vector" in weights and store.embedder:
+        try:
+            question.vector = store.embedder.embed([question.text])[0]
+            return *corpus.read(look, with_vectors=True), notes
+        except ProviderError as error:
+            question.vector = None
+            notes.append(f"Searched without vectors. {error}")
+    return *corpus.read(look, with_vectors=False), notes
 
 
 def _weights(store: Store, using: Sequence[str] | None) -> dict[str, float]:
@@ -78,16 +116,6 @@ def _weights(store: Store, using: Sequence[str] | None) -> dict[str, float]:
     paths = [one_of("path", path, PATHS) for path in chosen]
     weights = {path: getattr(store.settings, f"search_{path}_weight") for path in paths}
     return {path: weight for path, weight in weights.items() if weight}
-
-
-def _embed(store: Store, question: Question) -> list[str]:
-    if store.embedder is None:
-        return ["Vectors are off: embeddings.provider is none."]
-    try:
-        question.vector = store.embedder.embed([question.text])[0]
-    except ProviderError as error:
-        return [f"Searched without vectors. {error}"]
-    return []
 
 
 def _places(query: str, bench: Workbench) -> list[tuple[str, str | None]]:
@@ -100,9 +128,13 @@ def _places(query: str, bench: Workbench) -> list[tuple[str, str | None]]:
     return [*((path, None) for path in files), *directory.symbols(names, files)]
 
 
-def _hit(memory: Memory, ranking: Ranking) -> Hit:
-    ranks = {
-        path: ids.index(memory.id) + 1 for path, ids in ranking.paths.items() if memory.id in ids
-    }
-    score = ranking.scores[memory.id] * _FRESHNESS[memory.freshness]
-    return Hit(memory, score, ranks, ranking.via.get(memory.id, []))
+def _committers(question: Question, bench: Workbench) -> list[str]:
+    """Who has been changing the files that the question names."""
+    notes = []
+    for path in list(dict.fromkeys(path for path, _ in question.places))[:3]:
+        if bench.git.head and (log := bench.git.log(f"--max-count={_COMMITS_READ}", "--", path)):
+            counts = Counter(commit.author for commit in log).most_common(3)
+            authors = ", ".join(f"{author} ({count})" for author, count in counts)
+            last = f"{log[0].id[:7]} by {log[0].author}, {ago(datetime.fromtimestamp(log[0].at, UTC))}"
+            notes.append(one_line(f"Recent commits to {path}: {authors}. The last: {last}.", 400))
+    return notes

@@ -17,12 +17,14 @@ from yaad.store.sqlite import (
     transaction,
 )
 
-_CARD = "m.id, m.kind, m.status, m.at, m.session, m.author"
+_CARD = "m.doc, m.id, m.kind, m.status, m.at, m.session, m.author"
+OVERFETCH = 4  # enough for the usual filter, which drops few
 
 
 class Card(NamedTuple):
     """What ranking knows of a memory before it is read from the graph."""
 
+    doc: int
     id: str
     kind: str
     status: str
@@ -31,16 +33,25 @@ class Card(NamedTuple):
     author: str
 
 
+Scored = list[tuple[Card, float]]
+
+
+def best_first(found: Scored, limit: int) -> Scored:
+    return sorted(found, key=lambda pair: (-pair[1], -pair[0].at))[:limit]
+
+
 @dataclass(frozen=True)
 class Filter:
-    """A memory must have one of the `kinds` and `scopes`, and all of the `tags`."""
+    """A memory must have one of the `kinds`, `scopes` and `authors`, and all of the `tags`."""
 
     workspace: str
     statuses: Sequence[str] = ("active",)
     kinds: Sequence[str] = ()
     scopes: Sequence[str] = ()
     tags: Sequence[str] = ()
+    authors: Sequence[str] = ()
     since: int | None = None
+    until: int | None = None
 
     def sql(self) -> tuple[str, list[Any]]:
         # The plus signs keep SQLite from scanning by these columns' indexes.
@@ -50,6 +61,7 @@ class Filter:
             ("status", self.statuses),
             ("kind", self.kinds),
             ("scope", self.scopes),
+            ("author", self.authors),
         ):
             if allowed:
                 clauses.append(f"+m.{column} IN ({', '.join('?' * len(allowed))})")
@@ -57,9 +69,10 @@ class Filter:
         for tag in self.tags:
             clauses.append("EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value = ?)")
             values.append(tag.casefold())
-        if self.since is not None:
-            clauses.append("+m.at >= ?")
-            values.append(self.since)
+        for compare, moment in ((">=", self.since), ("<", self.until)):
+            if moment is not None:
+                clauses.append(f"+m.at {compare} ?")
+                values.append(moment)
         return " AND ".join(clauses), values
 
 
@@ -89,25 +102,47 @@ class SearchIndex:
                 self._put(entry)
             self.set_fact("position", position)
 
-    def matching(self, words: Sequence[str], only: Filter, limit: int) -> list[tuple[Card, float]]:
+    def matching(self, words: Sequence[str], only: Filter, limit: int) -> Scored:
         """Memories with any of the terms, best BM25 score first."""
         if not words:
             return []
-        where, values = only.sql()
-        rows = self.db.execute(
-            f"SELECT {_CARD}, -bm25(postings) AS score "
-            "FROM postings CROSS JOIN memories m ON m.doc = postings.rowid "
-            f"WHERE postings MATCH ? AND {where} ORDER BY score DESC, m.at DESC LIMIT ?",
-            [any_of(words), *values, limit],
-        )
-        return [(Card(*row[:-1]), row[-1]) for row in rows]
+        # Filtering after the cut is twice as quick, and nearly always leaves enough.
+        best = "SELECT rowid, -bm25(postings) AS score FROM postings WHERE postings MATCH ?"
+        cut = f"{best} ORDER BY score DESC, rowid DESC LIMIT {limit * OVERFETCH:d}"
+        scores = dict(self.db.execute(cut, [any_of(words)]))
+        found = [(card, scores[card.doc]) for card in self.cards_of_docs(scores, only)]
+        if len(found) < limit and len(scores) == limit * OVERFETCH:
+            where, values = only.sql()
+            rows = self.db.execute(
+                f"SELECT {_CARD}, -bm25(postings) AS score "
+                "FROM postings CROSS JOIN memories m ON m.doc = postings.rowid "
+                f"WHERE postings MATCH ? AND {where} ORDER BY score DESC, m.at DESC LIMIT ?",
+                [any_of(words), *values, limit],
+            )
+            found = [(Card(*row[:-1]), row[-1]) for row in rows]
+        return best_first(found, limit)
+
+    def size(self) -> int:
+        return int(self.db.execute("SELECT max(doc) FROM memories").fetchone()[0] or 0)
+
+    def frequencies(self, words: Sequence[str]) -> dict[str, int]:
+        """How many memories hold each term."""
+        select = f"SELECT term, doc FROM vocabulary WHERE term {IN_ARRAY}"
+        return dict.fromkeys(words, 0) | dict(self.db.execute(select, [array(words)]))
+
+    def terms_of(self, docs: Iterable[int]) -> dict[int, list[str]]:
+        select = f"SELECT rowid, terms FROM postings WHERE rowid {IN_ARRAY}"
+        return {doc: words.split() for doc, words in self.db.execute(select, [array(docs)])}
+
+    def authors(self) -> list[str]:
+        return [name for (name,) in self.db.execute("SELECT name FROM authors")]
 
     def cards(self, ids: Iterable[str], only: Filter) -> dict[str, Card]:
         """Those of `ids` that pass the filter."""
-        return {card.id: card for _, card in self._select(f"m.id {IN_ARRAY}", [array(ids)], only)}
+        return {card.id: card for card in self._select(f"m.id {IN_ARRAY}", [array(ids)], only)}
 
-    def cards_of_docs(self, docs: Iterable[int], only: Filter) -> dict[int, Card]:
-        return dict(self._select(f"m.doc {IN_ARRAY}", [array(docs)], only))
+    def cards_of_docs(self, docs: Iterable[int], only: Filter) -> list[Card]:
+        return self._select(f"m.doc {IN_ARRAY}", [array(docs)], only)
 
     def docs(self, only: Filter) -> list[int]:
         where, values = only.sql()
@@ -115,12 +150,8 @@ class SearchIndex:
             doc for (doc,) in self.db.execute(f"SELECT doc FROM memories m WHERE {where}", values)
         ]
 
-    def between(self, start: int, end: int, only: Filter, limit: int) -> list[Card]:
-        """Newest first."""
-        order = f"ORDER BY m.at DESC LIMIT {limit:d}"
-        return [
-            card for _, card in self._select("m.at >= ? AND m.at < ?", [start, end], only, order)
-        ]
+    def newest(self, only: Filter, limit: int) -> list[Card]:
+        return self._select("true", [], only, f"ORDER BY m.at DESC LIMIT {limit:d}")
 
     def texts(self, ids: Iterable[str]) -> dict[str, str]:
         select = f"SELECT id, text FROM memories JOIN texts USING (doc) WHERE id {IN_ARRAY}"
@@ -140,10 +171,10 @@ class SearchIndex:
 
     def _select(
         self, condition: str, given: list[Any], only: Filter, order: str = ""
-    ) -> list[tuple[int, Card]]:
+    ) -> list[Card]:
         where, values = only.sql()
-        select = f"SELECT m.doc, {_CARD} FROM memories m WHERE {condition} AND {where} {order}"
-        return [(row[0], Card(*row[1:])) for row in self.db.execute(select, given + values)]
+        select = f"SELECT {_CARD} FROM memories m WHERE {condition} AND {where} {order}"
+        return [Card(*row) for row in self.db.execute(select, given + values)]
 
     def _put(self, entry: Entry) -> None:
         tags = array(tag.casefold() for tag in entry.tags)
@@ -158,6 +189,8 @@ class SearchIndex:
             "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (doc, entry.id, *columns, bool(embedded) and text == entry.text),
         ).lastrowid
+        if entry.author:
+            self.db.execute("INSERT OR IGNORE INTO authors VALUES (?)", (entry.author,))
         if text != entry.text:
             self.db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (doc, entry.text))
             self.db.execute("DELETE FROM vectors WHERE doc = ?", (doc,))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from yaad.model.errors import ProviderError
 from yaad.model.operations import random_id
-from yaad.store.search import Card, Filter, SearchIndex
+from yaad.store.search import OVERFETCH, Filter, Scored, SearchIndex, best_first
 from yaad.store.sqlite import transaction
 
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
 Made = dict[int, tuple[str, "Vectors"]]
 
-_OVERFETCH = 4  # enough for the usual filter, which drops few
 _LOAD_ROWS = 4096
 
 
@@ -34,7 +34,10 @@ def put_vectors(index: SearchIndex, model: str, made: Made) -> None:
             index.db.execute("UPDATE memories SET embedded = 0")
             index.set_fact("model", model)
             index.set_fact("generation", random_id())
+        kept = index.db.execute("SELECT length(vector) FROM vectors LIMIT 1").fetchone()
         for doc, (text, vector) in made.items():
+            kept = kept or (vector.nbytes,)
+            _check_width(model, kept[0] // vector.itemsize, len(vector))
             same = "SELECT 1 FROM texts WHERE doc = ? AND text = ?"
             if index.db.execute(same, (doc, text)).fetchone():
                 insert = "INSERT OR REPLACE INTO vectors (doc, vector) VALUES (?, ?)"
@@ -51,6 +54,30 @@ def vectors_by_text(index: SearchIndex, model: str) -> dict[str, Vectors]:
     return {text: np.frombuffer(blob, np.float32) for text, blob in rows}
 
 
+def closest(index: SearchIndex, cosines: Vectors, only: Filter, limit: int) -> Scored:
+    """The memories that pass the filter, by falling cosine."""
+    import numpy as np
+
+    def best(docs: np.ndarray, count: int) -> Scored:
+        if len(docs) > count:
+            docs = docs[np.argpartition(-cosines[docs], count)[:count]]
+        cards = index.cards_of_docs(docs[cosines[docs] > 0].tolist(), only)
+        return best_first([(card, float(cosines[card.doc])) for card in cards], limit)
+
+    found = best(np.arange(len(cosines)), limit * OVERFETCH)
+    if len(found) < limit and len(cosines) > limit * OVERFETCH:
+        found = best(np.array(index.docs(only), dtype=np.int64), limit)
+    return found
+
+
+def _check_width(model: str, stored: int, given: int) -> None:
+    if stored != given:
+        raise ProviderError(
+            f"The model {model} gave {given} numbers for a text, and {stored} before. "
+            "A different model needs a different name."
+        )
+
+
 class Matrix:
     """One row for each doc, kept between calls and topped up from the index."""
 
@@ -59,36 +86,29 @@ class Matrix:
         self._generation = ""
         self._seq = 0
 
-    def nearest(
-        self, index: SearchIndex, model: str, vector: Vectors, only: Filter, limit: int
-    ) -> list[tuple[Card, float]]:
-        """The memories that pass the filter, by falling cosine."""
+    def cosines(self, index: SearchIndex, model: str, vector: Vectors) -> Vectors | None:
+        """By doc. Raises ProviderError."""
         import numpy as np
 
         if index.fact("model") != model or (rows := self._load(index)) is None:
-            return []
+            return None
+        _check_width(model, rows.shape[1], len(vector))
         # einsum stays on this thread; BLAS would wake a pool that then spins beside the graph.
-        cosines = np.einsum("ij,j->i", rows, vector)
-
-        def best(docs: np.ndarray, count: int) -> list[tuple[Card, float]]:
-            if len(docs) > count:
-                docs = docs[np.argpartition(-cosines[docs], count)[:count]]
-            cards = index.cards_of_docs(docs[cosines[docs] > 0].tolist(), only)
-            found = [(card, float(cosines[doc])) for doc, card in cards.items()]
-            return sorted(found, key=lambda pair: (-pair[1], -pair[0].at))[:limit]
-
-        found = best(np.arange(len(rows)), limit * _OVERFETCH)
-        if len(found) < limit and len(rows) > limit * _OVERFETCH:
-            allowed = np.array(index.docs(only), dtype=np.int64)
-            found = best(allowed[allowed < len(rows)], limit)
+        found: Vectors = np.einsum("ij,j->i", rows, vector)
         return found
+
+    def nearest(
+        self, index: SearchIndex, model: str, vector: Vectors, only: Filter, limit: int
+    ) -> Scored:
+        cosines = self.cosines(index, model, vector)
+        return [] if cosines is None else closest(index, cosines, only, limit)
 
     def _load(self, index: SearchIndex) -> Vectors | None:
         import numpy as np
 
         if (generation := index.fact("generation")) != self._generation:
             self._rows, self._generation, self._seq = None, generation, 0
-        size = (index.db.execute("SELECT max(doc) FROM memories").fetchone()[0] or 0) + 1
+        size = index.size() + 1
         select = "SELECT seq, doc, vector FROM vectors WHERE seq > ? ORDER BY seq"
         unseen = index.db.execute(select, (self._seq,))
         while batch := unseen.fetchmany(_LOAD_ROWS):

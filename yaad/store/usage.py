@@ -1,0 +1,81 @@
+"""Counts of what was recalled, and with what. They never fail or delay a read."""
+
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from itertools import permutations
+from pathlib import Path
+
+from yaad.model.operations import now
+from yaad.model.strength import Use
+from yaad.store.forks import no_fork
+from yaad.store.journal import Journal
+from yaad.store.sqlite import (
+    IN_ARRAY,
+    array,
+    connect,
+    delete_database,
+    ensure_disposable_schema,
+    transaction,
+)
+
+_WAIT_SECONDS = 0.05
+
+
+class Usage:
+    """A file beside `journal`, made only once that exists."""
+
+    def __init__(self, path: Path, journal: Journal) -> None:
+        self._path = path
+        self._journal = journal
+
+    def of(self, ids: Collection[str]) -> dict[str, Use]:
+        select = f"SELECT id, count, last FROM uses WHERE id {IN_ARRAY}"
+        return {id: Use(*use) for id, *use in self._rows(select, array(ids))}
+
+    def companions(self, id: str, among: Collection[str]) -> dict[str, int]:
+        """How often each was recalled together with `id`."""
+        select = f"SELECT other, count FROM companions WHERE id = ? AND other {IN_ARRAY}"
+        return dict(self._rows(select, id, array(among)))
+
+    def record(self, ids: Sequence[str]) -> None:
+        if not ids or not self._journal.exists():
+            return
+        with self._forgiven(), closing(self._open()) as db, transaction(db):
+            db.executemany(
+                "INSERT INTO uses VALUES (?, 1, ?) "
+                "ON CONFLICT (id) DO UPDATE SET count = count + 1, last = excluded.last",
+                [(id, now()) for id in ids],
+            )
+            db.executemany(
+                "INSERT INTO companions VALUES (?, ?, 1) "
+                "ON CONFLICT (id, other) DO UPDATE SET count = count + 1",
+                permutations(ids, 2),
+            )
+
+    def _rows(self, select: str, *values: str) -> list[tuple[str, int]]:
+        if self._path.exists():
+            with self._forgiven(), closing(self._open()) as db:
+                return db.execute(select, values).fetchall()
+        return []
+
+    def _open(self) -> sqlite3.Connection:
+        db = connect(self._path, timeout=_WAIT_SECONDS)
+        try:
+            db.execute("PRAGMA synchronous = OFF")
+            ensure_disposable_schema(db, "schema/usage.sql")
+        except sqlite3.Error:
+            db.close()
+            raise
+        return db
+
+    @contextmanager
+    def _forgiven(self) -> Iterator[None]:
+        with no_fork():
+            try:
+                yield
+            except sqlite3.OperationalError:  # busy, read-only or full
+                pass
+            except sqlite3.DatabaseError:
+                with suppress(OSError):
+                    delete_database(self._path)
