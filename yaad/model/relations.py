@@ -34,7 +34,7 @@ RELATIONS = {
             "led_to",
             acyclic=True,
             dependant="target",
-            pull={"general": (0.3, 0.3), "why": (0.3, 1.0)},
+            pull={"general": (0.3, 0.3), "why": (0.3, 1.2)},
         ),
         # Recall follows it by the era that a question asks about, whatever the intent.
         Relation("supersedes", acyclic=True, pull={"general": (0.0, 0.0)}),
@@ -53,7 +53,7 @@ RELATIONS = {
         Relation(
             "depends_on",
             dependant="source",
-            pull={"general": (0.3, 0.2), "how": (0.9, 0.3), "why": (0.5, 0.2)},
+            pull={"general": (0.3, 0.2), "how": (0.6, 0.3), "why": (0.5, 0.2)},
         ),
         Relation("contradicts", pull={"general": (0.5, 0.5)}),
         Relation("relates_to", pull={"general": (0.3, 0.3)}),

@@ -12,8 +12,9 @@ def _cues(*pairs: tuple[str, str]) -> list[tuple[str, re.Pattern[str]]]:
 _INTENTS = _cues(
     (
         "why",
-        r"\b(?:why|how come|reasons?|rationale|motivat\w+|root cause|cause of|thinking behind)\b"
-        r"|\bwhat (?:led|caused|causes|made|prompted|drove)\b|为什么|为何|原因|为啥|导致",
+        r"\b(?:why|how come|reasons?|rationale|motivat\w+|root cause|purpose of|cause of|thinking behind)\b"
+        r"|\bwhat (?:led|caused|causes|made|prompted|drove)\b|\bwhat(?:'s| is| are)\b.* for(?:\W*$|,)"
+        r"|为什么|为何|原因|为啥|导致",
     ),
     (
         "when",

@@ -13,15 +13,21 @@ from yaad.store.vectors import closest
 if TYPE_CHECKING:
     from yaad.providers.embedder import Vectors
 
-_MEANING = 0.8  # against 1 for the words
+# The shares of relevance, against 1 for BM25.
+_MEANING = 1.1
 _COVERAGE = 0.3
+
 _ASKED_KIND = 1.5
-_NAMED_AUTHOR = 1.3
-_IN_PERIOD = 1.5  # added to 1
+_SUITED_KIND = {("how", "skill"): 1.4, ("what", "spec"): 1.15, ("what", "decision"): 1.1}
+_RAW_EVENT = 0.7  # what was concluded beats what was said on the way
+_NAMED_AUTHOR = 1.6
+_IN_PERIOD = 1.2  # added to 1
+
 _JUDGED = 10  # the best matches, which decide whether the question is answered at all
-_COVERS_ALONE = 0.6  # a match with this much of the question's vocabulary needs no likeness
-_CONVINCING = 0.15  # this far above the floor, likeness needs no shared word
-_COVERS_WITHOUT_MODEL = 0.1
+_ABOVE_FLOOR = 0.07  # how far a cosine must clear the floor when no word is shared
+_COSINE_FOR_COVERAGE = 0.3
+_COVERS_ALONE = 0.65
+_COVERS_WITHOUT_MODEL = 0.18
 
 
 @dataclass
@@ -80,7 +86,9 @@ def match(
 def favour(question: Question, card: Card) -> float:
     """The factor for being of the kind, by the author and from the time asked about."""
     factor = 1 + _IN_PERIOD * question.timeliness(card)
-    factor *= _ASKED_KIND if card.kind in question.intent.kinds else 1
+    factor *= _RAW_EVENT if card.kind == "event" else 1
+    suited = _SUITED_KIND.get((question.intent.name, card.kind), 1)
+    factor *= _ASKED_KIND if card.kind in question.intent.kinds else suited
     return factor * (_NAMED_AUTHOR if card.author in question.authors else 1)
 
 
@@ -101,5 +109,5 @@ def _answers(coverage: float, cosine: float | None, floor: float) -> bool:
     """The less of the vocabulary a memory shares, the more alike in meaning it must be."""
     if cosine is None:
         return coverage >= _COVERS_WITHOUT_MODEL
-    needed = (floor + _CONVINCING) * (1 - coverage / _COVERS_ALONE)
+    needed = floor + _ABOVE_FLOOR - _COSINE_FOR_COVERAGE * coverage
     return coverage >= _COVERS_ALONE or cosine >= needed

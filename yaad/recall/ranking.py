@@ -12,9 +12,10 @@ from yaad.recall.question import Question
 from yaad.recall.traversal import Traversal
 from yaad.store.search import Card
 
-_CANDIDATES = 60
+_CANDIDATES = 100
 _WIDER = 16
 _PERIOD_EMPHASIS = 10
+_EDGES_EMPHASIS = 2
 _ALIKE = 0.8  # the share of terms in common
 _ALIKE_SHOWN = 3
 
@@ -77,9 +78,14 @@ def rank(
         path: _ranks({id: s for id, s in scored.items() if id in cards}, echoes)
         for path, scored in scores.items()
     }
-    if question.period and "recency" in weights:
-        weights = {**weights, "recency": weights["recency"] * _PERIOD_EMPHASIS}
-    return Ranking(fuse(paths, weights), relevance, paths, via)
+    return Ranking(fuse(paths, _steered(weights, question)), relevance, paths, via)
+
+
+def _steered(weights: Mapping[str, float], question: Question) -> dict[str, float]:
+    emphasis: dict[str, float] = {"recency": _PERIOD_EMPHASIS} if question.period else {}
+    if question.intent.name in ("why", "when"):  # the answer may share nothing with the question
+        emphasis["graph"] = _EDGES_EMPHASIS
+    return {path: weight * emphasis.get(path, 1) for path, weight in weights.items()}
 
 
 def _by_time(

@@ -12,15 +12,16 @@ from yaad.recall.matching import Matches, favour
 from yaad.recall.question import Question
 from yaad.store.search import SearchIndex
 
-_SEEDS = 15
-_SHARPNESS = 2.0  # a seed passes on its share of the best score, to this power
+_SEEDS = 25
+_SHARPNESS = 2.5  # a seed passes on its share of the best score, to this power
 _NAMED_CODE = 1.2
 _NAMED_ENTITY = 0.1
-_NEXT_EVENT = 0.5
-_PREVIOUS_EVENT = 0.25
-_SAME_SESSION = 0.3
+_NEXT_EVENT = 0.45
+_PREVIOUS_EVENT = 0.2
+_SAME_SESSION = 0.7
 _STRONG_EDGE = 0.9  # followed a second time, however well the first pass did
 _SECOND_STEP = 0.5
+_OVERLAP = 0.8  # of the lesser of what a memory has and what a link brings it
 _POOR_COVERAGE = 0.5
 _HUB_LINKS = 3  # a memory with more links than this passes less along each
 _LONGEST_SUCCESSION = 50
@@ -143,7 +144,9 @@ class Traversal:
             arrivals[there] += 1
             fan = sum(each.relation == link.relation for each in self._links[here])
             gain = seeds[here] * pull * min(1, math.sqrt(_HUB_LINKS / fan)) / arrivals[there] ** 2
-            self._reach(there, gain, [*trails.get(here, ()), link])
+            # Linked memories share words, so adding in full would count one match twice.
+            overlap = _OVERLAP * min(gain, self.scores.get(there, 0.0))
+            self._reach(there, gain - overlap, [*trails.get(here, ()), link])
             if there not in seeds and (deep or pull >= _STRONG_EDGE):
                 further[there] = max(further.get(there, 0.0), gain * _SECOND_STEP)
         return dict(sorted(further.items(), key=lambda pair: -pair[1])[:_SEEDS])

@@ -74,7 +74,7 @@ def _check_width(model: str, stored: int, given: int) -> None:
     if stored != given:
         raise ProviderError(
             f"The model {model} gave {given} numbers for a text, and {stored} before. "
-            "A different model needs a different name."
+            "Give the new model another name, or run `yaad doctor --fix`."
         )
 
 
