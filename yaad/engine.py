@@ -35,6 +35,7 @@ from yaad.model.reports import Check, Exported, Imported, IndexReport, Setting, 
 from yaad.projection import marking
 from yaad.projection.store import Store
 from yaad.providers.embedder import make_embedder
+from yaad.providers.host import Embed, HostEmbedder
 from yaad.recall import brief, code_search, impact, reading, recalling, why
 from yaad.upkeep import checkup, querying, starting, status
 
@@ -70,16 +71,26 @@ class Yaad:
     @classmethod
     @_public
     def open(
-        cls, path: StrPath = ".", *, workspace: str | None = None, progress: Progress = silent
+        cls,
+        path: StrPath = ".",
+        *,
+        workspace: str | None = None,
+        progress: Progress = silent,
+        embedder: Embed | None = None,
+        embedder_name: str | None = None,
     ) -> Self:
         """Open the project around `path`. The first write creates its journal.
 
         A `workspace` is a sealed compartment. Long work calls `progress(description, done, total)`.
+        `embedder(texts)` gives vectors in place of the configured provider; `embedder_name` names
+        its model.
         """
         locations = locate(path, is_tracked)
         settings = load_settings(locations)
         name = Redactor().name(check_optional("workspace", workspace)) or ""
-        store = Store(locations, settings, name, make_embedder(settings), progress)
+        is_hosts = embedder is not None or embedder_name is not None
+        model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings)
+        store = Store(locations, settings, name, model, progress)
         starting.adopt(store)
         return cls(store)
 

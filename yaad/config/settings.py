@@ -49,7 +49,21 @@ class Settings:
         "auto", "The graph engine", choices=("auto", "kuzu", "ladybug"), project=False
     )
     embeddings_provider: str = _setting(
-        "local", "Where vectors come from", choices=("local", "none"), project=False
+        "local",
+        "Where vectors come from",
+        choices=("local", "ollama", "openai", "none"),
+        project=False,
+    )
+    embeddings_model: str = _setting(
+        "",
+        "A model's name, or a local one's folder; empty for the provider's default",
+        project=False,
+    )
+    embeddings_base_url: str = _setting(
+        "", "The address of the ollama or openai server; empty for the usual one", project=False
+    )
+    embeddings_timeout: float = _setting(
+        20.0, "Seconds to wait for that server", bounds=(1, 600), project=False
     )
 
 

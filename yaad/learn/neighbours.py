@@ -44,8 +44,10 @@ def neighbours(
     terms = query_terms(note.text)[: limits.QUERY_TERMS]
     cosines = {card.id: 0.0 for card, _ in view.search.matching(terms, only, _NEIGHBOURS)}
     if store.embedder and vector is not None:
-        nearest = store.matrix.nearest(view.search, store.embedder.name, vector, only, _NEIGHBOURS)
-        cosines |= {card.id: cosine for card, cosine in nearest}
+        with suppress(ProviderError):  # a model that has changed under its name
+            model = store.embedder.name
+            nearest = store.matrix.nearest(view.search, model, vector, only, _NEIGHBOURS)
+            cosines |= {card.id: cosine for card, cosine in nearest}
     texts = view.search.texts(cosines)
 
     def is_similar(id: str) -> bool:

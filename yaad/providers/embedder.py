@@ -1,4 +1,4 @@
-"""What recall needs of an embedding model."""
+"""What recall needs of an embedding model, and the choice of one."""
 
 from __future__ import annotations
 
@@ -15,19 +15,25 @@ if TYPE_CHECKING:
 
 
 class Embedder(Protocol):
-    name: str
-    """Stored with each vector, so that two models' vectors are never compared."""
+    @property
+    def name(self) -> str:
+        """Stored with each vector, so that two models' vectors are never compared."""
 
     def prepare(self) -> None:
-        """Fetch what the model needs. Only `init` calls this."""
+        """Fetch what the model needs. Only `init` and `doctor --fix` call this."""
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of unit length for each text. Raises ProviderError."""
 
 
 def make_embedder(settings: Settings) -> Embedder | None:
+    """Never raises: a provider that is set up wrongly says so when it is asked for vectors."""
     if settings.embeddings_provider == "none":
         return None
-    from yaad.providers.onnx import DEFAULT_MODEL, OnnxEmbedder
+    if settings.embeddings_provider == "local":
+        from yaad.providers.onnx import DEFAULT_MODEL, OnnxEmbedder
 
-    return OnnxEmbedder(DEFAULT_MODEL)
+        return OnnxEmbedder(settings.embeddings_model or DEFAULT_MODEL)
+    from yaad.providers.remote import DIALECTS, RemoteEmbedder
+
+    return RemoteEmbedder(DIALECTS[settings.embeddings_provider], settings)

@@ -1,105 +1,135 @@
-"""A sentence model run on this machine with ONNX Runtime."""
+"""A sentence model run on this machine, named as on the hub or by its folder."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from yaad.model.errors import ProviderError
+from yaad.providers import hub
+from yaad.providers.layout import Layout, data_files, read_layout
+from yaad.providers.network import Network
+from yaad.providers.rows import unit_rows
 
 if TYPE_CHECKING:
     from yaad.providers.embedder import Vectors
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-_MAX_TOKENS = 256
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 _MAX_THREADS = 8
 
 
+@dataclass(frozen=True)
+class _Model:
+    """`version` changes with anything that would change the vectors."""
+
+    layout: Layout
+    version: str
+
+
 class OnnxEmbedder:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, model: str) -> None:
+        self._given = model
+        self._is_on_hub = bool(_HUB_NAME.fullmatch(model))
+        # Kept from the first vector on, so that `name` is that of the weights in memory.
+        self._running: tuple[_Model, Network, int] | None = None
+
+    @property
+    def name(self) -> str:
+        try:
+            model = self._running[0] if self._running else self._find()
+        except ProviderError:
+            return self._given
+        return f"{self._given}@{model.version}"
 
     def prepare(self) -> None:
-        if _downloaded(self.name):
-            return
-        from huggingface_hub import hf_hub_download
-
-        try:
-            for file in _FILES:
-                hf_hub_download(self.name, file)
-        except Exception as error:  # the hub client raises its own, httpx's and the system's
-            raise ProviderError(
-                f"Could not download {self.name} ({type(error).__name__}). "
-                "Run `yaad init` again when you are online."
-            ) from error
+        # Another program may have fetched only part of a model, so the hub is asked each time;
+        # but the default is known to need no more than its weights and its tokenizer.
+        if self._is_on_hub and not (self._given == DEFAULT_MODEL and self._works()):
+            try:
+                hub.download(self._given)
+            except ProviderError:
+                if not self._works():
+                    raise
+        self.embed(["yaad"])
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        import numpy as np
+        # A session's threads do not survive a fork.
+        running = self._running if self._running and self._running[2] == os.getpid() else None
+        model = running[0] if running else self._find()
+        try:
+            network = running[1] if running else _load(model, os.getpid())
+            if len(texts) == 1:
+                rows = [network.run(texts[0])]
+            else:
+                with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+                    rows = list(pool.map(network.run, texts))
+        except ProviderError:
+            raise
+        except Exception as error:
+            remedy = (
+                f"Delete {model.layout.folder.parent.parent} and run `yaad init`."
+                if self._is_on_hub
+                else "Export or copy it again."
+            )
+            cause = " ".join(str(error).split())
+            raise ProviderError(
+                f"The model {self._given} cannot be run ({cause:.200}). {remedy}"
+            ) from error
+        self._running = model, network, os.getpid()
+        return unit_rows(rows, len(texts), self._given)
 
-        session, tokenizer = _load(self.name, os.getpid())
-        wanted = [given.name for given in session.get_inputs()]
+    def _works(self) -> bool:
+        with suppress(ProviderError):
+            self.embed(["yaad"])
+            return True
+        return False
 
-        # One text a run: an int8 model scales by its whole input, so in a batch a text's
-        # vector would depend on its companions.
-        def embed_one(text: str) -> Any:
-            ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
-            inputs = {
-                "input_ids": ids,
-                "attention_mask": np.ones_like(ids),
-                "token_type_ids": np.zeros_like(ids),
-            }
-            return session.run(None, {name: inputs[name] for name in wanted})[0][0].mean(axis=0)
+    def _find(self) -> _Model:
+        try:
+            layout, source = self._in_hub_cache() if self._is_on_hub else self._in_folder()
+        except OSError as error:
+            raise ProviderError(
+                f"The model {self._given} cannot be read ({error}). Check its files."
+            ) from error
+        recipe = [source, layout.weights.name, layout.pooling, layout.max_tokens]
+        return _Model(layout, sha256(repr(recipe).encode()).hexdigest()[:8])
 
-        if len(texts) == 1:
-            rows = [embed_one(texts[0])]
-        else:
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
-                rows = list(pool.map(embed_one, texts))
-        vectors: Vectors = np.array(rows, dtype=np.float32)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
+    def _in_hub_cache(self) -> tuple[Layout, object]:
+        folder = hub.snapshot(self._given)
+        if folder is None or (layout := read_layout(folder)) is None:
+            raise ProviderError(
+                f"The model {self._given} is not downloaded. Run `yaad init` to fetch it."
+            )
+        return layout, folder.name  # its commit
 
-
-def _downloaded(name: str) -> list[Path]:
-    """The model's files in the hub's cache, read by its documented layout.
-
-    The hub's own look-up imports its HTTP client, which takes longer than loading the model.
-    """
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    folder = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
-    if not (folder / "refs/main").is_file():
-        return []
-    snapshot = folder / "snapshots" / (folder / "refs/main").read_text().strip()
-    files = [snapshot / file for file in _FILES]
-    return files if all(file.is_file() for file in files) else []
+    def _in_folder(self) -> tuple[Layout, object]:
+        folder = Path(os.path.expanduser(self._given))  # noqa: PTH111  (Path's raises for an unknown user)
+        # A relative path would let whichever repository is current supply the model.
+        if not (folder.is_absolute() and folder.is_dir()):
+            raise ProviderError(
+                f"embeddings.model is {self._given!r:.200}. "
+                f"Give a hub name like {DEFAULT_MODEL}, or the absolute path of a folder that exists."
+            )
+        if (layout := read_layout(folder)) is None:
+            raise ProviderError(
+                f"{folder} lacks a model.onnx or a tokenizer.json. Export the model to ONNX there."
+            )
+        data = (layout.weights.parent / name for name in data_files(layout.weights))
+        stats = (file.stat() for file in (layout.weights, layout.tokenizer, *data))
+        # A copy can keep the size and the mtime, but not the ctime.
+        return layout, [(each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in stats]
 
 
 @cache
-def _load(name: str, process: int) -> tuple[Any, Any]:
-    """Loaded once for each `process`: a session's threads do not survive a fork."""
-    if not (files := _downloaded(name)):
-        raise ProviderError(f"The model {name} is not downloaded. Run `yaad init` to fetch it.")
-    weights, vocabulary = files
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-    from tokenizers import Tokenizer
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # texts are short, and a pool would spin beside the graph
-    options.log_severity_level = 3
-    try:
-        session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-        tokenizer = Tokenizer.from_file(str(vocabulary))
-    except Exception as error:  # neither library has an exception base of its own
-        raise ProviderError(
-            f"The model {name} cannot be loaded. Delete {vocabulary.parent} and run `yaad init`."
-        ) from error
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MAX_TOKENS)
-    return session, tokenizer
+def _load(model: _Model, process: int) -> Network:
+    """Shared by the `Yaad` objects of one `process`."""
+    return Network(model.layout)

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Callable
 from functools import partial
 
 from yaad.code import hooks
@@ -9,16 +10,18 @@ from yaad.code.git import Git
 from yaad.config.locations import Locations
 from yaad.config.settings import Settings
 from yaad.config.sources import load_settings
-from yaad.model.errors import InvalidInput, ProviderError, YaadError
+from yaad.model.errors import InvalidInput, ProviderError, StoreError, YaadError
 from yaad.model.progress import silent
 from yaad.model.reports import Check
+from yaad.projection.embedding import discard_vectors, has_drifted
 from yaad.projection.marking import index
 from yaad.projection.store import Store
-from yaad.providers.embedder import make_embedder
+from yaad.providers.embedder import Embedder, make_embedder
 from yaad.store import salvage
 from yaad.store.cache import Turn
 from yaad.store.journal import Journal, JournalDamaged
 from yaad.store.sqlite import delete_database
+from yaad.store.vectors import awaiting
 from yaad.upkeep.rescue import read_cache, restore_missing
 
 Finding = tuple[str, str]  # a Check's state and detail
@@ -28,13 +31,15 @@ def examine(locations: Locations, *, fix: bool) -> list[Check]:
     settings, finding = _settings(locations)
     checks = [Check("settings", *finding)]
     store = Store(locations, settings, "", make_embedder(settings), silent)
-    examinations = {
+    examinations: dict[str, Callable[[], Finding]] = {
         "journal": partial(_journal, store, store.project_journal, fix),
         "user journal": partial(_journal, store, store.user_journal, fix),
         "cache": partial(_cache, store, fix),
         "hooks": partial(_hooks, store, fix),
-        "model": partial(_model, store),
+        "model": partial(_model, store, fix),
     }
+    if finding[0] == "problem":  # the default model may not be the one that the user chose
+        examinations["model"] = lambda: ("warning", "Not checked until the settings are valid.")
     for name, examination in examinations.items():
         try:
             checks.append(Check(name, *examination()))
@@ -115,11 +120,35 @@ def _hooks(store: Store, fix: bool) -> Finding:
     return "warning", f"{', '.join(hook.event for hook in missing)}: {missing[0].note}"
 
 
-def _model(store: Store) -> Finding:
-    if store.embedder is None:
+def _model(store: Store, fix: bool) -> Finding:
+    if (embedder := store.embedder) is None:
         return "ok", "none, since embeddings.provider is none"
     try:
-        store.embedder.embed(["yaad"])
+        fetched = _fetch_if_needed(embedder, fix)
+        drifted = has_drifted(store, embedder)
+        if drifted and fix:
+            discard_vectors(store)
+        # Without catching up: the cache may hold what a damaged journal has lost.
+        waiting = len(store.cache().run(lambda turn: awaiting(turn.search, embedder.name)))
     except ProviderError as error:
         return "warning", str(error)
-    return "ok", store.embedder.name
+    except StoreError:  # the check of the cache has said so
+        return "ok", embedder.name
+    if drifted and not fix:
+        return "warning", (
+            f"{embedder.name} no longer gives the vectors that are stored. "
+            "Run `yaad doctor --fix` to discard them."
+        )
+    backlog = f"; the next recall embeds {waiting:,} of the memories" if waiting else ""
+    return "fixed" if fetched or drifted else "ok", embedder.name + backlog
+
+
+def _fetch_if_needed(embedder: Embedder, fix: bool) -> bool:
+    try:
+        embedder.embed(["yaad"])
+    except ProviderError:
+        if not fix:
+            raise
+        embedder.prepare()
+        return True
+    return False

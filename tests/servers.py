@@ -1,0 +1,88 @@
+"""Servers on the loopback address that stand in for an embedding provider and for the model hub."""
+
+import json
+import threading
+import zlib
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+MEANINGS = (("cat", "kitten", "feline"), ("car", "truck", "vehicle"), ("tea", "coffee", "drink"))
+
+
+def meaning_of(text):
+    """A toy model: an axis for each group of synonyms, and a little noise."""
+    words = text.lower().split()
+    noise = (1 + zlib.crc32(text.encode()) % 9) / 100
+    return [*(3 * sum(word in group for word in words) for group in MEANINGS), noise]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+    def send(self, status, body, **headers):
+        data = body if isinstance(body, bytes) else json.dumps(body).encode()
+        with suppress(OSError):  # the client may have given up
+            self.send_response(status)
+            for name, value in {"Content-Length": len(data), **headers}.items():
+                self.send_header(name.replace("_", "-"), str(value))
+            self.end_headers()
+            if self.command != "HEAD":
+                self.wfile.write(data)
+
+
+class Provider(Handler):
+    """Speaks as Ollama or as OpenAI, by the path; or as `server.answer(handler, texts)` does."""
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(
+            {"path": self.path, "key": self.headers["Authorization"], **body}
+        )
+        (self.server.answer or Provider.embed)(self, body["input"])
+
+    def do_GET(self):
+        self.server.requests.append({"path": self.path, "key": self.headers["Authorization"]})
+        self.send(404, {})
+
+    def embed(self, texts, model=meaning_of):
+        rows = list(map(model, texts))
+        if self.path == "/api/embed":
+            self.send(200, {"embeddings": rows})
+        else:
+            items = [{"index": index, "embedding": row} for index, row in enumerate(rows)]
+            self.send(200, {"data": items[::-1]})
+
+
+class Hub(Handler):
+    """Offers the folder `server.answer` as the model acme/tiny."""
+
+    def do_GET(self):
+        folder, commit = self.server.answer, "a" * 40
+        self.server.requests.append(self.path)
+        if self.path.partition("?")[0] == "/api/models/acme/tiny":
+            files = [
+                file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()
+            ]
+            self.send(200, {"id": "acme/tiny", "siblings": [{"rfilename": file} for file in files]})
+        elif self.path.startswith("/acme/tiny/resolve/"):
+            data = (folder / self.path.split("/", 5)[5]).read_bytes()
+            self.send(200, data, ETag=sha256(data).hexdigest(), X_Repo_Commit=commit)
+        else:
+            self.send(404, {})
+
+    do_HEAD = do_GET
+
+
+@contextmanager
+def serving(handler, answer=None):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.requests, server.answer, server.closing = [], answer, threading.Event()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.closing.set()
+            server.shutdown()
