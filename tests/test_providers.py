@@ -311,3 +311,10 @@ async def embed_later(texts):
 def test_a_hosts_function_and_its_name_go_together(repo, arguments, message):
     with pytest.raises(InvalidInput, match=message):
         Yaad.open(repo.root, **arguments)
+
+
+def test_a_model_that_changes_width_fails_no_write(repo, server):
+    memory = stock(Yaad.open(repo.root))
+    server.answer = lambda to, texts: to.embed(texts, lambda text: [*meaning_of(text), 0])
+    assert memory.remember("The kitten is new").outcome == "added"
+    assert "5 numbers" in memory.recall("kitten").notes[0]

@@ -116,5 +116,6 @@ def _apply(
     if store.embedder and vector is not None:
         waiting = awaiting(view.search, store.embedder.name, _NEWEST)
         made = {doc: (text, vector) for doc, text in waiting.items() if text == note.text}
-        put_vectors(view.search, store.embedder.name, made)
+        with suppress(ProviderError):  # a model that has changed under its name
+            put_vectors(view.search, store.embedder.name, made)
     return view.with_surroundings(entries)
