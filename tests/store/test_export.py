@@ -72,6 +72,7 @@ def test_unknown_types_and_fields_are_kept_and_secrets_are_not(export, clone, tm
     ("line", "changes", "message"),
     [
         (0, {"version": 2}, "Upgrade"),
+        (0, {"version": "1"}, "line 1: Its version is not a number"),
         (0, {"format": "other"}, "yaad export"),
         (2, {"v": 2}, "line 3: .*Upgrade"),
         (2, {"clock": "now"}, "line 3: Its clock"),

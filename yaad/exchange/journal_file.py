@@ -147,7 +147,9 @@ def _header(path: Path, line: str) -> dict[str, Any]:
         raise InvalidInput(
             f"{path} does not begin as an export does. Give a file written by `yaad export`."
         )
-    if header.get("version") != _VERSION:
+    if not isinstance(header.get("version"), int | float):
+        raise InvalidInput(f"{path}, line 1: Its version is not a number. Mend the line.")
+    if header["version"] != _VERSION:
         raise InvalidInput(
             f"{path} has format {header.get('version')}, from a newer yaad. Upgrade yaad-memory."
         )
