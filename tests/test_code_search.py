@@ -68,3 +68,8 @@ def test_the_index_follows_edits_and_no_query_is_syntax(auth, memory):
     assert memory.search_code("argon")[0].name == "hash_password"
     auth.write({"shop/auth.py": None})
     assert memory.search_code("argon") == []
+
+
+def test_a_sphinx_comment_is_a_doc_without_its_marks(repo, memory):
+    repo.write({"a.py": "#: Added to the key\n#: before signing.\nSALT = 1\n"})
+    assert memory.search_code("SALT")[0].doc == "Added to the key before signing."

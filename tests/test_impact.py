@@ -146,7 +146,7 @@ def test_deleted_code_still_has_its_memories_and_importers(callers, memory):
     impact = memory.impact(diff="HEAD~1..HEAD")
     assert sorted(reasons(impact)) == ["It is alone", "It is two"]
     assert "uses_g.py" in [file.path for file in impact.files]
-    assert impact.unanalysed == ["unrelated.py"]
+    assert impact.unanalysed == []
 
 
 def test_staged_works_before_the_first_commit(repo, memory):
@@ -170,3 +170,67 @@ def test_markdown_and_mermaid_keep_a_memory_as_text(callers, memory):
     assert mermaid.startswith("flowchart LR\n")
     assert "#60;img src=x#62; #34;now#34;" in mermaid
     callers.yaad("impact", code=2)
+
+
+@pytest.mark.parametrize("new", ["renamed.py", None])
+def test_who_still_imports_a_renamed_or_deleted_file_comes_first(callers, memory, new):
+    memory.remember("One is one", about=["uses_f.py"])
+    callers.write({"lib.py": None, "tests/conftest.py": "", **({new: LIBRARY} if new else {})})
+    callers.write({"uses_g.py": "def two():\n    return 2\n"})
+    callers.git("add", "--all")
+    impact = memory.impact(staged=True)
+    broken = [file.path for file in impact.files if "imports lib.py, which is gone" in file.reasons]
+    assert broken == [impact.files[0].path] == ["uses_f.py"]
+    assert "tests/test_one.py" in impact.tests
+    assert reasons(impact) == {"One is one": "about uses_f.py, which imports lib.py, which is gone"}
+
+
+def test_a_rename_inside_a_go_package_breaks_nothing_and_needs_no_import(repo, memory):
+    repo.commit({"a.go": "package p\nfunc A() {}\n", "m.go": "package p\nfunc M() { A() }\n"})
+    repo.git("mv", "a.go", "z.go")
+    (file,) = memory.impact(staged=True).files
+    assert (file.path, file.reasons) == ("m.go", ["calls z.go::A", "uses z.go"])
+
+
+def test_the_tests_are_never_cut_short_in_silence(callers, memory):
+    assert len(memory.impact("lib.py", limit=1).tests) == 2
+    for format in ("text", "markdown"):
+        shown = callers.yaad("impact", "lib.py", "--limit", "1", "--format", format).stdout
+        assert "and 1 more" in shown
+
+
+def test_a_deleted_test_is_not_one_to_run(callers, memory):
+    callers.git("rm", "tests/test_one.py")
+    assert "tests/test_one.py" not in memory.impact(staged=True).tests
+
+
+def test_a_conftest_reaches_the_tests_below_it(callers, memory):
+    callers.write({"other/test_apart.py": ""})
+    assert memory.impact("tests/conftest.py").tests == ["tests/test_one.py", "tests/test_two.py"]
+
+
+def test_a_rust_file_with_a_tests_module_is_a_test_to_run(repo, memory):
+    tested = "fn f() {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn works() {}\n}\n"
+    repo.write({"src/size.rs": tested, "src/time.rs": tested})
+    assert memory.impact("src/size.rs").tests == ["src/size.rs"]
+
+
+def test_who_calls_a_method_outranks_who_only_makes_its_class(repo, memory):
+    makers = "".join(f"def make{n}():\n    return Pool()\n" for n in range(5))
+    repo.write(
+        {
+            "pool.py": "class Pool:\n    def __init__(self): ...\n    def take(self): ...\n",
+            "makes.py": f"from pool import Pool\n{makers}",
+            "takes.py": "from pool import Pool\ndef use():\n    Pool().take()\n",
+        }
+    )
+    first = memory.impact("pool.py:3").files[0]
+    assert (first.path, first.reasons[0]) == ("takes.py", "calls pool.py::Pool.take")
+    assert memory.impact("pool.py::__init__").files[0].path == "makes.py"
+
+
+def test_a_changelog_does_not_crowd_out_what_the_code_reaches(callers, memory):
+    for number in range(3):
+        callers.commit({"CHANGES.md": str(number), "unrelated.py": f"X = {number + 2}"})
+    assert memory.impact("CHANGES.md", "uses_f.py").files[0].path != "unrelated.py"
+    assert memory.impact("CHANGES.md").files[0].path == "unrelated.py"

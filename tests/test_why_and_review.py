@@ -1,7 +1,7 @@
 import pytest
 from support import texts
 
-from yaad import NotFound
+from yaad import InvalidInput, NotFound
 
 
 def test_why_gives_the_memories_behind_a_line_and_their_causes(shop, memory):
@@ -25,6 +25,21 @@ def test_why_gives_the_memories_behind_a_line_and_their_causes(shop, memory):
         memory.why("shop/client.py:99")
 
 
+def test_why_ends_with_what_applies_to_the_folder(shop, memory):
+    memory.remember("The whole file is sync", about=["shop/client.py"])
+    memory.remember("No prints", kind="decision", about=["shop"])
+    assert texts(memory.why("shop/client.py:8").memories) == ["The whole file is sync", "No prints"]
+
+
+def test_lines_are_read_as_editors_and_code_hosts_write_them(shop, memory):
+    for lines in (":8:5", ":8:5:", ":7-9", "#L8", "#L7-L9"):
+        assert memory.why(f"shop/client.py{lines}").target == "shop/client.py::send"
+    assert memory.why("shop/client.py:8-14").target == "shop/client.py"
+    assert shop.json("impact", "client.py:8:5", cwd="shop")["targets"] == ["shop/client.py::send"]
+    with pytest.raises(InvalidInput, match="not one file"):
+        memory.why("shop:3")
+
+
 @pytest.mark.parametrize("committed_first", [True, False])
 def test_the_diff_is_of_the_anchored_symbol_alone(shop, memory, committed_first):
     shop.edit("shop/client.py", "range(3)", "range(4)")
@@ -35,6 +50,7 @@ def test_the_diff_is_of_the_anchored_symbol_alone(shop, memory, committed_first)
     shop.edit("shop/client.py", "range(4)", "range(5)")
     shop.edit("shop/client.py", "return 4", "return 8")
     changed = [line.strip() for line in shop.yaad("stale", "--diff").stdout.splitlines()]
+    assert "@@ -6,5 +6,5 @@" in changed
     assert [line for line in changed if line.startswith(("+ ", "- "))] == [
         "-    for attempt in range(4):",
         "+    for attempt in range(5):",

@@ -1,6 +1,5 @@
 """Commands about the code: what it has outrun, and what a change reaches."""
 
-import re
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ from yaad.cli import arguments
 from yaad.cli.application import DAILY, UPKEEP, Report, command
 from yaad.cli.display import describe_link, heading, note, say, short, show_memories, show_memory
 from yaad.cli.impact_formats import Format, show_impact
+from yaad.code.targets import split_lines
 from yaad.engine import Yaad
 from yaad.model.records import CodeHit
 from yaad.model.reports import IndexReport
@@ -19,7 +19,7 @@ from yaad.recall.phrasing import counted, labels
 def impact(
     memory: Yaad,
     targets: Annotated[
-        list[str] | None, typer.Argument(help="Files, or path::Class.method.")
+        list[str] | None, typer.Argument(help="Files, path::Class.method or path:line.")
     ] = None,
     staged: Annotated[bool, typer.Option("--staged", help="The symbols that are staged.")] = False,
     diff: Annotated[
@@ -31,10 +31,9 @@ def impact(
     """Show the memories, files and tests that a change would reach."""
     if not (targets or staged or diff):
         raise typer.BadParameter("Give a file, --staged or --diff RANGE.")
-    result = memory.impact(
-        *arguments.targets(targets, memory.root), limit=limit, staged=staged, diff=diff
-    )
-    return Report(result, lambda: show_impact(result, format))
+    located = [_located(each, memory) for each in targets or ()]
+    result = memory.impact(*located, limit=limit, staged=staged, diff=diff)
+    return Report(result, lambda: show_impact(result, format, limit))
 
 
 @command(DAILY)
@@ -67,8 +66,7 @@ def why(
     memory: Yaad, target: Annotated[str, typer.Argument(help="path:line, path::symbol or a file.")]
 ) -> Report:
     """Show the decisions and bugs behind some code, and what led to them."""
-    path, line = re.split(r"(?=:\d+$)|$", target, maxsplit=1)
-    found = memory.why(arguments.targets([path], memory.root)[0] + line)
+    found = memory.why(_located(target, memory))
 
     def show() -> None:
         for title, memories in ((found.target, found.memories), ("Because", found.causes)):
@@ -106,7 +104,7 @@ def describe_index(report: IndexReport) -> str:
 def show_code_hits(hits: list[CodeHit]) -> None:
     for hit in hits:
         say((f"{hit.path}:{hit.line}", "cyan"), "  ", (hit.name, "bold"), (f"  {hit.kind}", "dim"))
-        if hit.doc and hit.doc[:20] not in hit.snippet:
+        if hit.doc and hit.doc[:20] not in " ".join(hit.snippet.split()):
             say((hit.doc, "italic"), indent=4)
         say(hit.snippet, indent=4)
         for title, names in (("called by", hit.callers), ("calls", hit.callees)):
@@ -117,6 +115,11 @@ def show_code_hits(hits: list[CodeHit]) -> None:
             say((f"{short(each.id)} ({marks}) {each.text}", "green"), indent=2)
     if not hits:
         note("No code matches that.")
+
+
+def _located(target: str, memory: Yaad) -> str:
+    path, lines = split_lines(target)
+    return arguments.targets([path], memory.root)[0] + lines
 
 
 def _review(memory: Yaad) -> None:

@@ -18,14 +18,14 @@ class Format(StrEnum):
     mermaid = "mermaid"
 
 
-def show_impact(impact: Impact, format: Format) -> None:
+def show_impact(impact: Impact, format: Format, limit: int) -> None:
     if format is Format.text:
-        _show_text(impact)
+        _show_text(impact, limit)
     else:
-        print("\n".join(_markdown(impact) if format is Format.markdown else _mermaid(impact)))
+        print("\n".join((_markdown if format is Format.markdown else _mermaid)(impact, limit)))
 
 
-def _show_text(impact: Impact) -> None:
+def _show_text(impact: Impact, limit: int) -> None:
     if impact.targets:
         say(("Impact of ", "bold"), ", ".join(_named_targets(impact)))
     if impact.memories:
@@ -39,12 +39,12 @@ def _show_text(impact: Impact) -> None:
     for title, paths in (("Tests to run", impact.tests), (_NOT_ANALYSED, impact.unanalysed)):
         if paths:
             heading(title)
-            say("\n".join(paths), indent=2)
+            say("\n".join(paths[:limit] + _more(paths, limit)), indent=2)
     if remark := _if_empty(impact):
         note(remark)
 
 
-def _markdown(impact: Impact) -> Iterator[str]:
+def _markdown(impact: Impact, limit: int) -> Iterator[str]:
     yield f"### Impact of {', '.join(map(_code, _named_targets(impact))) or 'this change'}"
     if impact.memories:
         yield "\n**Memories at risk**\n"
@@ -61,12 +61,13 @@ def _markdown(impact: Impact) -> Iterator[str]:
     for title, paths in (("Tests to run", impact.tests), (_NOT_ANALYSED, impact.unanalysed)):
         if paths:
             yield f"\n**{title}**\n"
-            yield from (f"- {_code(path)}" for path in paths)
+            yield from (f"- {_code(path)}" for path in paths[:limit])
+            yield from (f"- {line}" for line in _more(paths, limit))
     if remark := _if_empty(impact):
         yield f"\n{remark}"
 
 
-def _mermaid(impact: Impact) -> Iterator[str]:
+def _mermaid(impact: Impact, limit: int) -> Iterator[str]:
     yield "flowchart LR"
     yield f'    change(["{"<br>".join(map(_label, _named_targets(impact))) or "no change"}"])'
     for number, file in enumerate(impact.files):
@@ -74,13 +75,17 @@ def _mermaid(impact: Impact) -> Iterator[str]:
     for number, each in enumerate(impact.memories):
         text = _label(f"{', '.join([each.memory.kind, *labels(each.memory)])}: {each.memory.text}")
         yield f'    change -.-|"{_label(each.reason)}"| m{number}>"{text}"]'
-    for number, path in enumerate(impact.unanalysed):
+    for number, path in enumerate(impact.unanalysed[:limit] + _more(impact.unanalysed, limit)):
         yield f'    change -.-|"not analysed"| u{number}["{_label(path)}"]'
 
 
 def _named_targets(impact: Impact) -> list[str]:
-    rest = len(impact.targets) - _TARGETS_NAMED
-    return impact.targets[:_TARGETS_NAMED] + ([f"and {rest} more"] if rest > 0 else [])
+    symbols_first = sorted(impact.targets, key=lambda target: "::" not in target)
+    return symbols_first[:_TARGETS_NAMED] + _more(symbols_first, _TARGETS_NAMED)
+
+
+def _more(items: list[str], shown: int) -> list[str]:
+    return [f"and {len(items) - shown:,} more"] if len(items) > shown else []
 
 
 def _if_empty(impact: Impact) -> str:

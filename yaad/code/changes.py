@@ -1,12 +1,14 @@
 """What differs between two versions of the code: which symbols, and the text of the difference."""
 
 import os
+import re
 from collections.abc import Sequence
 from difflib import unified_diff
 
 from yaad.code.fingerprint import print_of_symbol
 from yaad.code.git import FileChange, Git
 from yaad.code.history import History
+from yaad.code.orphans import Vanished
 from yaad.code.syntax import Syntax
 from yaad.code.targets import Target
 from yaad.code.workbench import Version, Workbench
@@ -15,19 +17,28 @@ from yaad.model.entry import Snapshot
 from yaad.model.errors import InvalidInput, NotFound
 
 
-def changed_targets(bench: Workbench, span: str | None) -> list[Target]:
-    """What changed in a range of commits as `git diff` reads it, or with None, what is staged."""
+def changed_targets(bench: Workbench, span: str | None) -> tuple[list[Target], list[Vanished]]:
+    """What changed in a range of commits as `git diff` reads it, or with None, what is staged.
+
+    Also the files of that change that the checkout no longer has.
+    """
     if not bench.git.works:
         raise InvalidInput("There is no git repository to compare here. Name the files instead.")
-    targets = []
+    targets, vanished = [], []
     for change, in_working_tree in _file_changes(bench.git, span):
         before = bench.blob(change.old_path, change.old)
         after = bench.today(change.path) if in_working_tree else bench.blob(change.path, change.new)
+        if (
+            before
+            and (after is None or change.old_path != change.path)
+            and not bench.today(before.path)
+        ):
+            vanished.append(Vanished(before, change.path))
         if change.old_path != change.path:
             targets.append(Target(change.path))
         elif bench.fingerprint(before, None) != bench.fingerprint(after, None):
             targets += _narrowed(bench, change.path, before, after)
-    return targets
+    return targets, vanished
 
 
 def diff_of_anchor(bench: Workbench, accepted: Sequence[Snapshot], path: str) -> str:
@@ -37,7 +48,17 @@ def diff_of_anchor(bench: Workbench, accepted: Sequence[Snapshot], path: str) ->
     if then is None:
         return "The version that was anchored is not in git's history."
     before, after = (_lines(bench, version, latest.symbol) for version in (then, bench.today(path)))
-    return "\n".join(unified_diff(before, after, f"a/{then.path}", f"b/{path}", lineterm=""))
+
+    def in_file(start: re.Match[str]) -> str:
+        """difflib counts from the symbol's first line."""
+        numbers = list(before if start[1] == "-" else after)
+        return f"{start[1]}{numbers[int(start[2]) - 1] if numbers else 0}"
+
+    old, new = list(before.values()), list(after.values())
+    return "\n".join(
+        re.sub(r"([-+])(\d+)", in_file, line) if line.startswith("@@") else line
+        for line in unified_diff(old, new, f"a/{then.path}", f"b/{path}", lineterm="")
+    )
 
 
 def _file_changes(git: Git, span: str | None) -> list[tuple[FileChange, bool]]:
@@ -86,21 +107,20 @@ def _source(syntax: Syntax, name: str) -> list[str]:
     return [syntax.text(node) for site in syntax.sites.get(name, ()) for node in site.extent]
 
 
-def _lines(bench: Workbench, version: Version | None, symbol: str | None) -> list[str]:
+def _lines(bench: Workbench, version: Version | None, symbol: str | None) -> dict[int, str]:
+    """By their number in the file."""
     if version is None:
-        return []
+        return {}
     if symbol is None:
-        return (
-            [f"(binary, {version.name})"]
-            if is_binary(version.data)
-            else decode(version.data).splitlines()
-        )
+        if is_binary(version.data):
+            return {1: f"(binary, {version.name})"}
+        return dict(enumerate(decode(version.data).splitlines(), 1))
     syntax = bench.syntax(version)
     if syntax is None:
-        return []
+        return {}
     lines = syntax.source.decode().split("\n")
-    spans = [
-        (site.extent[0].start_point[0], site.node.end_point[0])
+    return {
+        row + 1: lines[row]
         for site in syntax.sites.get(symbol, ())
-    ]
-    return [line for first, last in spans for line in lines[first : last + 1]]
+        for row in range(site.extent[0].start_point[0], site.node.end_point[0] + 1)
+    }

@@ -105,7 +105,10 @@ class Syntax:
                 break
             if follows_code and row < below.start_point[0]:
                 break
-            lines[:0] = [line.strip(" \t/*#!-") for line in self.text(above).splitlines()]
+            lines[:0] = [
+                line.lstrip().removeprefix("#:").strip(" \t/*#!-")
+                for line in self.text(above).splitlines()
+            ]
             below = above
         return " ".join(lines)
 

@@ -1,6 +1,7 @@
 """Reads `path`, `path::Class.method`, a folder or a glob, as `about` and `impact` take them."""
 
 import os
+import re
 from difflib import get_close_matches
 from pathlib import Path
 from posixpath import basename
@@ -10,6 +11,9 @@ from yaad.code.checkout import is_glob
 from yaad.code.workbench import Workbench
 from yaad.model.errors import InvalidInput, NotFound, suggestion
 from yaad.model.outline import short_name
+
+# As editors, compilers and code hosts write it: :12, :12:5, :12-20, #L12, #L12-L20.
+_LINES = re.compile(r"(?:(?<!:):|#L)([0-9]{1,9})(?::[0-9]+|-L?([0-9]{1,9}))?:?$")
 
 
 class Target(NamedTuple):
@@ -26,21 +30,29 @@ class Target(NamedTuple):
         return not (self.symbol and symbol) or own.startswith(other) or other.startswith(own)
 
 
-def find_line(bench: Workbench, given: str) -> Target:
-    """Like `find_target`, but `path:line` is the innermost symbol at that line."""
-    path, _, line = given.rpartition(":")
-    if not (line.isascii() and line.isdigit()) or path.endswith(":"):
+def split_lines(given: str) -> tuple[str, str]:
+    """`a.py:12` as `a.py` and `:12`."""
+    found = _LINES.search(given)
+    return (given[: found.start()], found[0]) if found else (given, "")
+
+
+def find_line(bench: Workbench, given: object) -> Target:
+    """Like `find_target`, but `path:line` is the innermost symbol around that line, or lines."""
+    if not isinstance(given, str) or not (lines := _LINES.search(given)) or bench.today(given):
         return find_target(bench, given)
-    target = find_target(bench, path)
+    target = find_target(bench, given[: lines.start()])
+    if target.is_area:
+        raise InvalidInput(f"{target} is not one file, so it has no lines. Give path:line.")
+    first, last = sorted((int(lines[1]), int(lines[2] or lines[1])))
     length = len(bench.checkout.text(target.path).splitlines())
-    if not 1 <= int(line) <= length:
+    if first < 1 or last > length:
         raise NotFound(f"{target.path} has {length} lines. Give one of them.")
     syntax = bench.syntax(bench.today(target.path))
     around = [
         site
         for sites in (syntax.sites.values() if syntax else ())
         for site in sites
-        if site.extent[0].start_point[0] < int(line) <= site.node.end_point[0] + 1
+        if site.extent[0].start_point[0] < first and last <= site.node.end_point[0] + 1
     ]
     return Target(
         target.path, max(around, key=lambda s: s.node.start_byte).name if around else None

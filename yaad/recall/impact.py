@@ -1,13 +1,15 @@
 """What a change to some code reaches: files, tests and memories."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from posixpath import basename, dirname
 
 from yaad.code.changes import changed_targets
 from yaad.code.checkout import in_area, is_runnable_test
 from yaad.code.languages import language_of
-from yaad.code.targets import Target, find_target
+from yaad.code.orphans import Vanished, family_of, find_orphans
+from yaad.code.targets import Target, find_line
 from yaad.code.workbench import Workbench
 from yaad.model import limits
 from yaad.model.checks import check_text
@@ -18,12 +20,14 @@ from yaad.projection.code_view import CodeView
 from yaad.projection.marking import index_and_mark
 from yaad.projection.store import Store
 from yaad.projection.view import Tie, View
-from yaad.recall.reach import WEIGHTS, Evidence, Reach
+from yaad.recall.reach import WEIGHTS, Evidence, Reach, import_verb
 
 _HOPS = 3
 _NOT_SOURCE = 0.5  # a changelog changes with everything
 # When particular symbols change, who uses them says far more than who imports their file.
 _WHEN_NARROWED = {"caller": 8.0, "importer": 0.3, "imported": 0.3, "walk": 0.3}
+_BESIDE_SOURCE = 0.1  # so in a change to both, its partners must not crowd out the code's
+_BROKEN = 100.0  # an import of a file that is gone outranks any likelihood
 _MOST_REASONS = 4
 
 
@@ -34,6 +38,7 @@ class _Findings:
     evidence: list[Evidence]
     dependants: dict[Target, str]
     ties: list[Tie]
+    sources: Collection[str]
 
 
 def impact(
@@ -43,9 +48,12 @@ def impact(
     if bool(given) + staged + (diff is not None) != 1:
         raise InvalidInput("Give either files and symbols, or staged, or a diff range.")
     with store.bench() as bench:
-        named = [find_target(bench, each) for each in given]
+        named = [find_line(bench, each) for each in given]
+        vanished: list[Vanished] = []
         if not given:
-            named = changed_targets(bench, None if diff is None else check_text("range", diff))
+            named, vanished = changed_targets(
+                bench, None if diff is None else check_text("range", diff)
+            )
         assessment = index_and_mark(store, bench)
         states = bench.index.states()
         targets = [each for each in named if not each.is_area]
@@ -54,7 +62,11 @@ def impact(
         ]
         paths = list(dict.fromkeys(each.path for each in targets))
         traced = _traceable(bench, targets)
-        found = store.read(lambda view: _investigate(view, traced))
+        orphans = list(find_orphans(bench, vanished))
+        found = store.read(lambda view: _investigate(view, traced, orphans))
+        with_own_tests = {
+            path for path, _ in bench.index.symbols("short", ["tests"]) if path.endswith(".rs")
+        }
         active = {
             id: e
             for id, e in assessment.entries.items()
@@ -63,20 +75,15 @@ def impact(
         reasons = _memories_at_risk(targets, found, active, limit)
         memories = [ImpactedMemory(assessment.memory(id), reason) for id, reason in reasons.items()]
     files = _ranked(found)
+    read = {path for path, state in states.items() if not state.skipped}
+    read |= {each.version.path for each in vanished}
     return Impact(
         targets=list(map(str, named)),
         memories=memories,
         files=files[:limit],
-        tests=_tests(paths, files, found)[:limit],
-        unanalysed=[
-            p for p in paths if p not in states or states[p].skipped or not _has_resolver(p)
-        ],
+        tests=_tests(paths, files, found, with_own_tests),
+        unanalysed=[path for path in paths if path not in read or not family_of(path)],
     )
-
-
-def _has_resolver(path: str) -> bool:
-    language = language_of(path)
-    return bool(language and language.family)
 
 
 def _traceable(bench: Workbench, targets: list[Target]) -> list[Target]:
@@ -85,19 +92,24 @@ def _traceable(bench: Workbench, targets: list[Target]) -> list[Target]:
     return [each if (each.path, each.symbol) in present else Target(each.path) for each in targets]
 
 
-def _investigate(view: View, targets: list[Target]) -> _Findings:
+def _investigate(view: View, targets: list[Target], orphans: list[tuple[str, str]]) -> _Findings:
     code = CodeView(view)
     reach = Reach(code, targets)
     paths = {each.path for each in targets}
     whole = {each.path for each in targets if not each.symbol}
-    evidence = []
+    broken = {
+        Target(path): f"{import_verb(path, gone)} {gone}, which is gone" for path, gone in orphans
+    }
+    evidence = [Evidence(each.path, "importer", _BROKEN, why) for each, why in broken.items()]
+    has_source = any(map(language_of, paths))
     for path in sorted(paths):
+        share = _BESIDE_SOURCE if has_source and not language_of(path) else 1.0
         emphasis = {} if path in whole else _WHEN_NARROWED
         for each in reach.evidence(path):
-            weight = WEIGHTS[each.signal] * emphasis.get(each.signal, 1.0)
+            weight = share * WEIGHTS[each.signal] * emphasis.get(each.signal, 1.0)
             evidence.append(each._replace(strength=each.strength * weight))
 
-    dependants: dict[Target, str] = {}
+    dependants = dict(broken)
     callers = reach.callers
     for hop in range(_HOPS):
         step = {
@@ -111,18 +123,27 @@ def _investigate(view: View, targets: list[Target]) -> _Findings:
             if paths - whole
             else []
         )
-    frontier = sorted(whole)
-    for hop in range(_HOPS):
+    for path in sorted(p for p in paths if basename(p) == "conftest.py"):
+        for test in sorted(code.churn):  # pytest loads it with no import
+            if (
+                test.endswith(".py")
+                and is_runnable_test(test)
+                and in_area(test, dirname(path) or ".")
+            ):
+                dependants.setdefault(Target(test), f"takes fixtures from {path}")
+    frontier = sorted(whole | {each.path for each in broken})
+    for _ in range(_HOPS):
         step = {
-            Target(importer): f"imports {path}"
-            + (f", which {dependants[Target(path)]}" if hop else "")
+            Target(importer): f"{import_verb(importer, path)} {path}"
+            + ("" if path in whole else f", which {dependants[Target(path)]}")
             for path in reversed(frontier)
             for importer in code.importers.get(path, ())
             if importer not in whole and Target(importer) not in dependants
         }
         dependants |= step
         frontier = sorted(each.path for each in step)
-    return _Findings(evidence, dependants, view.ties(paths | {each.path for each in dependants}))
+    ties = view.ties(paths | {each.path for each in dependants})
+    return _Findings(evidence, dependants, ties, code.churn.keys())
 
 
 def _ranked(found: _Findings) -> list[ImpactedFile]:
@@ -146,14 +167,24 @@ def _ranked(found: _Findings) -> list[ImpactedFile]:
     return sorted(files, key=lambda file: (-file.score, file.path))
 
 
-def _tests(paths: list[str], files: list[ImpactedFile], found: _Findings) -> list[str]:
-    """The tests that changed, and those that reach the change, are named for it or change with it."""
+def _tests(
+    paths: list[str], files: list[ImpactedFile], found: _Findings, with_own_tests: set[str]
+) -> list[str]:
+    """The tests that changed, and those that reach the change, are named for it or change with it.
+
+    Never cut short, since people run only these.
+    """
     concerned = {each.path for each in found.dependants}
+    with_own_tests = with_own_tests & {*paths, *concerned}
     concerned |= {
         each.path for each in found.evidence if each.signal in ("test name", "co-change", "caller")
     }
     ordered = [*paths, *(file.path for file in files if file.path in concerned), *sorted(concerned)]
-    return [path for path in dict.fromkeys(ordered) if language_of(path) and is_runnable_test(path)]
+    return [
+        path
+        for path in dict.fromkeys(ordered)
+        if path in with_own_tests or (path in found.sources and is_runnable_test(path))
+    ]
 
 
 def _memories_at_risk(

@@ -30,6 +30,8 @@ WEIGHTS = {
 _WALK_STEPS = 3
 _WALK_CARRIES = 0.6
 _GUESS = 0.5
+_OF_ITS_CLASS = 0.2
+_CONSTRUCTOR = re.compile(r"\.(?:__(?:init|new|post_init)__|constructor)$|\b(\w+)\.\1$")
 _NAME_AFFIXES = re.compile(r"^(?:test_|_+)|[._-](?:test|spec)s?$|(?<=[a-z0-9])(?:Tests?|Spec)$")
 _NAMED_BY_FOLDER = ("index", "mod", "init__", "tests", "test")
 
@@ -61,8 +63,11 @@ class Reach:
         found = [
             *_co_change(path, self._partners.get(path, [])),
             *self._imports(path),
-            *_uses("caller", [use for use in self.callers if use.used.path == path]),
-            *_uses("callee", [use for use in self._callees if use.user.path == path]),
+            *_uses(
+                "caller",
+                {use: self._directness(use) for use in self.callers if use.used.path == path},
+            ),
+            *_uses("callee", {use: 1.0 for use in self._callees if use.user.path == path}),
             *self._names(path),
         ]
         found = [each for each in found if each.path not in self._targets]
@@ -78,12 +83,32 @@ class Reach:
     def _is_target(self, symbol: Target) -> bool:
         return any(target.overlaps(symbol.symbol) for target in self._targets[symbol.path])
 
+    def _directness(self, use: Usage) -> float:
+        """Who makes a class may never call the one method of it that changed."""
+        inner = [
+            each.symbol or ""
+            for each in self._targets[use.used.path]
+            if each.overlaps(use.used.symbol)
+        ]
+        only_encloses = all(
+            name.startswith(f"{use.used.symbol}.") and not _CONSTRUCTOR.search(name)
+            for name in inner
+        )
+        return _OF_ITS_CLASS if only_encloses and use.verb == "calls" else 1.0
+
     def _imports(self, path: str) -> Iterator[Evidence]:
         imports, importers = self._code.imports, self._code.importers
         for other in importers.get(path, ()):
-            yield Evidence(other, "importer", 1 / len(importers[path]) ** 0.25, f"imports {path}")
+            yield Evidence(
+                other,
+                "importer",
+                1 / len(importers[path]) ** 0.25,
+                f"{import_verb(other, path)} {path}",
+            )
         for other in imports.get(path, ()):
-            yield Evidence(other, "imported", 1 / len(imports[path]) ** 0.25, f"imported by {path}")
+            yield Evidence(
+                other, "imported", 1 / len(imports[path]) ** 0.25, _imported_by(path, other)
+            )
 
         # A short random walk over imports, both ways. A hub passes little to each neighbour.
         reached: dict[str, float] = defaultdict(float)
@@ -102,8 +127,11 @@ class Reach:
         most = max(reached.values(), default=1.0)
         for other, share in reached.items():
             link = through[other]
-            verb = "imports" if link in imports.get(other, ()) else "imported by"
-            yield Evidence(other, "walk", share / most, "" if link == path else f"{verb} {link}")
+            if link in imports.get(other, ()):
+                reason = f"{import_verb(other, link)} {link}"
+            else:
+                reason = _imported_by(link, other)
+            yield Evidence(other, "walk", share / most, "" if link == path else reason)
 
     def _names(self, path: str) -> Iterator[Evidence]:
         namesakes = [other for other in self._by_subject.get(_subject(path), []) if other != path]
@@ -122,6 +150,16 @@ class Reach:
                 )
 
 
+def import_verb(importer: str, imported: str) -> str:
+    """The files of one Go or Java package use each other with no import."""
+    shares_package = importer.endswith((".go", ".java")) and dirname(importer) == dirname(imported)
+    return "uses" if shares_package else "imports"
+
+
+def _imported_by(importer: str, imported: str) -> str:
+    return f"{'used' if import_verb(importer, imported) == 'uses' else 'imported'} by {importer}"
+
+
 def _co_change(path: str, partners: list[Partner]) -> Iterator[Evidence]:
     most = max((partner.weight for partner in partners), default=0.0) or 1.0
     oftenest = max((partner.commits for partner in partners), default=1)
@@ -131,16 +169,23 @@ def _co_change(path: str, partners: list[Partner]) -> Iterator[Evidence]:
         yield Evidence(partner.path, "co-change", math.sqrt(partner.weight / most), reason)
 
 
-def _uses(signal: str, usages: list[Usage]) -> Iterator[Evidence]:
+def _uses(signal: str, usages: dict[Usage, float]) -> Iterator[Evidence]:
+    """`usages` gives how directly each bears on the change."""
     by_file: dict[str, list[Usage]] = defaultdict(list)
     for use in usages:
         if use.user.path != use.used.path:
             by_file[(use.user if signal == "caller" else use.used).path].append(use)
-    amounts = {
-        path: math.log1p(sum(_GUESS if use.guessed else 1 for use in uses))
+    directness = {path: max(usages[use] for use in uses) for path, uses in by_file.items()}
+    nearest = {
+        path: [use for use in uses if usages[use] == directness[path]]
         for path, uses in by_file.items()
     }
-    for path, uses in by_file.items():
+    amounts = {
+        path: math.log1p(sum(_GUESS if use.guessed else 1 for use in uses))
+        for path, uses in nearest.items()
+    }
+    most = {directness[path]: amounts[path] for path in sorted(amounts, key=amounts.__getitem__)}
+    for path, uses in nearest.items():
         sure = [use for use in uses if not use.guessed] or uses
         (verb, used), _ = Counter((use.verb, use.used) for use in sure).most_common(1)[0]
         reason = (
@@ -149,7 +194,8 @@ def _uses(signal: str, usages: list[Usage]) -> Iterator[Evidence]:
             else f"defines {used.symbol}, which {sure[0].user.path} uses"
         )
         guess = " (a guess by name)" if sure[0].guessed else ""
-        yield Evidence(path, signal, amounts[path] / max(amounts.values()), reason + guess)
+        strength = directness[path] * amounts[path] / most[directness[path]]
+        yield Evidence(path, signal, strength, reason + guess)
 
 
 def _subject(path: str) -> str:

@@ -22,15 +22,10 @@ def why(store: Store, given: str) -> Why:
         index_and_mark(store, bench)
 
         def read(view: View) -> tuple[list[str], list[str], list[Link], dict[str, Entry]]:
-            ties = [
-                tie
-                for tie in view.ties([target.path])
-                if not tie.area and target.overlaps(tie.symbol)
-            ]
+            ties = [tie for tie in view.ties([target.path]) if target.overlaps(tie.symbol)]
             tied = view.entries({tie.memory for tie in ties})
-            closeness = {
-                tie.memory: len(tie.symbol) for tie in sorted(ties, key=lambda t: len(t.symbol))
-            }
+            # The innermost symbol, then the file, then the folders that it lies in.
+            closeness = dict(sorted((t.memory, -1 if t.area else len(t.symbol)) for t in ties))
             ids = sorted(
                 (
                     id
