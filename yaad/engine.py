@@ -12,9 +12,10 @@ from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.sources import describe_settings, load_settings, write_setting
 from yaad.exchange import journal_file
-from yaad.learn import editing, purging, remembering, revising
+from yaad.learn import editing, observing, purging, remembering, revising, sessions
 from yaad.learn.ledger import find
 from yaad.learn.redaction import Redactor
+from yaad.learn.sessions import session_name
 from yaad.model.checks import check_optional, check_path
 from yaad.model.errors import StoreError
 from yaad.model.hooks import HookStatus
@@ -25,9 +26,12 @@ from yaad.model.records import (
     Forgotten,
     Impact,
     Memory,
+    Observed,
     Recall,
     Remembered,
+    Session,
     Subgraph,
+    Task,
     Why,
 )
 from yaad.model.relations import Link
@@ -37,6 +41,7 @@ from yaad.projection.store import Store
 from yaad.providers.embedder import make_embedder
 from yaad.providers.host import Embed, HostEmbedder
 from yaad.recall import brief, code_search, impact, reading, recalling, why
+from yaad.recall import sessions as past
 from yaad.upkeep import checkup, querying, starting, status
 
 P = ParamSpec("P")
@@ -190,9 +195,63 @@ class Yaad:
         return recalling.recall(self._store, **given)
 
     @_public
-    def context(self, *, task: str | None = None, budget: int | None = None) -> Brief:
-        """The session-start brief, within `budget` tokens, favouring what bears on `task`."""
-        return brief.brief(self._store, task, budget)
+    def context(
+        self, *, task: str | None = None, budget: int | None = None, session: str | None = None
+    ) -> Brief:
+        """The brief for `session`, within `budget` tokens, favouring what bears on `task`."""
+        name = None if session is None else session_name(session)
+        return brief.brief(self._store, task, budget, name)
+
+    @_public
+    def start_session(self, session: str | None = None, *, task: str | None = None) -> Session:
+        """Start or resume a session, and close any other that was left open."""
+        return sessions.start(self._store, session, task)
+
+    @_public
+    def observe(
+        self,
+        session: str,
+        text: str,
+        *,
+        role: str | None = None,
+        action: str | None = None,
+        outcome: str | None = None,
+        files: Sequence[StrPath] = (),
+    ) -> Observed:
+        """Record a turn, or with an `action` a tool event. Noise and repeats are dropped."""
+        given = {"role": role, "action": action, "outcome": outcome}
+        return observing.observe(self._store, session_name(session), text, files=files, **given)
+
+    @_public
+    def end_session(self, session: str) -> Session:
+        """Summarise a session for the next one's brief."""
+        sessions.end(self._store, session_name(session))
+        return self.recap(session)
+
+    @_public
+    def recap(self, session: str | None = None) -> Session:
+        """What a session did, learned and left open; by default the latest."""
+        return past.recap(self._store, None if session is None else session_name(session))
+
+    @_public
+    def sessions(self, *, limit: int = 20) -> list[Session]:
+        """Latest first."""
+        return past.sessions(self._store, limit)
+
+    @_public
+    def replay(self, session: str) -> list[Memory]:
+        """Everything that a session recorded, in order."""
+        return past.replay(self._store, session_name(session))
+
+    @_public
+    def tasks(self, *, states: Sequence[str] = ()) -> list[Task]:
+        """The unfinished tasks, or those in `states`."""
+        return past.tasks(self._store, states)
+
+    @_public
+    def update_task(self, id: str, state: str) -> Memory:
+        """`state` is `open`, `in_progress`, `blocked` or `done`."""
+        return self._written(editing.advance(self._store, id, past.check_state(state)))
 
     @_public
     def impact(
@@ -333,6 +392,9 @@ class Yaad:
     def settings(self) -> list[Setting]:
         """Every setting's value, and where it comes from."""
         return describe_settings(self._store.locations)
+
+    def _first_showing(self, session: str, keys: Sequence[str]) -> list[str]:
+        return self._store.usage.first_showing(self._store.workspace, session_name(session), keys)
 
     def _catch_up_with_git(self) -> None:
         marking.index_after_hook(self._store)

@@ -22,6 +22,7 @@ from yaad.recall.phrasing import one_line
 F = TypeVar("F", bound=Callable[..., Any])
 
 DAILY, CURATING, UPKEEP = "Every day", "Curating memories", "Setting up and upkeep"
+AGENTS = "Agents and sessions"
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Workspace = Annotated[

@@ -87,9 +87,10 @@ def context(
     memory: Yaad,
     task: Annotated[str | None, typer.Option(help="Favour what bears on this task.")] = None,
     budget: Annotated[int | None, typer.Option(help="The most tokens to use.")] = None,
+    session: Annotated[str | None, typer.Option(help="The session that it is for.")] = None,
 ) -> Report:
     """Print the session-start brief, as Markdown."""
-    brief = memory.context(task=task, budget=budget)
+    brief = memory.context(task=task, budget=budget, session=session)
     return Report(brief, lambda: print(brief.text, end=""))
 
 

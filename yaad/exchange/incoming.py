@@ -11,13 +11,14 @@ from yaad.model import limits
 from yaad.model.checks import check_metadata, check_tags, check_text, check_weight
 from yaad.model.entry import Snapshot
 from yaad.model.errors import InvalidInput, one_of
-from yaad.model.kinds import KINDS, ROLES, SCOPES
+from yaad.model.kinds import KINDS, ROLES, SCOPES, TASK_STATES
 from yaad.model.operations import VERSION, Operation
 
 _ID = re.compile(r"[0-9a-f]{16}")
 _MICROSECONDS = range(-62_135_596_800 * 10**6, 253_402_300_800 * 10**6)  # the years 1 to 9999
 _REQUIRED = {
     "remember": ("memory", "text"),
+    "advance": ("memory", "state"),
     "link": ("memory", "relation", "target"),
     "unlink": ("memory", "relation", "target"),
     **dict.fromkeys(
@@ -97,7 +98,7 @@ def _is_list_of(is_item: Callable[[object], bool], value: object) -> bool:
     return isinstance(value, list) and all(map(is_item, value))
 
 
-_NAMES = ("topic", "key", "session", "source", "label")
+_NAMES = ("topic", "key", "session", "source", "label", "reason")
 _SHAPES: dict[str, Callable[[Any], bool]] = {
     "memory": _is_id,
     "target": _is_id,
@@ -105,6 +106,7 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     "relation": _is_string,
     "workspace": _is_string,
     "pinned": lambda value: isinstance(value, bool),
+    "derived": lambda value: isinstance(value, bool),
     "private": lambda value: isinstance(value, bool),
     "anchors": partial(_is_list_of, _is_anchor),
     "doubts": partial(_is_list_of, _is_id),
@@ -117,6 +119,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "kind": partial(one_of, "kind", choices=KINDS),
     "scope": partial(one_of, "scope", choices=SCOPES),
     "role": partial(one_of, "role", choices=ROLES),
+    "state": partial(one_of, "state", choices=TASK_STATES),
     "tags": check_tags,
     "metadata": check_metadata,
     "weight": check_weight,

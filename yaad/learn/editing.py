@@ -1,5 +1,6 @@
 """Operations on memories that already exist."""
 
+from yaad.learn.deriving import withdraw_summaries
 from yaad.learn.ledger import Ledger, find, writing
 from yaad.learn.redaction import Redactor
 from yaad.model.checks import check_text, check_weight
@@ -22,6 +23,21 @@ def switch(store: Store, given: str, operation: str) -> str:
         is_on = entry.pinned if operation in ("pin", "unpin") else entry.forgotten
         if is_on != (operation in ("pin", "forget")):
             ledger.add(operation, entry.id)
+            if operation == "forget":
+                withdraw_summaries(ledger, entry.id)
+    return entry.id
+
+
+def advance(store: Store, given: str, state: str) -> str:
+    """Change a task's state. Returns the whole id."""
+    entry = find(store, given)
+    if entry.kind != "task":
+        raise InvalidInput(
+            f"{entry.id[:8]} is no task: its kind is {entry.kind}. Give a task's id."
+        )
+    with writing(store, entry.scope) as ledger:
+        if ledger.entry(entry.id).state != state:
+            ledger.add("advance", entry.id, state=state)
     return entry.id
 
 

@@ -17,6 +17,7 @@ from yaad.model.checks import (
 )
 from yaad.model.entry import Snapshot
 from yaad.model.errors import InvalidInput, one_of
+from yaad.model.fence import unfenced
 from yaad.model.kinds import KINDS, ROLES, SCOPES
 
 _NAMES = ("topic", "key", "author", "session", "source")
@@ -72,6 +73,7 @@ class Note:
     metadata: dict[str, Any]
     private: bool
     redactions: list[str]
+    derived: bool = False
     snapshots: list[Snapshot] = field(default_factory=list)
     entities: dict[str, str] = field(default_factory=dict)
 
@@ -85,8 +87,10 @@ def make_note(given: object) -> Note:
     kind, role = given.get("kind"), given.get("role")
     supersedes = check_list("memories to supersede", given.get("supersedes"), limits.ANCHORS)
     names: dict[str, Any] = {n: redactor.name(check_optional(n, given.get(n))) for n in _NAMES}
+    if not (text := unfenced(check_text("text", given["text"], limits.TEXT_CHARACTERS))):
+        raise InvalidInput("The text is yaad's own output, so it is known. Give what is new.")
     note = Note(
-        text=redactor.text(check_text("text", given["text"], limits.TEXT_CHARACTERS)),
+        text=redactor.text(text),
         kind=None if kind is None else one_of("kind", kind, KINDS),
         about=check_list("anchors", given.get("about"), limits.ANCHORS),
         tags=list(dict.fromkeys(map(redactor.text, check_tags(given.get("tags"))))),

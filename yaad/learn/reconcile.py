@@ -16,7 +16,7 @@ def reconcile(ledger: Ledger, note: Note) -> tuple[str, str]:
     memory_id = random_id()
     known = None
     if note.source:
-        memory_id = digest(ledger.workspace, "user" if note.scope == "user" else "", note.source)
+        memory_id = id_from_source(ledger, note)
         known = _from_source(ledger, memory_id, note)
     if known and wording(known.text) != wording(note.text):
         changes = _fields(note)
@@ -42,6 +42,10 @@ def reconcile(ledger: Ledger, note: Note) -> tuple[str, str]:
     return memory_id, outcome
 
 
+def id_from_source(ledger: Ledger, note: Note) -> str:
+    return digest(ledger.workspace, "user" if note.scope == "user" else "", note.source or "")
+
+
 def _fields(note: Note) -> dict[str, Any]:
     """The fields of a new version. Those that the note leaves empty stay as they are."""
     optional = {
@@ -56,7 +60,8 @@ def _fields(note: Note) -> dict[str, Any]:
 
 
 def _body(ledger: Ledger, note: Note) -> dict[str, Any]:
-    fixed = {name: getattr(note, name) for name in ("key", "role", "session", "source", "pinned")}
+    names = ("key", "role", "session", "source", "pinned", "derived")
+    fixed = {name: getattr(note, name) for name in names}
     body = {"kind": guess_kind(note.text), **_fields(note), **fixed}
     body |= {"workspace": ledger.workspace, "scope": note.scope}
     given = {name: value for name, value in body.items() if value}
@@ -73,7 +78,7 @@ def _from_source(ledger: Ledger, memory_id: str, note: Note) -> Entry | None:
 
 
 def _duplicate(ledger: Ledger, note: Note) -> Entry | None:
-    if note.kind == "event":
+    if note.kind == "event" or note.derived:
         return None
     for entry in ledger.active_under(wording_handle(note.text)):
         same_kind = entry.kind == note.kind if note.kind else entry.kind != "event"

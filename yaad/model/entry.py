@@ -67,7 +67,10 @@ class Entry:
     metadata: dict[str, Any] = field(default_factory=dict)
     private: bool = False
     pinned: bool = False
+    derived: bool = False
     forgotten: bool = False
+    retired_because: str = ""  # empty when a person forgot it
+    state: str = "open"  # of a task
     confidence: float = DEFAULT_CONFIDENCE
     entities: dict[str, str] = field(default_factory=dict)  # name → library or concept
     snapshots: list[Snapshot] = field(default_factory=list)
@@ -76,12 +79,18 @@ class Entry:
     superseded_by: list[str] = field(default_factory=list)
     rests_on: list[str] = field(default_factory=list)
     contradicts: list[str] = field(default_factory=list)
+    depends_on: list[str] = field(default_factory=list)
+    derived_from: list[str] = field(default_factory=list)
 
     @property
     def status(self) -> str:
         if self.forgotten:
             return "archived"
         return "superseded" if self.superseded_by else "active"
+
+    @property
+    def task_state(self) -> str | None:
+        return self.state if self.kind == "task" else None
 
     def anchors(self) -> dict[str, list[Snapshot]]:
         """The accepted snapshots of each anchor, oldest first."""

@@ -10,7 +10,7 @@ from yaad.model.entry import Entry, Snapshot
 from yaad.model.operations import Operation
 from yaad.model.relations import RELATIONS, Link
 
-FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned")
+FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned", "derived")
 REVISABLE_FIELDS = ("kind", "text", "tags", "topic", "metadata", "private", "entities")
 _CONFIRMATION_GAIN = 0.1
 
@@ -90,6 +90,9 @@ def _change(entry: Entry, op: Operation, state: State) -> None:
             entry.pinned = op.type == "pin"
         case "forget" | "restore":
             entry.forgotten = op.type == "forget"
+            entry.retired_because = op.body.get("reason", "") if entry.forgotten else ""
+        case "advance":
+            entry.state = op.body["state"]
 
 
 def _revise(entry: Entry, op: Operation, state: State) -> None:
@@ -145,6 +148,8 @@ def _connect(state: State, links: list[Link]) -> None:
         if source is None:
             continue
         state.links.append(link)
+        if link.relation in ("depends_on", "derived_from"):
+            getattr(source, link.relation).append(target.id)
         if relation.dependant == "source":
             source.rests_on.append(target.id)
         elif relation.dependant == "target":

@@ -15,6 +15,10 @@ KINDS = (
 SCOPES = ("session", "project", "user")
 STATUSES = ("active", "superseded", "archived")
 ROLES = ("user", "agent")
+OUTCOMES = ("success", "failure")
+TASK_STATES = ("in_progress", "open", "blocked", "done")  # in the order that they are listed
 
 # These record what happened, which later changes to the code cannot refute.
 HISTORICAL_KINDS = frozenset({"event", "summary"})
+
+SUMMARY_SOURCE = "session:"  # and its name: the `source` of a session's summary

@@ -46,7 +46,8 @@ class Memory:
     """One thing that is known.
 
     `rests_on_stale` holds the ids of the stale memories that make this one suspect, and
-    `conflicts_with` those of the active memories that contradict it.
+    `conflicts_with` those of the active memories that contradict it. yaad made a `derived`
+    one itself, out of those in `derived_from`. Only a task has a `state`.
     """
 
     id: str
@@ -74,6 +75,9 @@ class Memory:
     superseded_by: list[str]
     conflicts_with: list[str]
     rests_on_stale: list[str]
+    state: str | None
+    derived: bool
+    derived_from: list[str]
 
 
 @dataclass(frozen=True)
@@ -179,6 +183,40 @@ class CodeHit:
 
 @dataclass(frozen=True)
 class Brief:
+    """`ids` are those of the memories shown, and `omitted` counts the other active ones."""
+
     text: str
     tokens: int
     omitted: int
+    ids: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Observed:
+    """The event's `id`, or else why it was `dropped`."""
+
+    id: str | None
+    dropped: str | None = None
+
+
+@dataclass(frozen=True)
+class Session:
+    """`ended_at` is None while it is open. `summary` is as of its last end."""
+
+    id: str
+    started_at: datetime
+    ended_at: datetime | None = None
+    summary: str = ""
+    learned: list[Memory] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    open_tasks: list[Memory] = field(default_factory=list)
+    events: int = 0
+
+
+@dataclass(frozen=True)
+class Task:
+    """`waiting_for` holds the ids of the unfinished tasks that it `depends_on`."""
+
+    memory: Memory
+    state: str
+    waiting_for: list[str]

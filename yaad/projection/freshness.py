@@ -52,6 +52,9 @@ class Assessment:
             superseded_by=entry.superseded_by,
             conflicts_with=[r.id for r in rivals if r and r.status == entry.status == "active"],
             rests_on_stale=sorted(self.doubts(entry)),
+            state=entry.task_state,
+            derived=entry.derived,
+            derived_from=entry.derived_from,
         )
 
     def mark(self, entry: Entry) -> Mark:
@@ -92,7 +95,7 @@ class Assessment:
     def _spread(self) -> dict[str, dict[str, str]]:
         dependants: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries.values():
-            if entry.status == "active":
+            if entry.status == "active" and entry.kind not in HISTORICAL_KINDS:
                 for foundation in entry.rests_on:
                     dependants[foundation].append(entry)
         doubts: dict[str, dict[str, str]] = defaultdict(dict)

@@ -36,6 +36,10 @@ class View:
         given = {"workspace": workspace, "statuses": list(statuses), "kinds": list(kinds)}
         return _entries(self.graph.run("memories_in_workspace", **given))
 
+    def in_session(self, workspace: str, session: str) -> list[Entry]:
+        rows = self.graph.run("memories_in_session", session=pk(workspace, session))
+        return list(_entries(rows).values())
+
     def at_risk(self) -> dict[str, Entry]:
         """In every workspace: the memories that have anchors, or rest on others."""
         return _entries(self.graph.run("memories_at_risk"))

@@ -4,9 +4,12 @@ import re
 import unicodedata
 from datetime import UTC, datetime
 
+from yaad.model.fence import escaped
+from yaad.model.fence import fenced as fenced
 from yaad.model.records import Anchor, Memory
 
 ID_LENGTH = 8
+_BULLET_CHARACTERS = 400
 _UNITS = (
     ("year", 31_536_000),
     ("month", 2_592_000),
@@ -75,6 +78,19 @@ def labels(memory: Memory) -> list[str]:
         found.append("archived")
     if any(anchor.state == "elsewhere" for anchor in memory.anchors):
         found.append("about another branch")
+    if memory.state not in (None, "open"):
+        found.append(str(memory.state).replace("_", " "))
+    if memory.derived:
+        found.append("derived")
     if memory.scope != "project":
         found.append(f"{memory.scope} scope")
     return found + [f"conflicts with {id[:ID_LENGTH]}" for id in memory.conflicts_with[:3]]
+
+
+def bullet(memory: Memory, *more: str) -> str:
+    """One line for an agent: the text, and what it needs to know to trust it or to act on it."""
+    fresh = memory.freshness == "fresh"
+    where = [anchor.target for anchor in memory.anchors] if fresh else doubts(memory)
+    remarks = "; ".join([memory.id[:ID_LENGTH], *labels(memory), *more, *where[:2]])
+    text = one_line(memory.text, _BULLET_CHARACTERS)
+    return escaped(f"- {text} ({one_line(remarks, _BULLET_CHARACTERS)})\n")

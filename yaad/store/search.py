@@ -134,6 +134,14 @@ class SearchIndex:
         select = f"SELECT rowid, terms FROM postings WHERE rowid {IN_ARRAY}"
         return {doc: words.split() for doc, words in self.db.execute(select, [array(docs)])}
 
+    def sessions(self, workspace: str) -> dict[str, int]:
+        """The time of each session's latest memory, its summary aside."""
+        select = (
+            "SELECT session, max(iif(kind = 'summary', 0, at)) FROM memories "
+            "WHERE workspace = ? AND session != '' GROUP BY session"
+        )
+        return dict(self.db.execute(select, (workspace,)))
+
     def authors(self) -> list[str]:
         return [name for (name,) in self.db.execute("SELECT name FROM authors")]
 

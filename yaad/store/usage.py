@@ -1,10 +1,11 @@
-"""Counts of what was recalled, and with what. They never fail or delay a read."""
+"""What was recalled, with what, and in which session. Keeping count never fails a call."""
 
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import permutations
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from yaad.model.operations import now
 from yaad.model.strength import Use
@@ -19,7 +20,12 @@ from yaad.store.sqlite import (
     transaction,
 )
 
-_WAIT_SECONDS = 0.05
+_WAIT_SECONDS = 1.0
+
+
+class Sitting(NamedTuple):
+    started: int
+    ended: int | None
 
 
 class Usage:
@@ -53,7 +59,30 @@ class Usage:
                 permutations(ids, 2),
             )
 
-    def _rows(self, select: str, *values: str) -> list[tuple[str, int]]:
+    def sittings(self, workspace: str) -> dict[str, Sitting]:
+        select = "SELECT session, started, ended FROM sittings WHERE workspace = ?"
+        return {session: Sitting(*times) for session, *times in self._rows(select, workspace)}
+
+    def note_session(self, workspace: str, session: str, *, ended: bool, started: int = 0) -> None:
+        if self._journal.exists():
+            with self._forgiven(), closing(self._open()) as db:
+                db.execute(
+                    "INSERT INTO sittings VALUES (?, ?, ?, ?) "
+                    "ON CONFLICT (workspace, session) DO UPDATE SET ended = excluded.ended",
+                    (workspace, session, started or now(), now() if ended else None),
+                )
+
+    def first_showing(self, workspace: str, session: str, keys: Sequence[str]) -> list[str]:
+        """Those of `keys` that the session has not been shown. They count as shown from now on."""
+        if keys and self._journal.exists():
+            with self._forgiven(), closing(self._open()) as db, transaction(db):
+                insert = "INSERT OR IGNORE INTO shown VALUES (?, ?, ?)"
+                return [
+                    key for key in keys if db.execute(insert, (workspace, session, key)).rowcount
+                ]
+        return list(keys)
+
+    def _rows(self, select: str, *values: str) -> list[Any]:
         if self._path.exists():
             with self._forgiven(), closing(self._open()) as db:
                 return db.execute(select, values).fetchall()

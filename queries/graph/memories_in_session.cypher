@@ -1,0 +1,1 @@
+MATCH (m:Memory)-[:LearnedIn]->(s:Session {pk: $session}) RETURN m.id, m.text, m.record

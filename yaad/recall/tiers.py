@@ -1,0 +1,132 @@
+"""Which memories the brief would like to show, in which section, and in what order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from yaad.code.checkout import in_area
+from yaad.code.git import Git
+from yaad.model import limits
+from yaad.model.entry import Entry
+from yaad.model.kinds import SUMMARY_SOURCE
+from yaad.model.operations import now
+from yaad.model.strength import DAY
+from yaad.model.words import content_terms, query_terms, terms
+from yaad.projection.freshness import Assessment
+from yaad.projection.store import Store
+
+_HALF_LIFE = 90 * DAY
+_TRUNKS = ("main", "master", "trunk", "develop")
+_BRANCH_PREFIXES = frozenset(content_terms("feat feature fix bugfix hotfix chore wip dev release"))
+# How much each says of the work in hand, against 1 for the best match of the task.
+_CHANGED_FILE = 0.7
+_THIS_BRANCH = 0.4
+_LAST_SESSION = 0.1
+_CHANGED_FILES_COMPARED = 200
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    tier: str
+    holds: Callable[[Entry, str], bool]
+
+
+_PREVIOUS = Section("Previous session", "warm", lambda entry, _: _is_handover(entry))
+# A memory goes in the first section that holds it.
+SECTIONS = (
+    Section("Pinned", "hot", lambda entry, _: entry.pinned),
+    Section(
+        "Stale: check before relying on these",
+        "warnings",
+        lambda _, freshness: freshness == "stale",
+    ),
+    Section("Working memory", "hot", lambda entry, _: entry.scope == "session"),
+    Section("Conventions", "hot", lambda entry, _: entry.kind in ("convention", "preference")),
+    Section("Active tasks", "hot", lambda entry, _: entry.kind == "task"),
+    _PREVIOUS,
+    Section("Decisions", "warm", lambda entry, _: entry.kind == "decision"),
+    Section("Bugs", "warm", lambda entry, _: entry.kind == "bug"),
+    Section("Also known", "warm", lambda entry, _: True),
+)
+
+
+def queues(
+    store: Store, assessment: Assessment, git: Git, task: str | None, session: str | None
+) -> dict[str, list[tuple[Section, Entry]]]:
+    """Each tier's candidates: pins and the handover, what fits the work, then each section in turn."""
+    everything = assessment.entries.values()
+    handovers = (e for e in everything if _is_handover(e) and e.session != session)
+    handover = max(handovers, key=lambda entry: entry.updated_at, default=None)
+    over = {name for name, each in store.usage.sittings(store.workspace).items() if each.ended}
+
+    def belongs(entry: Entry) -> bool:
+        if entry.scope == "session" and entry.session:
+            return entry.session == session if session else entry.session not in over
+        return entry.kind != "event" and entry.task_state != "done" and not _is_handover(entry)
+
+    entries = [e for e in everything if e.pinned or e is handover or belongs(e)]
+    fit = _fit_to_work(entries, git, task, handover)
+    moment = now()
+
+    def usefulness(entry: Entry) -> tuple[float, bool, float, int]:
+        recency = 0.5 ** (max(0, moment - entry.at) / _HALF_LIFE)
+        grounded = 0.25 * bool(entry.snapshots) + 0.25 * bool(entry.rests_on)
+        is_in_hand = entry.task_state == "in_progress"
+        return fit[entry.id], is_in_hand, entry.confidence + recency + grounded, entry.at
+
+    ranked = []
+    placed = dict.fromkeys(SECTIONS, 0)
+    for entry in sorted(entries, key=usefulness, reverse=True):
+        freshness = assessment.freshness(entry)
+        section = next(each for each in SECTIONS if each.holds(entry, freshness))
+        placed[section] += 1
+        turn = placed[section] * (3 if section is SECTIONS[-1] else 1)
+        is_first = entry.pinned or section is _PREVIOUS
+        ranked.append(((not is_first, -fit[entry.id], turn), section, entry))
+    found: dict[str, list[tuple[Section, Entry]]] = {section.tier: [] for section in SECTIONS}
+    for _, section, entry in sorted(ranked, key=lambda each: each[0]):
+        found[section.tier].append((section, entry))
+    return found
+
+
+def _is_handover(entry: Entry) -> bool:
+    return entry.source == f"{SUMMARY_SOURCE}{entry.session}"
+
+
+def _fit_to_work(
+    entries: list[Entry], git: Git, task: str | None, handover: Entry | None
+) -> dict[str, float]:
+    branch = None if git.branch in _TRUNKS else git.branch
+    of_task = _matching(entries, query_terms(task or ""))
+    of_branch = _matching(
+        entries, [t for t in content_terms(branch or "") if t not in _BRANCH_PREFIXES]
+    )
+    changes = git.differences(git.head) if git.head and any(e.snapshots for e in entries) else []
+    changed = [change.path for change in changes[:_CHANGED_FILES_COMPARED]]
+    places = {snapshot.path for entry in entries for snapshot in entry.snapshots}
+    in_hand = {place for place in places if any(in_area(path, place) for path in changed)}
+
+    def fit(entry: Entry) -> float:
+        learned_here = bool(branch) and any(each.branch == branch for each in entry.snapshots)
+        return (
+            of_task.get(entry.id, 0.0)
+            + _CHANGED_FILE * any(each.path in in_hand for each in entry.snapshots)
+            + _THIS_BRANCH * max(of_branch.get(entry.id, 0.0), learned_here)
+            + _LAST_SESSION * bool(handover and entry.session == handover.session)
+        )
+
+    return {entry.id: fit(entry) for entry in entries}
+
+
+def _matching(entries: list[Entry], wanted: list[str]) -> dict[str, float]:
+    """Each one's BM25 score, as a share of the best."""
+    if not wanted or not entries:
+        return {}
+    from rank_bm25 import BM25Plus
+
+    described = ([entry.text, *entry.tags, *entry.anchors()] for entry in entries)
+    documents = [terms(" ".join(parts)) or [""] for parts in described]
+    # Okapi's idf is negative for a common term; Plus with no bonus for absent terms is not.
+    scores = BM25Plus(documents, delta=0).get_scores(wanted[: limits.QUERY_TERMS])
+    best = float(max(scores)) or 1.0
+    return {entry.id: float(score) / best for entry, score in zip(entries, scores, strict=True)}
