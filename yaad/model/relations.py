@@ -42,7 +42,7 @@ RELATIONS = {
             "part_of",
             acyclic=True,
             dependant="source",
-            pull={"general": (0.3, 0.3), "what": (0.4, 0.8), "how": (0.4, 0.8)},
+            pull={"general": (0.3, 0.3), "what": (0.4, 0.8), "how": (0.4, 0.5)},
         ),
         Relation(
             "derived_from",
