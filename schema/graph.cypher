@@ -1,5 +1,6 @@
 // The graph is a function of the journals and the checkout. Changing this file rebuilds it.
-// Every `pk` is a hash of the node's name, since Kùzu looks up INT64 keys much faster than strings.
+// Kùzu looks up INT64 keys much faster than strings, so a memory's `pk` is its id as a number, and
+// any other `pk` is a hash of the node's name.
 
 // `freshness` is as of the last hook or index. `record` holds the remaining fields as JSON, and
 // `applies_to` the anchors that have no node: folders, globs and files that are gone or ignored.

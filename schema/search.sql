@@ -17,8 +17,9 @@ CREATE INDEX timeline ON memories (workspace, scope, session, at, id);
 CREATE INDEX by_time ON memories (at);
 CREATE INDEX awaiting_vector ON memories (doc) WHERE NOT embedded;
 
--- Apart from `memories`, whose rows every search reads.
-CREATE TABLE texts (doc INTEGER PRIMARY KEY, text TEXT NOT NULL);
+-- Apart from `memories`, whose rows every search reads. `record` is as in the graph, which can
+-- only read a few rows by scanning them all.
+CREATE TABLE texts (doc INTEGER PRIMARY KEY, text TEXT NOT NULL, record TEXT NOT NULL);
 
 -- yaad's own tokenizer makes the terms, so FTS5 only splits them at spaces.
 CREATE VIRTUAL TABLE postings USING fts5(terms, tokenize = "ascii tokenchars '.+#'");

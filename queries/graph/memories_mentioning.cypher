@@ -1,1 +1,1 @@
-MATCH (m:Memory)-[:Mentions]->(e:Entity) WHERE e.pk IN $pks RETURN m.id, e.name
+MATCH (m:Memory)-[:Mentions]->(e:Entity) WHERE e.pk IN $pks RETURN m.pk, e.pk

@@ -1,1 +1,1 @@
-MATCH (m:Memory) WHERE m.applies_to <> '' RETURN m.id, m.applies_to
+MATCH (m:Memory) WHERE m.applies_to <> '' RETURN m.pk, m.applies_to

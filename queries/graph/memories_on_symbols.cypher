@@ -1,1 +1,1 @@
-MATCH (m:Memory)-[:Touches]->(s:Symbol) WHERE s.file IN $files RETURN m.id, s.file, s.name
+MATCH (m:Memory)-[:Touches]->(s:Symbol) WHERE s.file IN $files RETURN m.pk, s.file, s.name

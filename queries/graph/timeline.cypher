@@ -1,2 +1,1 @@
-MATCH (a:Memory)-[:Follows]-(b:Memory) WHERE a.pk IN $pks
-RETURN a.id, b.id
+MATCH (a:Memory)-[:Follows]-(b:Memory) WHERE a.pk IN $pks RETURN a.pk, b.pk

@@ -7,7 +7,7 @@ from yaad.model.entry import Entry
 from yaad.model.operations import to_datetime
 from yaad.model.relations import Link
 from yaad.store.code_index import IndexedFile, Mark
-from yaad.store.tables import Patch, pk
+from yaad.store.tables import Patch, memory_pk, pk
 
 Place = tuple[str, str | None]
 
@@ -25,7 +25,7 @@ def add_memory(
     patch: Patch, entry: Entry, mark: Mark, previous: str | None, nodes: Collection[Place]
 ) -> None:
     """`nodes` holds the files and symbols that exist; `previous` precedes it in the timeline."""
-    key = pk(entry.id)
+    key = memory_pk(entry.id)
     patch.memories.add(key)
     areas = []
     for path, symbol in places(entry, mark):
@@ -59,12 +59,13 @@ def add_memory(
         patch.add("Session", session, entry.session)
         patch.add("LearnedIn", key, session)
     if previous:
-        patch.add("Follows", key, pk(previous))
+        patch.add("Follows", key, memory_pk(previous))
 
 
 def add_links(patch: Patch, links: Iterable[Link]) -> None:
     for link in links:
-        patch.add("Link", pk(link.source), pk(link.target), link.relation, link.label, link.weight)
+        ends = memory_pk(link.source), memory_pk(link.target)
+        patch.add("Link", *ends, link.relation, link.label, link.weight)
 
 
 def add_files(patch: Patch, files: Mapping[str, IndexedFile | None]) -> None:

@@ -8,7 +8,7 @@ from yaad.code.checkout import in_area
 from yaad.model.entry import Entry
 from yaad.model.relations import Link
 from yaad.store.cache import Turn
-from yaad.store.tables import Row, pk
+from yaad.store.tables import Row, memory_id, memory_pk, pk
 
 
 class Tie(NamedTuple):
@@ -28,7 +28,7 @@ class View:
         self.search = turn.search
 
     def entries(self, ids: Iterable[str]) -> dict[str, Entry]:
-        return _entries(self.by_keys("memories", ids))
+        return _entries(self.search.records(ids))
 
     def listing(
         self, workspace: str, statuses: Sequence[str], kinds: Sequence[str]
@@ -58,30 +58,36 @@ class View:
 
     def links(self, ids: Collection[str]) -> set[Link]:
         """The links at either end of these memories."""
-        rows = self.by_keys("links_from", ids) + self.by_keys("links_to", ids)
-        return {Link(*row) for row in rows}
+        rows = self.graph.run("links", pks=list(map(memory_pk, ids))) if ids else []
+        return {Link(memory_id(a), name, memory_id(b), *rest) for a, name, b, *rest in rows}
 
-    def timeline(self, ids: Collection[str]) -> list[Row]:
+    def timeline(self, ids: Collection[str]) -> list[tuple[str, str]]:
         """Each of these memories, paired with the one before it and the one after."""
-        return self.by_keys("timeline", ids)
+        rows = self.graph.run("timeline", pks=list(map(memory_pk, ids))) if ids else []
+        return [(memory_id(one), memory_id(other)) for one, other in rows]
 
-    def mentioning(self, names: Iterable[str]) -> list[Row]:
+    def mentioning(self, names: Iterable[str]) -> list[tuple[str, str]]:
         """Pairs of a memory and the entity that it mentions."""
-        return self.by_keys("memories_mentioning", names)
+        by_key = {pk(name): name for name in names}
+        rows = self.by_keys("memories_mentioning", by_key.values())
+        return [(memory_id(memory), by_key[entity]) for memory, entity in rows]
 
     def ties(self, paths: Collection[str]) -> list[Tie]:
         if not paths:
             return []
         by_key = {pk(path): path for path in paths}
         ties = [
-            Tie(memory, by_key[file], symbol)
+            Tie(memory_id(memory), by_key[file], symbol)
             for query in ("memories_on_symbols", "memories_on_files")
             for memory, file, symbol in self.graph.run(query, files=list(by_key))
         ]
         for memory, areas in self.graph.run("memories_on_areas"):
             for area in json.loads(areas):
                 inside = (path for path in paths if in_area(path, area))
-                ties += [Tie(memory, path, area="" if area == path else area) for path in inside]
+                ties += [
+                    Tie(memory_id(memory), path, area="" if area == path else area)
+                    for path in inside
+                ]
         return ties
 
     def nodes(self, paths: Collection[str]) -> set[tuple[str, str | None]]:

@@ -104,10 +104,11 @@ def _echoes(matches: Matches, limit: int) -> set[str]:
     for id in sorted(matches.relevance, key=lambda id: (-matches.relevance[id], id)):
         words = frozenset(term for term in matches.terms[id] if not term[0].isdigit())
         like = next((g for g in groups if len(g & words) >= _ALIKE * len(g | words)), words)
-        if like in groups or len(groups) < min(limit, _CANDIDATES):
-            groups[like] = groups.get(like, 0) + 1
-            if groups[like] > _ALIKE_SHOWN:
-                echoes.add(id)
+        groups[like] = groups.get(like, 0) + 1
+        if groups[like] > _ALIKE_SHOWN:
+            echoes.add(id)
+        elif len(groups) > min(2 * limit, _CANDIDATES):  # the rest cannot be among the hits
+            break
     return echoes
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
 from yaad.model.relations import RELATIONS, Link
 from yaad.projection.view import View
@@ -16,6 +17,7 @@ _SEEDS = 25
 _SHARPNESS = 2.5  # a seed passes on its share of the best score, to this power
 _NAMED_CODE = 1.2
 _NAMED_ENTITY = 0.1
+_COMMON_ENTITY = 50  # one that more memories mention tells them apart no better than its word
 _NEXT_EVENT = 0.45
 _PREVIOUS_EVENT = 0.2
 _SAME_SESSION = 0.7
@@ -26,8 +28,8 @@ _POOR_COVERAGE = 0.5
 _HUB_LINKS = 3  # a memory with more links than this passes less along each
 _LONGEST_SUCCESSION = 50
 # For each era, the share of a memory's score that its predecessor and its successor rise to.
-_SUCCESSION = {"now": (0.0, 0.95), "past": (0.5, 0.8), "before": (1.1, 0.5), "after": (0.6, 1.1)}
-_RETIRED = {"now": 1.0, "past": 0.9, "before": 1.2, "after": 0.95}
+_SUCCESSION = {"now": (0.0, 0.95), "past": (0.5, 0.65), "before": (1.1, 0.5), "after": (0.6, 1.1)}
+_RETIRED = {"now": 1.0, "past": 0.8, "before": 1.2, "after": 0.95}
 
 
 class Traversal:
@@ -44,6 +46,7 @@ class Traversal:
         self._question = question
         self._strongest: dict[str, float] = {}
         self._links: dict[str, list[Link]] = {}
+        self._favour = cache(lambda id: favour(question, self.cards[id]))
 
         self._from_names(entities=bool(self.scores) or len(question.subject) == 1)
         self._along_succession()
@@ -55,7 +58,7 @@ class Traversal:
         self._within_sessions()
         retired = _RETIRED[question.intent.era]
         for id, card in self.cards.items():
-            self.scores[id] *= favour(question, card) * (1 if card.status == "active" else retired)
+            self.scores[id] *= self._favour(id) * (1 if card.status == "active" else retired)
 
     def _reach(self, id: str, gain: float, edges: list[Link]) -> None:
         self.scores[id] = self.scores.get(id, 0.0) + gain
@@ -71,7 +74,7 @@ class Traversal:
     def _seeds(self) -> dict[str, float]:
         """The best memories so far, each with what it has to pass on."""
         self._admit()
-        favoured = {id: s * favour(self._question, self.cards[id]) for id, s in self.scores.items()}
+        favoured = {id: score * self._favour(id) for id, score in self.scores.items()}
         ids = sorted(favoured, key=lambda id: (-favoured[id], id))[:_SEEDS]
         best = max(favoured.values(), default=0.0) or 1.0
         return {id: self.scores[id] * (favoured[id] / best) ** (_SHARPNESS - 1) for id in ids}
@@ -100,7 +103,7 @@ class Traversal:
             groups["mentions", name].add(id)
         for (relation, name), ids in groups.items():
             strength = _NAMED_CODE if relation == "touches" else _NAMED_ENTITY
-            for id in ids:
+            for id in ids if relation == "touches" or len(ids) <= _COMMON_ENTITY else ():
                 self._reach(id, strength / math.sqrt(len(ids)), [Link(id, relation, name)])
 
     def _along_succession(self) -> None:

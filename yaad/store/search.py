@@ -18,7 +18,7 @@ from yaad.store.sqlite import (
 )
 
 _CARD = "m.doc, m.id, m.kind, m.status, m.at, m.session, m.author"
-OVERFETCH = 4  # enough for the usual filter, which drops few
+OVERFETCH = 2  # enough for the usual filter, which drops few
 
 
 class Card(NamedTuple):
@@ -165,6 +165,10 @@ class SearchIndex:
         select = f"SELECT id, text FROM memories JOIN texts USING (doc) WHERE id {IN_ARRAY}"
         return dict(self.db.execute(select, [array(ids)]))
 
+    def records(self, ids: Iterable[str]) -> list[tuple[str, str, str]]:
+        select = f"SELECT id, text, record FROM memories JOIN texts USING (doc) WHERE id {IN_ARRAY}"
+        return self.db.execute(select, [array(ids)]).fetchall()
+
     def beside(self, ids: Collection[str], *, later: bool) -> dict[str, str]:
         """Each memory's next or previous one in the timeline of its scope and session."""
         compare, order = (">", "ASC") if later else ("<", "DESC")
@@ -199,8 +203,9 @@ class SearchIndex:
         ).lastrowid
         if entry.author:
             self.db.execute("INSERT OR IGNORE INTO authors VALUES (?)", (entry.author,))
+        stored = (doc, entry.text, entry.to_record())
+        self.db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", stored)
         if text != entry.text:
-            self.db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (doc, entry.text))
             self.db.execute("DELETE FROM vectors WHERE doc = ?", (doc,))
         words = " ".join(terms(" ".join([entry.text, *entry.tags, entry.topic or ""])))
         if known:

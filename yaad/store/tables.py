@@ -50,6 +50,15 @@ def pk(*name: str) -> int:
     return int.from_bytes(blake2b(data, digest_size=8).digest()) >> 1
 
 
+def memory_pk(memory_id: str) -> int:
+    """Reversible, so that a traversal need not scan the column of ids."""
+    return int.from_bytes(bytes.fromhex(memory_id), signed=True)
+
+
+def memory_id(key: int) -> str:
+    return key.to_bytes(8, signed=True).hex()
+
+
 @dataclass
 class Patch:
     """All the rows that some memories and files should have; any others of theirs must go.

@@ -49,6 +49,8 @@ def restore_missing(journal: Journal, cached: State) -> int:
         for id, entry in cached.entries.items():
             if entry.forgotten and said.isdisjoint({("forget", id), ("restore", id)}):
                 writer.add("forget", {"memory": id}, None)
+            if entry.state != "open" and ("advance", id) not in said:
+                writer.add("advance", {"memory": id, "state": entry.state}, None)
         for link in cached.links:
             if (link.source, link.target, link.relation) not in linked:
                 fields = {name: value for name, value in vars(link).items() if name != "source"}

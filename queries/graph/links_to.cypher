@@ -1,2 +1,0 @@
-MATCH (a:Memory)-[l:Link]->(b:Memory) WHERE b.pk IN $pks
-RETURN a.id, l.relation, b.id, l.weight, l.label

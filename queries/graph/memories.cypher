@@ -1,1 +1,0 @@
-MATCH (m:Memory) WHERE m.pk IN $pks RETURN m.id, m.text, m.record
