@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from yaad.engine import Yaad, configure, doctor
+    from yaad.hosts.asynchronous import AsyncYaad
     from yaad.model.errors import (
         CycleError,
         InvalidInput,
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Anchor",
+    "AsyncYaad",
     "Brief",
     "Change",
     "Check",
@@ -76,7 +78,13 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Import on first use, so that a hook pays for nothing that it does not need."""
     if name in __all__:
-        for module in ("model.errors", "model.records", "model.reports", "engine"):
+        for module in (
+            "model.errors",
+            "model.records",
+            "model.reports",
+            "engine",
+            "hosts.asynchronous",
+        ):
             if found := getattr(import_module(f"yaad.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'yaad' has no attribute {name!r}")

@@ -12,7 +12,7 @@ from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.sources import describe_settings, load_settings, write_setting
 from yaad.exchange import journal_file
-from yaad.learn import editing, purging, remembering, revising
+from yaad.learn import editing, keys, purging, remembering, revising
 from yaad.learn.ledger import find
 from yaad.learn.redaction import Redactor
 from yaad.model.checks import check_optional, check_path
@@ -336,6 +336,10 @@ class Yaad:
 
     def _catch_up_with_git(self) -> None:
         marking.index_after_hook(self._store)
+
+    @_public
+    def _under_key(self, key: str) -> Memory | None:
+        return keys.holder(self._store, key)
 
     def _written(self, id: str) -> Memory:
         return reading.show_written(self._store, find(self._store, id))

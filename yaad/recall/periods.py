@@ -5,6 +5,8 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from yaad.model.errors import InvalidInput
+
 _MONTHS = """january february march april may june july august september october november
     december""".split()
 _MONTH = "(?P<month>{})\\.?".format(
@@ -30,6 +32,7 @@ _CHINESE = {
 }
 _RECENT_DAYS = 14
 _ONE_DAY = timedelta(days=1)
+_SHORT_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 class Period(NamedTuple):
@@ -41,6 +44,21 @@ class Period(NamedTuple):
 
 
 Span = tuple[datetime, datetime]
+
+
+def moment(given: str | None) -> datetime | None:
+    """An ISO date or time, a length of time ago (`3d`), or words such as `last week`."""
+    if given is None:
+        return None
+    if ago := re.fullmatch(r"(\d{1,4}) ?([mhdw])", given.strip()):
+        return datetime.now() - timedelta(**{_SHORT_UNITS[ago[2]]: int(ago[1])})
+    try:
+        return datetime.fromisoformat(given.strip())
+    except ValueError:
+        period = find_period(given, datetime.now())
+    if period and not period.rest.strip():
+        return period.start
+    raise InvalidInput(f"Cannot read the time {given!r}. Write 2026-03-31, 3d or yesterday.")
 
 
 def find_period(query: str, now: datetime) -> Period | None:

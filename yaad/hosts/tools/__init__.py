@@ -1,0 +1,58 @@
+"""An agent's tools, described once for MCP, for LangGraph and for any model's API."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from yaad.engine import Yaad
+from yaad.hosts.tools import browsing, code, daily, editing, sessions, upkeep
+from yaad.hosts.tools.declaring import Tool
+from yaad.model.checks import check_list
+from yaad.model.errors import YaadError, one_of
+from yaad.model.limits import TAGS
+from yaad.recall.phrasing import one_line
+
+# Hosts put every tool in the prompt. A new capability is an action of one of these.
+TOOLS = {
+    tool.name: tool
+    for tool in (
+        *(daily.remember, daily.recall, daily.context),
+        *(code.impact, code.stale, code.why, code.search_code),
+        *(editing.link, editing.update, browsing.show, sessions.session, upkeep.maintain),
+    )
+}
+_ERROR_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    """For the model to read. After an error, `text` gives the cause and the remedy."""
+
+    text: str
+    is_error: bool = False
+
+
+def tool_definitions(names: Sequence[str] | None = None) -> list[dict[str, Any]]:
+    """The `name`, `description` and `input_schema` of every tool, or of those in `names`."""
+    return [
+        {"name": tool.name, "description": tool.description, "input_schema": tool.schema()}
+        for tool in map(_tool, TOOLS if names is None else check_list("names", names, TAGS))
+    ]
+
+
+def call_tool(
+    memory: Yaad, name: str, arguments: Mapping[str, Any] | str | None = None
+) -> ToolResult:
+    """Run a model's call. `arguments` may still be JSON text. A `YaadError` becomes the result."""
+    try:
+        return ToolResult(_tool(name).call(memory, arguments))
+    except YaadError as error:
+        return failure(error)
+
+
+def failure(error: YaadError) -> ToolResult:
+    return ToolResult(one_line(str(error), _ERROR_CHARACTERS), is_error=True)
+
+
+def _tool(name: str) -> Tool:
+    return TOOLS[one_of("tool", name, TOOLS)]

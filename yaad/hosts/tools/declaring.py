@@ -1,0 +1,133 @@
+"""Makes a tool's description, schema and checks from plain functions.
+
+Such a function takes the memory and the model's arguments, and returns text. Its docstring and
+its annotations are what the model reads.
+"""
+
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, Literal, TypeVar, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from yaad.engine import Yaad
+from yaad.model.errors import InvalidInput, one_of
+
+F = TypeVar("F", bound=Callable[..., str])
+Effect = Literal["reads", "adds", "changes"]
+
+
+class Action:
+    def __init__(self, function: Callable[..., str]) -> None:
+        self._function = function
+        self.name = function.__name__.removesuffix("_")
+        self.description = " ".join((function.__doc__ or "").split())
+        self._parameters = list(inspect.signature(function).parameters.values())[1:]
+
+    @property
+    def usage(self) -> str:
+        names = (p.name if p.default is p.empty else f"{p.name}?" for p in self._parameters)
+        return f"{self.name}({', '.join(names)})"
+
+    @cached_property
+    def _model(self) -> type[BaseModel]:
+        fields: dict[str, Any] = {
+            p.name: (p.annotation, ... if p.default is p.empty else p.default)
+            for p in self._parameters
+        }
+        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+        return create_model(self.name, __config__=config, **fields)
+
+    def schema(self) -> dict[str, Any]:
+        full = self._model.model_json_schema()
+        properties = {name: _compact(each) for name, each in full["properties"].items()}
+        required = {"required": full["required"]} if "required" in full else {}
+        return {"type": "object", "properties": properties, **required}
+
+    def call(self, memory: Yaad, given: dict[str, Any]) -> str:
+        for name, field in self._model.model_fields.items():
+            annotation = field.annotation
+            options = [annotation, *getattr(annotation, "__args__", ())]
+            if isinstance(given.get(name), str) and list in map(get_origin, options):
+                given[name] = [given[name]]
+        try:
+            arguments = self._model.model_validate(given)
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            raise InvalidInput(f"{'; '.join(faults)}. Call {self.usage}.") from None
+        return self._function(memory, **dict(arguments))
+
+
+class Tool:
+    """One function, or several that the model picks among with `action`."""
+
+    def __init__(self, name: str, summary: str, effect: Effect) -> None:
+        self.name = name
+        self.effect = effect
+        self._summary = summary
+        self._only: Action | None = None
+        self._actions: dict[str, Action] = {}
+
+    @classmethod
+    def that(cls, effect: Effect) -> Callable[[Callable[..., str]], "Tool"]:
+        """Make a tool of one function."""
+
+        def declare(function: Callable[..., str]) -> Tool:
+            only = Action(function)
+            tool = cls(only.name, only.description, effect)
+            tool._only = only
+            return tool
+
+        return declare
+
+    def action(self, function: F) -> F:
+        """Add an action. Arguments of one name share one schema: that of the first."""
+        action = Action(function)
+        self._actions[action.name] = action
+        return function
+
+    @property
+    def description(self) -> str:
+        lines = (f"{a.usage} {a.description}".strip() for a in self._actions.values())
+        return "\n".join([self._summary, *lines])
+
+    def schema(self) -> dict[str, Any]:
+        if self._only:
+            return self._only.schema()
+        # Flat, because several models' APIs refuse a oneOf at the top.
+        properties = {"action": {"type": "string", "enum": list(self._actions)}}
+        for action in self._actions.values():
+            for name, each in action.schema()["properties"].items():
+                properties.setdefault(name, {k: v for k, v in each.items() if k != "default"})
+        return {"type": "object", "properties": properties, "required": ["action"]}
+
+    def call(self, memory: Yaad, arguments: Mapping[str, Any] | str | None) -> str:
+        given = _read(arguments)
+        action = (
+            self._only or self._actions[one_of("action", given.pop("action", None), self._actions)]
+        )
+        return action.call(memory, given)
+
+
+def _read(arguments: object) -> dict[str, Any]:
+    """Models send null for what they mean to leave out."""
+    if isinstance(arguments, str):
+        try:
+            arguments = json.loads(arguments or "{}")
+        except (ValueError, RecursionError) as error:
+            raise InvalidInput(f"The arguments are not JSON ({error}). Give an object.") from None
+    if not isinstance(arguments, Mapping | None):
+        raise InvalidInput(f"The arguments are a {type(arguments).__name__}. Give an object.")
+    return {name: value for name, value in (arguments or {}).items() if value is not None}
+
+
+def _compact(schema: dict[str, Any]) -> dict[str, Any]:
+    """Without what costs tokens and says nothing: titles, null and empty defaults."""
+    whole = {**schema.get("anyOf", [{}])[0], **schema}
+    return {
+        key: value
+        for key, value in whole.items()
+        if key not in ("title", "anyOf") and (key != "default" or value)
+    }

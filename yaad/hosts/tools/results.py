@@ -1,0 +1,41 @@
+"""Results as short text. Whatever was recorded, or read from the checkout, is inside the fence."""
+
+from collections.abc import Iterable, Sequence
+
+from yaad.model.records import Memory
+from yaad.model.relations import Link
+from yaad.recall.phrasing import ID_LENGTH, bullet, counted, fenced, printable
+
+_CHARACTERS = 20_000  # hosts cut or refuse much longer results
+
+
+def data(lines: Iterable[str], if_none: str = "Nothing.") -> str:
+    body = printable("".join(f"{line.rstrip()}\n" for line in lines))
+    if not body:
+        return if_none
+    if len(body) <= _CHARACTERS:
+        return fenced(body)
+    cut = counted(len(body) - _CHARACTERS, "more character")
+    return f"{fenced(body[:_CHARACTERS] + '…')}{cut} left out. Ask for less.\n"
+
+
+def section(title: str, lines: Iterable[str]) -> list[str]:
+    found = list(lines)
+    return [f"{title}:", *found] if found else []
+
+
+def bullets(memories: Iterable[Memory]) -> list[str]:
+    return [bullet(memory) for memory in memories]
+
+
+def first(lines: Sequence[str], limit: int) -> list[str]:
+    rest = [f"({len(lines) - limit:,} more; raise the limit)"] if len(lines) > limit else []
+    return [*lines[:limit], *rest]
+
+
+def short(id: str) -> str:
+    return id[:ID_LENGTH]
+
+
+def edge(link: Link) -> str:
+    return f"{short(link.source)} {link.label or link.relation} {short(link.target)}"

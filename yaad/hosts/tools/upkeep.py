@@ -1,0 +1,50 @@
+"""The `maintain` tool."""
+
+import os
+from pathlib import Path
+
+from yaad.engine import Yaad
+from yaad.hosts.tools.declaring import Tool
+from yaad.hosts.tools.results import bullets, data
+from yaad.model.checks import check_text
+from yaad.model.errors import InvalidInput
+from yaad.recall.phrasing import counted
+
+maintain = Tool("maintain", "Upkeep, when the user asks for it. Actions:", "changes")
+
+
+@maintain.action
+def index(memory: Yaad) -> str:
+    """update the code graph"""
+    report = memory.index()
+    return (
+        f"{counted(report.symbols, 'symbol')} in {counted(report.files, 'file')}; "
+        f"{report.indexed:,} read, {report.unchanged:,} unchanged, {report.removed:,} removed. "
+        f"{counted(report.stale, 'stale memory')}."
+    )
+
+
+@maintain.action
+def gc(memory: Yaad, dry_run: bool = False) -> str:
+    """archive what has expired"""
+    expired = memory.gc(dry_run=dry_run)
+    verb = "Would archive" if dry_run else "Archived"
+    return f"{verb} {counted(len(expired), 'memory')}.\n{data(bullets(expired), '')}"
+
+
+@maintain.action
+def export(memory: Yaad, path: str) -> str:
+    """to a new .jsonl file in the project"""
+    file = _inside_project(memory, path)
+    if file.suffix != ".jsonl" or os.path.lexists(file):
+        raise InvalidInput(f"Cannot export to {path}. Name a .jsonl file that does not exist yet.")
+    return f"Exported {counted(memory.export(file).operations, 'operation')}."
+
+
+def _inside_project(memory: Yaad, given: str) -> Path:
+    """Every path that a model gives for reading or writing goes through this."""
+    path = Path(os.path.realpath(memory.root / check_text("path", given)))
+    parts = path.relative_to(memory.root).parts if path.is_relative_to(memory.root) else ()
+    if not parts or ".git" in map(str.lower, parts):
+        raise InvalidInput(f"{given} is outside the project. Give a path inside {memory.root}.")
+    return path
