@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from yaad.hosts.tools.results import line
 from yaad.model.checks import check_list
 from yaad.model.limits import BATCH_NOTES, check_count
 from yaad.model.records import Memory, Recall
 from yaad.model.words import content_terms
 from yaad.recall.brief import count_tokens
-from yaad.recall.phrasing import bullet, fenced
+from yaad.recall.phrasing import fenced
 
 _LOOKS_BACK = re.compile(
     r"\b(?:last (?:time|week|month|session)|earlier|previously|yesterday|remind me|as usual"
@@ -55,7 +56,7 @@ def format_for_prompt(found: Recall | Iterable[Memory], *, budget: int = 800) ->
     check_count("The budget", budget, 10**7)
     body = ""
     for memory in (hit.memory for hit in found.hits) if isinstance(found, Recall) else found:
-        longer = f"{body}{bullet(memory).rstrip()}\n"
+        longer = f"{body}{line(memory)}\n"
         if count_tokens(fenced(longer)) <= budget:
             body = longer
     return body and fenced(body)

@@ -3,9 +3,9 @@
 from yaad.engine import Yaad
 from yaad.hosts.tools.arguments import Names
 from yaad.hosts.tools.declaring import Tool
-from yaad.hosts.tools.results import bullets, data, edge, first, section, short
+from yaad.hosts.tools.results import bullets, data, edge, first, line, section, short
 from yaad.model.limits import RESULTS, check_count
-from yaad.recall.phrasing import ago, bullet, counted, describe_anchor, labels
+from yaad.recall.phrasing import ago, counted, describe_anchor, labels
 
 show = Tool("show", "Look at what is stored. Actions:", "reads")
 
@@ -14,7 +14,7 @@ show = Tool("show", "Look at what is stored. Actions:", "reads")
 def memory(memory: Yaad, id: str) -> str:
     """in full"""
     found = memory.get(id)
-    marks = [found.kind, found.state, "pinned" if found.pinned else None, *labels(found)]
+    marks = [found.kind, "pinned" if found.pinned else None, *labels(found)]
     fields = {
         "by": f"{found.author or 'unknown'}, {ago(found.created_at)}",
         "version": found.version,
@@ -31,8 +31,7 @@ def memory(memory: Yaad, id: str) -> str:
 def history(memory: Yaad, id: str) -> str:
     """versions and successors"""
     return data(
-        f"{bullet(each).rstrip()} version {each.version}, {ago(each.updated_at)}"
-        for each in memory.history(id)
+        line(each, f"version {each.version}", ago(each.updated_at)) for each in memory.history(id)
     )
 
 
@@ -56,8 +55,7 @@ def list_(memory: Yaad, kinds: Names = None, status: str = "active", limit: int 
 def tasks(memory: Yaad, states: Names = None, limit: int = 20) -> str:
     check_count("The limit", limit, RESULTS)
     lines = [
-        bullet(task.memory).rstrip()
-        + (f" waits for {', '.join(map(short, task.waiting_for))}" if task.waiting_for else "")
+        line(task.memory, *(f"waits for {short(id)}" for id in task.waiting_for))
         for task in memory.tasks(states=states or ())
     ]
     return data(first(lines, limit), "No such tasks.")

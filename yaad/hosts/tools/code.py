@@ -8,9 +8,9 @@ from pydantic import Field
 from yaad.engine import Yaad
 from yaad.hosts.tools.arguments import Names, described
 from yaad.hosts.tools.declaring import Tool
-from yaad.hosts.tools.results import bullets, data, edge, first, section
+from yaad.hosts.tools.results import bullets, data, edge, first, line, section
 from yaad.model.records import CodeHit, Memory
-from yaad.recall.phrasing import bullet, one_line
+from yaad.recall.phrasing import one_line
 
 
 @Tool.that("reads")
@@ -25,7 +25,7 @@ def impact(
     of targets, staged or diff."""
     found = memory.impact(*targets or (), limit=limit, staged=staged, diff=diff)
     lines = [
-        *section("Memories", (f"{bullet(m.memory).rstrip()} {m.reason}" for m in found.memories)),
+        *section("Memories", (line(m.memory, m.reason) for m in found.memories)),
         *section("Files", (f"- {each.path}: {'; '.join(each.reasons)}" for each in found.files)),
         *section("Tests", (f"- {path}" for path in found.tests)),
         *section("Importers unknown", (f"- {path}" for path in found.unanalysed)),
@@ -63,12 +63,12 @@ def search_code(memory: Yaad, query: str, limit: int = 10) -> str:
 
 def _with_diffs(memory: Memory) -> str:
     diffs = [a.change.diff.rstrip() for a in memory.anchors if a.change and a.change.diff]
-    return "\n".join([bullet(memory).rstrip(), *(indent(diff, "    ") for diff in diffs)])
+    return "\n".join([line(memory), *(indent(diff, "    ") for diff in diffs)])
 
 
 def _code_hit(hit: CodeHit) -> str:
     details = [one_line(text, 200) for text in (hit.signature or hit.snippet, hit.doc) if text]
     for title, names in (("called by", hit.callers), ("calls", hit.callees)):
         details += [f"{title} {', '.join(names)}"] if names else []
-    details += [line.rstrip() for line in bullets(hit.memories)]
+    details += bullets(hit.memories)
     return "\n  ".join([f"{hit.path}:{hit.line} {hit.name} ({hit.kind})", *details])

@@ -5,9 +5,8 @@ from typing import Annotated
 from yaad.engine import Yaad
 from yaad.hosts.tools.arguments import About, Names, described
 from yaad.hosts.tools.declaring import Tool
-from yaad.hosts.tools.results import data, edge, short
+from yaad.hosts.tools.results import data, edge, line, short
 from yaad.model.records import Memory
-from yaad.recall.phrasing import bullet
 
 _RELATIONS = (
     "led_to, caused_by, supersedes, part_of, depends_on, contradicts, relates_to or your own"
@@ -86,4 +85,4 @@ def restore(memory: Yaad, id: str) -> str:
 
 
 def _done(what: str, memory: Memory) -> str:
-    return f"{what}.\n{data([bullet(memory)])}"
+    return f"{what}.\n{data([line(memory)])}"

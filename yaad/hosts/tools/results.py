@@ -10,7 +10,7 @@ _CHARACTERS = 20_000  # hosts cut or refuse much longer results
 
 
 def data(lines: Iterable[str], if_none: str = "Nothing.") -> str:
-    body = printable("".join(f"{line.rstrip()}\n" for line in lines))
+    body = printable("".join(f"{each}\n" for each in lines if each))
     if not body:
         return if_none
     if len(body) <= _CHARACTERS:
@@ -24,8 +24,17 @@ def section(title: str, lines: Iterable[str]) -> list[str]:
     return [f"{title}:", *found] if found else []
 
 
+def line(memory: Memory, *more: str) -> str:
+    """A bullet with the kind, which no heading gives here; or with who spoke or what was done."""
+    what = [memory.kind]
+    if memory.kind == "event":
+        details = (memory.role, memory.metadata.get("action"), memory.metadata.get("outcome"))
+        what += [str(each) for each in details if each]
+    return bullet(memory, " ".join(what), *more).rstrip()
+
+
 def bullets(memories: Iterable[Memory]) -> list[str]:
-    return [bullet(memory) for memory in memories]
+    return [line(memory) for memory in memories]
 
 
 def first(lines: Sequence[str], limit: int) -> list[str]:

@@ -6,7 +6,7 @@ from yaad.engine import Yaad
 from yaad.hosts.tools.arguments import Names, among, described
 from yaad.hosts.tools.declaring import Tool
 from yaad.hosts.tools.results import bullets, data, section, short
-from yaad.model.kinds import ROLES
+from yaad.model.kinds import OUTCOMES, ROLES
 from yaad.model.records import Session
 from yaad.recall.phrasing import ago, counted, one_line
 
@@ -28,7 +28,7 @@ def observe(
     text: str,
     role: Annotated[str | None, among(ROLES)] = None,
     activity: Annotated[str | None, described("edit, read, run...")] = None,
-    outcome: Annotated[str | None, among(("success", "failure"))] = None,
+    outcome: Annotated[str | None, among(OUTCOMES)] = None,
     files: Names = None,
 ) -> str:
     """a turn or an event"""
