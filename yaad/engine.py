@@ -13,6 +13,7 @@ from yaad.config.locations import locate
 from yaad.config.sources import describe_settings, load_settings, write_setting
 from yaad.exchange import journal_file
 from yaad.learn import editing, observing, purging, remembering, revising, sessions
+from yaad.learn.keys import holder
 from yaad.learn.ledger import find
 from yaad.learn.redaction import Redactor
 from yaad.learn.sessions import session_name
@@ -398,6 +399,10 @@ class Yaad:
 
     def _catch_up_with_git(self) -> None:
         marking.index_after_hook(self._store)
+
+    @_public
+    def _under_key(self, key: str) -> Memory | None:
+        return holder(self._store, key)
 
     def _written(self, id: str) -> Memory:
         return reading.show_written(self._store, find(self._store, id))
