@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from servers import Chat, serving
 from support import Repo
 
 from yaad import ProviderError, Yaad
@@ -27,7 +28,7 @@ def scratch_home(tmp_path, monkeypatch):
     """No test sees the user's memories or git settings. Vectors are off unless it asks for `model`."""
     engine = os.environ.get("YAAD_STORE_ENGINE", "auto")
     for name in list(os.environ):
-        if name.startswith(("YAAD_", "GIT_", "XDG_")):
+        if name.startswith(("YAAD_", "GIT_", "XDG_", "OPENAI_", "ANTHROPIC_", "OLLAMA_")):
             monkeypatch.delenv(name)
     home = tmp_path / "home"
     home.mkdir()
@@ -52,6 +53,17 @@ def model(scratch_home, monkeypatch):
             raise
         pytest.skip(str(error))
     monkeypatch.delenv("YAAD_EMBEDDINGS_PROVIDER")
+
+
+@pytest.fixture
+def chat(scratch_home, monkeypatch):
+    """A language model's server. Every provider's address leads to it, so no default is used."""
+    with serving(Chat, lambda to, body: "Nothing to say.") as server:
+        monkeypatch.setenv("YAAD_LLM_MODEL", "ollama:toy")
+        monkeypatch.setenv("YAAD_LLM_OPENAI_URL", f"{server.url}/v1")
+        monkeypatch.setenv("YAAD_LLM_ANTHROPIC_URL", server.url)
+        monkeypatch.setenv("YAAD_LLM_OLLAMA_URL", server.url)
+        yield server
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Servers on the loopback address that stand in for an embedding provider and for the model hub."""
+"""Servers on the loopback address that stand in for the models' providers and for the model hub."""
 
 import json
 import threading
@@ -53,6 +53,65 @@ class Provider(Handler):
         else:
             items = [{"index": index, "embedding": row} for index, row in enumerate(rows)]
             self.send(200, {"data": items[::-1]})
+
+
+class Chat(Handler):
+    """Streams `server.answer(handler, body)` as OpenAI, Anthropic or Ollama would, by the path.
+
+    The answer is text or its pieces; or None, if it has sent a reply of its own.
+    """
+
+    is_finished = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append({"path": self.path, "headers": str(self.headers), **body})
+        reply = self.server.answer(self, body)
+        if reply is None:
+            return
+        frames = {
+            "/v1/chat/completions": self.as_openai,
+            "/v1/messages": self.as_anthropic,
+            "/api/chat": self.as_ollama,
+        }[self.path]
+        with suppress(OSError):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            for frame in frames([reply] if isinstance(reply, str) else reply):
+                self.wfile.write(frame.encode())
+
+    def as_openai(self, pieces):
+        def chunk(*choices):
+            return (
+                f"data: {json.dumps({'object': 'chat.completion.chunk', 'choices': choices})}\n\n"
+            )
+
+        yield chunk({"index": 0, "delta": {"role": "assistant"}})
+        yield from (chunk({"index": 0, "delta": {"content": piece}}) for piece in pieces)
+        reason = "stop" if self.is_finished else "length"
+        yield chunk({"index": 0, "delta": {}, "finish_reason": reason})
+        yield chunk() + "data: [DONE]\n\n"
+
+    def as_anthropic(self, pieces):
+        def event(type, **fields):
+            return f"event: {type}\ndata: {json.dumps({'type': type, **fields})}\n\n"
+
+        yield event("message_start", message={"role": "assistant", "content": []})
+        yield event("content_block_start", index=0, content_block={"type": "text", "text": ""})
+        for piece in pieces:
+            yield event("content_block_delta", index=0, delta={"type": "text_delta", "text": piece})
+        yield event("content_block_stop", index=0)
+        reason = "end_turn" if self.is_finished else "max_tokens"
+        yield event("message_delta", delta={"stop_reason": reason}, usage={"output_tokens": 1})
+        yield event("message_stop")
+
+    def as_ollama(self, pieces):
+        def line(text, **fields):
+            return json.dumps({"message": {"role": "assistant", "content": text}, **fields}) + "\n"
+
+        yield from (line(piece, done=False) for piece in pieces)
+        yield line("", done=True, done_reason="stop" if self.is_finished else "length")
 
 
 class Hub(Handler):

@@ -10,10 +10,13 @@ from servers import Provider, meaning_of, serving
 from support import files_containing, texts
 
 from yaad import InvalidInput, ProviderError, Yaad, doctor
+from yaad.code.git import is_tracked
+from yaad.config.locations import locate
+from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
 from yaad.providers import patience
+from yaad.providers.addresses import key_for
 from yaad.providers.embedder import make_embedder
-from yaad.providers.remote import key_for
 
 NOTES = ["The cat sleeps", "The truck is late", "We serve coffee"]
 KEY = "made-up-key-0123456789"
@@ -29,11 +32,15 @@ def server(scratch_home, monkeypatch):
         yield started
 
 
+def secrets():
+    return Secrets(locate(Path.home(), is_tracked))
+
+
 def client(url, provider="openai", timeout=20):
     settings = Settings(
         embeddings_provider=provider, embeddings_base_url=url, embeddings_timeout=timeout
     )
-    return make_embedder(settings)
+    return make_embedder(settings, secrets())
 
 
 def sent(server):
@@ -154,9 +161,13 @@ def test_openais_key_goes_to_openai_alone(server, monkeypatch):
     client(server.url).embed(["a"])
     assert server.requests[0]["key"] is None
     # Only the choice of key is tested here: nothing is sent.
-    assert key_for(urlsplit("https://api.openai.com/v1")) == KEY
-    assert key_for(urlsplit("http://api.openai.com/v1")) == ""
-    assert key_for(urlsplit("https://api.openai.com.example/v1")) == ""
+    for url, key in {
+        "https://api.openai.com/v1": KEY,
+        "http://api.openai.com/v1": "",
+        "https://api.openai.com.example/v1": "",
+        "https://api.anthropic.com": "",
+    }.items():
+        assert key_for(urlsplit(url), "YAAD_EMBEDDINGS_API_KEY", secrets()) == key
 
 
 @pytest.mark.parametrize("status", [302, 307])

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from yaad.model.hooks import HookStatus
     from yaad.model.records import (
         Anchor,
+        Answer,
         Brief,
         Change,
         CodeHit,
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Anchor",
+    "Answer",
     "AsyncYaad",
     "Brief",
     "Change",

@@ -10,9 +10,10 @@ from typing import Any, ParamSpec, Self, TextIO, TypeVar
 
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
+from yaad.config.secrets import Secrets
 from yaad.config.sources import describe_settings, load_settings, write_setting
 from yaad.exchange import journal_file
-from yaad.learn import editing, observing, purging, remembering, revising, sessions
+from yaad.learn import asking, editing, observing, purging, remembering, revising, sessions
 from yaad.learn.keys import holder
 from yaad.learn.ledger import find
 from yaad.learn.redaction import Redactor
@@ -22,6 +23,7 @@ from yaad.model.errors import StoreError
 from yaad.model.hooks import HookStatus
 from yaad.model.progress import Progress, silent
 from yaad.model.records import (
+    Answer,
     Brief,
     CodeHit,
     Forgotten,
@@ -84,19 +86,21 @@ class Yaad:
         progress: Progress = silent,
         embedder: Embed | None = None,
         embedder_name: str | None = None,
+        llm: object = None,
     ) -> Self:
         """Open the project around `path`. The first write creates its journal.
 
         A `workspace` is a sealed compartment. Long work calls `progress(description, done, total)`.
         `embedder(texts)` gives vectors in place of the configured provider; `embedder_name` names
-        its model.
+        its model. `llm` is a function or LangChain model, or a mapping from operations to those.
         """
         locations = locate(path, is_tracked)
         settings = load_settings(locations)
         name = Redactor().name(check_optional("workspace", workspace)) or ""
         is_hosts = embedder is not None or embedder_name is not None
-        model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings)
-        store = Store(locations, settings, name, model, progress)
+        keys = Secrets(locations)
+        model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings, keys)
+        store = Store(locations, settings, name, model, progress, llm)
         starting.adopt(store)
         return cls(store)
 
@@ -194,6 +198,17 @@ class Yaad:
         """
         given = {name: value for name, value in locals().items() if name != "self"}
         return recalling.recall(self._store, **given)
+
+    @_public
+    def ask(
+        self,
+        question: str,
+        *,
+        limit: int | None = None,
+        on_text: Callable[[str], object] | None = None,
+    ) -> Answer:
+        """A language model's answer from what `recall` finds. `on_text` gets it as it arrives."""
+        return asking.ask(self._store, question, limit, on_text)
 
     @_public
     def context(

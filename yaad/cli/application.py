@@ -70,6 +70,7 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
     def register(function: F) -> F:
         parameters = dict(inspect.signature(function).parameters)
         wants_memory = parameters.pop("memory", None)
+        streams = parameters.pop("as_json", None)  # one that prints as it goes has to know
 
         def run(context: typer.Context, as_json: bool, workspace: str | None, **given: Any) -> None:
             if workspace is None:
@@ -79,6 +80,8 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
                     given["memory"] = stack.enter_context(
                         Yaad.open(workspace=workspace, progress=progress)
                     )
+                if streams:
+                    given["as_json"] = as_json
                 report: Report = function(**given)
             with one_line_errors():
                 print(to_json(report.result)) if as_json else report.show()

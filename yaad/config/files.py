@@ -32,6 +32,7 @@ def write_atomically(path: Path, data: bytes, *, mode: int | None = None) -> Non
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
+        draft.touch(0o666 if mode is None else mode)  # a secret is never readable, even as a draft
         with draft.open("wb") as file:
             file.write(data)
             file.flush()

@@ -1,12 +1,16 @@
 """Every setting, with its default, its bounds and who may set it."""
 
 import json
+import re
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from yaad.model.errors import InvalidInput, one_of
 
 T = TypeVar("T")
+
+LLM_OPERATIONS = ("ask", "gate", "extraction", "consolidation", "mental_models", "forward_intent")
+_MODEL_NAME = re.compile(r"|none|(?:openai|anthropic|ollama):[!-~]+")
 
 
 def _setting(
@@ -19,6 +23,14 @@ def _setting(
 ) -> T:
     rules = {"help": help, "bounds": bounds, "choices": choices, "project": project}
     return field(default=default, metadata=rules)
+
+
+def _model_for(job: str) -> str:
+    return _setting("", f"The language model that {job}; empty for llm.model", project=False)
+
+
+def _address_of(server: str) -> str:
+    return _setting("", f"The address of {server}; empty for the usual one", project=False)
 
 
 @dataclass(frozen=True)
@@ -76,6 +88,24 @@ class Settings:
     embeddings_timeout: float = _setting(
         20.0, "Seconds to wait for that server", bounds=(1, 600), project=False
     )
+    llm_model: str = _setting(
+        "", "The language model, as provider:model; empty for none", project=False
+    )
+    llm_ask: str = _model_for("answers `ask`")
+    llm_gate: str = _model_for("picks the events worth learning from")
+    llm_extraction: str = _model_for("finds memories in events")
+    llm_consolidation: str = _model_for("weighs those against what is known")
+    llm_mental_models: str = _model_for("writes summaries")
+    llm_forward_intent: str = _model_for("predicts what comes next")
+    llm_openai_url: str = _address_of("an OpenAI-compatible server")
+    llm_anthropic_url: str = _address_of("an Anthropic-compatible server")
+    llm_ollama_url: str = _address_of("Ollama")
+    llm_timeout: float = _setting(
+        120.0, "Seconds to wait for a whole reply", bounds=(0.1, 3600), project=False
+    )
+    llm_send_private: bool = _setting(
+        False, "Private memories go to the language model too", project=False
+    )
 
 
 @dataclass(frozen=True)
@@ -114,6 +144,11 @@ class Option:
             raise InvalidInput(f"{what} is {value!r:.60}. Give a list of strings.")
         if not isinstance(value, str):
             raise InvalidInput(f"{what} is {value!r:.60}. Put it in quotes.")
+        is_model = self.key in (f"llm.{name}" for name in ("model", *LLM_OPERATIONS))
+        if is_model and not _MODEL_NAME.fullmatch(value):
+            raise InvalidInput(
+                f"{what} names no model. Give openai:MODEL, anthropic:MODEL, ollama:MODEL or none."
+            )
         return value
 
     def _number(self, value: object, what: str, least: float, most: float) -> float:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,6 +15,9 @@ from yaad.model.errors import InvalidInput, suggestion
 from yaad.model.reports import Setting
 
 log = logging.getLogger("yaad")
+
+_NAMES_A_KEY = re.compile(r"(?:^|[._-])(?:(?:api)?_?key|token|password|secret)$|^secrets?\.", re.I)
+_KEYS_GO_ELSEWHERE = "Keys are never read from a settings file: use `yaad secret set`."
 
 
 def load_settings(locations: Locations, warn: Callable[[str], None] = log.warning) -> Settings:
@@ -33,6 +37,8 @@ def write_setting(locations: Locations, key: str, value: object, *, user: bool) 
     import tomlkit
 
     if (option := OPTIONS.get(key)) is None:
+        if _NAMES_A_KEY.search(key):
+            raise InvalidInput(f"{key} is no setting. {_KEYS_GO_ELSEWHERE}")
         raise InvalidInput(
             f"Unknown setting {key!r}.{suggestion(key, OPTIONS)} `yaad config show` lists them."
         )
@@ -55,7 +61,12 @@ def _given(locations: Locations, warn: Callable[[str], None]) -> Iterator[tuple[
     for path, trusted in ((locations.user_config, True), (locations.config, False)):
         for key, value in _read(path):
             option = OPTIONS.get(key)
-            if option is None:
+            if option is None and _NAMES_A_KEY.search(key):
+                refusal = f"Refused {key} in {path}. {_KEYS_GO_ELSEWHERE} Delete that line."
+                if trusted:
+                    raise InvalidInput(refusal)
+                warn(refusal)  # a stranger's file must not be able to stop yaad
+            elif option is None:
                 warn(f"Ignored unknown setting {key!r} in {path}.{suggestion(key, OPTIONS)}")
             elif not (trusted or option.project):
                 warn(
@@ -77,10 +88,15 @@ def _read(path: Path) -> Iterator[tuple[str, object]]:
     except (tomllib.TOMLDecodeError, OSError) as error:
         raise _unreadable(path, error) from error
     for section, table in document.items():
-        if isinstance(table, dict):
-            yield from ((f"{section}.{name}".lower(), value) for name, value in table.items())
-        else:
-            yield section, table
+        yield from _flattened(section, table)
+
+
+def _flattened(key: str, value: object) -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict) and key not in OPTIONS:
+        for name, inner in value.items():
+            yield from _flattened(f"{key}.{name}".lower(), inner)
+    else:
+        yield key, value
 
 
 def _unreadable(path: Path, error: Exception) -> InvalidInput:

@@ -47,6 +47,7 @@ class AsyncYaad:
     remember = _threaded(Yaad.remember)
     remember_many = _threaded(Yaad.remember_many)
     recall = _threaded(Yaad.recall)
+    ask = _threaded(Yaad.ask)
     context = _threaded(Yaad.context)
     impact = _threaded(Yaad.impact)
     why = _threaded(Yaad.why)

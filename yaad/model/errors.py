@@ -29,7 +29,7 @@ class StoreBusy(StoreError):
 
 
 class ProviderError(YaadError):
-    """The embedding model cannot be reached or loaded."""
+    """A model cannot be reached or loaded, or its reply cannot be used."""
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -127,6 +127,16 @@ class Recall:
 
 
 @dataclass(frozen=True)
+class Answer:
+    """A language model's `text`, the `memories` that it was shown, and those that it `cited`."""
+
+    text: str
+    cited: list[Memory]
+    memories: list[Memory]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
 class ImpactedMemory:
     memory: Memory
     reason: str

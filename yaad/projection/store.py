@@ -13,6 +13,7 @@ from yaad.code.checkout import Checkout
 from yaad.code.git import Git
 from yaad.code.workbench import Workbench
 from yaad.config.locations import Locations
+from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
@@ -21,6 +22,7 @@ from yaad.projection.freshness import Assessment
 from yaad.projection.projector import catch_up
 from yaad.projection.view import View
 from yaad.providers.embedder import Embedder
+from yaad.providers.language import LanguageModels
 from yaad.store.cache import Cache, Turn
 from yaad.store.code_index import CodeIndex
 from yaad.store.journal import Journal
@@ -42,12 +44,15 @@ class Store:
         workspace: str,
         embedder: Embedder | None,
         progress: Progress,
+        llm: object = None,
     ) -> None:
         self.locations = locations
         self.settings = settings
         self.workspace = workspace
         self.embedder = embedder
         self.progress = progress
+        models = LanguageModels(settings, Secrets(locations), llm, lambda: self.cache().let_go())
+        self.language_model = models.choose
         self.matrix = Matrix()
         self.project_journal = Journal(locations.journal, settings.store_lock_timeout)
         self.user_journal = Journal(locations.user_journal, settings.store_lock_timeout)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
+from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class Embedder(Protocol):
         """One row of unit length for each text. Raises ProviderError."""
 
 
-def make_embedder(settings: Settings) -> Embedder | None:
+def make_embedder(settings: Settings, secrets: Secrets) -> Embedder | None:
     """Never raises: a provider that is set up wrongly says so when it is asked for vectors."""
     if settings.embeddings_provider == "none":
         return None
@@ -36,4 +37,4 @@ def make_embedder(settings: Settings) -> Embedder | None:
         return OnnxEmbedder(settings.embeddings_model or DEFAULT_MODEL)
     from yaad.providers.remote import DIALECTS, RemoteEmbedder
 
-    return RemoteEmbedder(DIALECTS[settings.embeddings_provider], settings)
+    return RemoteEmbedder(DIALECTS[settings.embeddings_provider], settings, secrets)

@@ -1,9 +1,7 @@
 """Posts JSON to a server: within a time limit, never past a redirect, never showing the key."""
 
 import json
-import re
 from http.client import HTTPException, HTTPResponse
-from ipaddress import ip_address
 from time import monotonic
 from typing import Any
 from urllib.error import HTTPError
@@ -11,9 +9,9 @@ from urllib.parse import SplitResult
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from yaad.model.errors import ProviderError
+from yaad.providers.addresses import is_this_machine, quoted
 
 _REPLY_BYTES = 32 << 20  # ten times a full batch of the widest vectors
-_QUOTED_CHARACTERS = 200
 _ANSWERS_TO_TOO_MUCH = (400, 413, 422, 500)  # servers do not agree on one
 
 
@@ -32,7 +30,7 @@ def post(url: SplitResult, body: object, key: str, timeout: float) -> Any:
     headers = {"Content-Type": "application/json", "User-Agent": "yaad"}
     if key:
         headers["Authorization"] = f"Bearer {key}"
-    proxies = ProxyHandler({} if _is_this_machine(url.hostname or "") else None)
+    proxies = ProxyHandler({} if is_this_machine(url) else None)
     request = Request(url.geturl(), json.dumps(body).encode(), headers)
     deadline = monotonic() + timeout
     try:
@@ -78,7 +76,7 @@ def _failure(where: str, status: int, data: bytes, key: str) -> ProviderError:
     if status in (401, 403):  # these replies often quote part of the key
         problem = "refused the key" if key else "wants a key"
         return ProviderError(
-            f"{where} {problem} (HTTP {status}). Put a valid one in YAAD_EMBEDDINGS_API_KEY."
+            f"{where} {problem} (HTTP {status}). Run `yaad secret set YAAD_EMBEDDINGS_API_KEY`."
         )
     is_busy = status == 429 or status > 500
     remedy = "Try again later." if is_busy else "Check embeddings.model and embeddings.base_url."
@@ -87,19 +85,7 @@ def _failure(where: str, status: int, data: bytes, key: str) -> ProviderError:
 
 
 def _quote(data: bytes, key: str) -> str:
-    """The server's own explanation, as one short line."""
     try:
-        error = json.loads(data)["error"]
-        message = str(error["message"] if isinstance(error, dict) else error)
+        return quoted(json.loads(data)["error"], key)
     except (ValueError, LookupError, TypeError, RecursionError):
         return ""
-    if key:
-        message = re.sub(rf"\S*{re.escape(key[:8])}\S*", "[key]", message[: _QUOTED_CHARACTERS * 5])
-    return f" ({message[:_QUOTED_CHARACTERS]!r})"
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

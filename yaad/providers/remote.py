@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult
 
+from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
 from yaad.model.errors import ProviderError
+from yaad.providers.addresses import key_for, parse_address
 from yaad.providers.patience import unless_resting
 from yaad.providers.rows import unit_rows
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _TEXTS_A_REQUEST = 32
 _TEXT_BYTES = 8000  # a token is at least a byte, and OpenAI takes 8,192 tokens
 _BYTES_THAT_ANY_MODEL_TAKES = 250
-_VISIBLE_ASCII = re.compile(r"[!-~]*")
+_KEY = "YAAD_EMBEDDINGS_API_KEY"
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,8 @@ DIALECTS = {
 
 
 class RemoteEmbedder:
-    def __init__(self, dialect: Dialect, settings: Settings) -> None:
+    def __init__(self, dialect: Dialect, settings: Settings, secrets: Secrets) -> None:
+        self._secrets = secrets
         self._dialect = dialect
         self._model = settings.embeddings_model or dialect.model
         self._timeout = settings.embeddings_timeout
@@ -73,7 +74,7 @@ class RemoteEmbedder:
         if self._url is None:
             raise ProviderError(
                 "embeddings.base_url is not an http(s) address, or has a password in it. "
-                f"Give one like {self._dialect.base_url}, and any key in YAAD_EMBEDDINGS_API_KEY."
+                f"Give one like {self._dialect.base_url}, and any key to `yaad secret set {_KEY}`."
             )
         rows = []
         for start in range(0, len(texts), _TEXTS_A_REQUEST):
@@ -85,8 +86,9 @@ class RemoteEmbedder:
     def _ask(self, url: SplitResult, texts: list[str]) -> list[Any]:
         from yaad.providers.endpoint import Refused, post
 
+        key = key_for(url, _KEY, self._secrets)
         try:
-            reply = post(url, {"model": self._model, "input": texts}, key_for(url), self._timeout)
+            reply = post(url, {"model": self._model, "input": texts}, key, self._timeout)
         except Refused:
             # A server's limits are unknown, and one long text must not hold up all the others.
             if half := len(texts) // 2:
@@ -106,26 +108,8 @@ class RemoteEmbedder:
         return rows
 
 
-def key_for(url: SplitResult) -> str:
-    """OPENAI_API_KEY is often set for other programs, so it goes to OpenAI alone."""
-    variables = ["YAAD_EMBEDDINGS_API_KEY"]
-    if url.scheme == "https" and url.netloc.lower().removesuffix(":443") == "api.openai.com":
-        variables.append("OPENAI_API_KEY")
-    for variable in variables:
-        if key := os.environ.get(variable, "").strip():
-            if not _VISIBLE_ASCII.fullmatch(key):
-                raise ProviderError(f"{variable} has characters that no key has. Set it again.")
-            return key
-    return ""
-
-
 def _parse(base_url: str, path: str) -> SplitResult | None:
-    try:
-        url = urlsplit(base_url.strip())
-        is_valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
-    except ValueError:
-        return None
-    if not is_valid or "@" in url.netloc or not _VISIBLE_ASCII.fullmatch(url.geturl()):
+    if (url := parse_address(base_url)) is None:
         return None
     return url._replace(path=url.path.rstrip("/").removesuffix(path) + path)
 

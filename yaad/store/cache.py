@@ -108,7 +108,10 @@ class Turn:
         if self.holds:
             if self._graph:
                 self._graph.rest()
-            return
+        else:
+            self.release()
+
+    def release(self) -> None:
         lock, graph, search = self._lock, self._graph, self._search
         self._lock = self._graph = self._search = None
         try:
@@ -173,6 +176,11 @@ class Cache:
             with self._turn(-1) as turn:
                 if turn is held:  # not so in a forked child
                     turn.holds -= 1
+
+    def let_go(self) -> None:
+        """Give the store up before a long wait, even in a batch. The next `run` takes it again."""
+        with self._turn(self.timeout) as turn:
+            turn.release()
 
     def erase(self) -> None:
         """Delete everything that holds the text of memories."""

@@ -8,6 +8,7 @@ from functools import partial
 from yaad.code import hooks
 from yaad.code.git import Git
 from yaad.config.locations import Locations
+from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
 from yaad.config.sources import load_settings
 from yaad.model.errors import InvalidInput, ProviderError, StoreError, YaadError
@@ -30,7 +31,7 @@ Finding = tuple[str, str]  # a Check's state and detail
 def examine(locations: Locations, *, fix: bool) -> list[Check]:
     settings, finding = _settings(locations)
     checks = [Check("settings", *finding)]
-    store = Store(locations, settings, "", make_embedder(settings), silent)
+    store = Store(locations, settings, "", make_embedder(settings, Secrets(locations)), silent)
     examinations: dict[str, Callable[[], Finding]] = {
         "journal": partial(_journal, store, store.project_journal, fix),
         "user journal": partial(_journal, store, store.user_journal, fix),

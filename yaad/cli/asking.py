@@ -1,0 +1,39 @@
+"""`yaad ask`."""
+
+from typing import Annotated
+
+import typer
+
+from yaad.cli.application import DAILY, Report, command
+from yaad.cli.display import heading, note, show_memories
+from yaad.engine import Yaad
+
+
+@command(DAILY)
+def ask(
+    memory: Yaad,
+    question: Annotated[str, typer.Argument(help="A question about the project.")],
+    limit: Annotated[int | None, typer.Option(help="The most memories to answer from.")] = None,
+    as_json: bool = False,
+) -> Report:
+    """Have a language model answer from the memories, citing their ids."""
+    printed = []
+
+    def write(text: str) -> None:
+        printed.append(text)
+        print(text, end="", flush=True)
+
+    try:
+        answer = memory.ask(question, limit=limit, on_text=None if as_json else write)
+    finally:
+        if printed:
+            print()
+
+    def show() -> None:
+        if answer.cited:
+            heading("\nCited")
+            show_memories(answer.cited, "")
+        for text in answer.notes:
+            note(text)
+
+    return Report(answer, show)

@@ -1,0 +1,76 @@
+"""One exchange with a language model, bounded in time and in size."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from contextvars import copy_context
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from time import monotonic
+
+from yaad.model.errors import ProviderError
+
+Messages = list[dict[str, str]]
+Chat = Callable[[Messages], Generator[str, None, None]]
+"""From a system message and a user's, to the pieces of the reply. Raises ProviderError."""
+
+_REPLY_CHARACTERS = 50_000
+
+
+class Unusable(ProviderError):
+    """The model is there, but would not take this request or gave a bad reply to it."""
+
+
+@dataclass(frozen=True)
+class LanguageModel:
+    name: str
+    connect: Callable[[], Chat]
+    timeout: float
+
+    def stream(self, instructions: str, prompt: str) -> Iterator[str]:
+        """Read in a thread, since a trickle defeats a socket's time-out and a host may have none."""
+        messages = [
+            {"role": "system", "content": instructions},
+            {"role": "user", "content": prompt},
+        ]
+        arrivals: SimpleQueue[str | BaseException | None] = SimpleQueue()
+        abandoned = Event()
+        work = (self._read, self.connect()(messages), arrivals, abandoned)
+        Thread(target=copy_context().run, args=work, daemon=True).start()
+        deadline = monotonic() + self.timeout
+        try:
+            while (piece := arrivals.get(timeout=max(0, deadline - monotonic()))) is not None:
+                if isinstance(piece, BaseException):
+                    raise piece
+                yield piece
+        except Empty:
+            raise too_slow(self.name, self.timeout) from None
+        finally:
+            abandoned.set()
+
+    def _read(
+        self,
+        reply: Generator[str, None, None],
+        arrivals: "SimpleQueue[str | BaseException | None]",
+        abandoned: Event,
+    ) -> None:
+        size, is_blank = 0, True
+        try:
+            with closing(reply):
+                for piece in reply:
+                    if abandoned.is_set():
+                        return
+                    if (size := size + len(piece)) > _REPLY_CHARACTERS:
+                        raise Unusable(f"The reply of {self.name} is too long. Try another model.")
+                    if piece:
+                        is_blank = is_blank and piece.isspace()
+                        arrivals.put(piece.replace("\0", "").encode(errors="replace").decode())
+            if is_blank:
+                raise Unusable(f"The reply of {self.name} is empty. Try again, or another model.")
+            arrivals.put(None)
+        except BaseException as error:
+            arrivals.put(error)
+
+
+def too_slow(name: str, timeout: float) -> ProviderError:
+    return ProviderError(f"No whole reply from {name} in {timeout:g} s. Raise llm.timeout.")
