@@ -11,7 +11,7 @@ CREATE NODE TABLE File(pk INT64 PRIMARY KEY, path STRING, language STRING, churn
 CREATE NODE TABLE Symbol(pk INT64 PRIMARY KEY, file INT64, name STRING, kind STRING, line INT64, end_line INT64);
 CREATE NODE TABLE Position(pk INT64 PRIMARY KEY, reached STRING);
 
-CREATE REL TABLE Link(FROM Memory TO Memory, relation STRING, label STRING, weight DOUBLE);
+CREATE REL TABLE Link(FROM Memory TO Memory, relation STRING, label STRING, weight DOUBLE, inferred BOOLEAN);
 CREATE REL TABLE Follows(FROM Memory TO Memory);
 CREATE REL TABLE LearnedIn(FROM Memory TO Session);
 CREATE REL TABLE Mentions(FROM Memory TO Entity, role STRING);

@@ -17,3 +17,6 @@ CREATE TABLE handles (
 
 CREATE TABLE identity (origin TEXT NOT NULL);
 INSERT INTO identity VALUES (lower(hex(randomblob(6))));
+
+-- How far consolidation, and each sync, has come. Losing one only repeats work.
+CREATE TABLE cursors (name TEXT PRIMARY KEY, reached INTEGER NOT NULL) WITHOUT ROWID;

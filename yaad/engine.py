@@ -12,7 +12,7 @@ from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.sources import describe_settings, load_settings, write_setting
 from yaad.exchange import journal_file
-from yaad.learn import editing, observing, purging, remembering, revising, sessions
+from yaad.learn import editing, observing, purging, remembering, revising, sessions, tidying
 from yaad.learn.keys import holder
 from yaad.learn.ledger import find
 from yaad.learn.redaction import Redactor
@@ -364,7 +364,7 @@ class Yaad:
     @_public
     def gc(self, *, dry_run: bool = False) -> list[Memory]:
         """Archive the session-scope memories older than `decay.session_hours`."""
-        return reading.show_all(self._store, editing.expire(self._store, dry_run=dry_run))
+        return reading.show_all(self._store, tidying.expire(self._store, dry_run=dry_run))
 
     @_public
     def export(

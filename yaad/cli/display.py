@@ -74,4 +74,5 @@ def show_memories(memories: list[Memory], if_none: str) -> None:
 def describe_link(link: Link) -> str:
     target = short(link.target) if re.fullmatch(r"[0-9a-f]{16}", link.target) else link.target
     weight = f" (weight {link.weight:g})" if link.weight != 1 else ""
-    return f"{short(link.source)} {link.label or link.relation} {target}{weight}"
+    remark = " (inferred)" if link.inferred else weight
+    return f"{short(link.source)} {link.label or link.relation} {target}{remark}"

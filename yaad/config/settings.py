@@ -31,6 +31,9 @@ class Settings:
     memory_warm_token_budget: int = _setting(
         800, "Tokens in the brief for decisions, bugs and facts", bounds=(0, 20_000)
     )
+    memory_max_memories: int = _setting(
+        10_000, "Active memories above which yaad suggests compacting", bounds=(1, 10**9)
+    )
     search_bm25_weight: float = _setting(0.1, "Weight of matching words", bounds=(0, 10))
     search_vector_weight: float = _setting(0.1, "Weight of similar meaning", bounds=(0, 10))
     search_graph_weight: float = _setting(1.0, "Weight of the graph's edges", bounds=(0, 10))
@@ -46,6 +49,9 @@ class Settings:
     )
     decay_boost_on_access: float = _setting(
         0.2, "The most that use adds to a score, as a share of it", bounds=(0, 1)
+    )
+    decay_min_confidence: float = _setting(
+        0.1, "The confidence below which a memory is offered for review", bounds=(0, 1)
     )
     decay_session_hours: float = _setting(
         24.0, "Hours after which `gc` expires a session-scope memory", bounds=(0, 8760)

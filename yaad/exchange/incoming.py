@@ -19,6 +19,7 @@ _MICROSECONDS = range(-62_135_596_800 * 10**6, 253_402_300_800 * 10**6)  # the y
 _REQUIRED = {
     "remember": ("memory", "text"),
     "advance": ("memory", "state"),
+    "feedback": ("memory", "verdict"),
     "link": ("memory", "relation", "target"),
     "unlink": ("memory", "relation", "target"),
     **dict.fromkeys(
@@ -98,7 +99,7 @@ def _is_list_of(is_item: Callable[[object], bool], value: object) -> bool:
     return isinstance(value, list) and all(map(is_item, value))
 
 
-_NAMES = ("topic", "key", "session", "source", "label", "reason")
+_NAMES = ("topic", "key", "session", "source", "label", "reason", "note")
 _SHAPES: dict[str, Callable[[Any], bool]] = {
     "memory": _is_id,
     "target": _is_id,
@@ -106,6 +107,8 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     "relation": _is_string,
     "workspace": _is_string,
     "pinned": lambda value: isinstance(value, bool),
+    "verdict": _is_string,
+    "inferred": lambda value: isinstance(value, bool),
     "derived": lambda value: isinstance(value, bool),
     "private": lambda value: isinstance(value, bool),
     "anchors": partial(_is_list_of, _is_anchor),

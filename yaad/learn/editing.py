@@ -1,13 +1,12 @@
 """Operations on memories that already exist."""
 
-from yaad.learn.deriving import withdraw_summaries
 from yaad.learn.ledger import Ledger, find, writing
 from yaad.learn.redaction import Redactor
 from yaad.model.checks import check_text, check_weight
 from yaad.model.entry import Entry
-from yaad.model.errors import InvalidInput, NotFound
-from yaad.model.kinds import KINDS
-from yaad.model.operations import key_handle, now
+from yaad.model.errors import InvalidInput, NotFound, one_of
+from yaad.model.kinds import VERDICTS
+from yaad.model.operations import key_handle
 from yaad.model.relations import Link, make_link
 from yaad.projection.freshness import Assessment
 from yaad.projection.store import Store
@@ -20,11 +19,17 @@ def switch(store: Store, given: str, operation: str) -> str:
         entry = ledger.entry(entry.id)
         if operation == "restore":
             _check_restorable(ledger, entry)
-        is_on = entry.pinned if operation in ("pin", "unpin") else entry.forgotten
-        if is_on != (operation in ("pin", "forget")):
+        is_done = {
+            "pin": entry.pinned,
+            "unpin": not entry.pinned,
+            "forget": entry.is_turned_down,
+            "restore": not entry.forgotten,
+        }
+        if not is_done[operation]:
             ledger.add(operation, entry.id)
             if operation == "forget":
-                withdraw_summaries(ledger, entry.id)
+                ledger.withdraw_summaries(entry.id)
+                ledger.unfold(entry)
     return entry.id
 
 
@@ -38,6 +43,20 @@ def advance(store: Store, given: str, state: str) -> str:
     with writing(store, entry.scope) as ledger:
         if ledger.entry(entry.id).state != state:
             ledger.add("advance", entry.id, state=state)
+            if state == "done":
+                ledger.withdraw_summaries(entry.id)
+    return entry.id
+
+
+def feedback(store: Store, given: str, verdict: str, note: str | None) -> str:
+    """Returns the whole id."""
+    verdict = one_of("verdict", verdict, VERDICTS)
+    why = {} if note is None else {"note": Redactor().text(check_text("note", note))}
+    entry = find(store, given)
+    with writing(store, entry.scope) as ledger:
+        ledger.add("feedback", entry.id, verdict=verdict, **why)
+        if verdict != "helpful":
+            ledger.withdraw_summaries(entry.id)
     return entry.id
 
 
@@ -117,20 +136,6 @@ def unlink(store: Store, source: str, relation: str, target: str) -> Link:
             )
     store.settle()
     return each
-
-
-def expire(store: Store, *, dry_run: bool) -> list[Entry]:
-    """Archive the session-scope memories that have had their time. Pins are spared."""
-    oldest = now() - store.settings.decay_session_hours * 3600 * 10**6
-    active = store.read(lambda view: view.listing(store.workspace, ["active"], KINDS)).values()
-    expired = [e for e in active if e.scope == "session" and e.updated_at < oldest and not e.pinned]
-    if expired and not dry_run:
-        with writing(store, "session") as ledger:
-            for entry in expired:
-                ledger.add("forget", entry.id, reason="expired")
-                entry.forgotten = True
-        store.settle()
-    return expired
 
 
 def _read_link(

@@ -11,6 +11,7 @@ from yaad.model.checks import check_text
 from yaad.model.entry import Entry
 from yaad.model.errors import CycleError, InvalidInput, NotFound
 from yaad.model.fold import State, find_path
+from yaad.model.kinds import COMPACTED
 from yaad.model.relations import RELATIONS, Link
 from yaad.projection.store import Store
 from yaad.store.journal import Journal
@@ -43,6 +44,32 @@ class Ledger:
         own = (e for e in entries if e.id in ids and e.workspace == self.workspace)
         return [entry for entry in own if entry.status == "active"]
 
+    def links_of(self, memory_id: str) -> list[Link]:
+        """The links at either end of it."""
+        sources = {op.memory for op in self.writer.about([memory_id]) if op.is_link}
+        links = self.state(memory_id, *sources).links
+        return [link for link in links if memory_id in (link.source, link.target)]
+
+    def derivatives(self, origin: str) -> list[Entry]:
+        citing = (op for op in self.writer.about([origin]) if op.is_link and op.memory != origin)
+        ids = sorted({op.memory for op in citing if op.body["relation"] == "derived_from"})
+        entries = self.state(*ids).entries if ids else {}
+        return [entries[id] for id in ids if id in entries and origin in entries[id].derived_from]
+
+    def withdraw_summaries(self, origin: str) -> None:
+        """Archive yaad's summaries that quote a memory which no longer holds as quoted."""
+        for entry in self.derivatives(origin):
+            if entry.derived and entry.kind == "summary" and not entry.forgotten:
+                self.add("forget", entry.id, reason="its source changed")
+                self.unfold(entry)
+
+    def unfold(self, summary: Entry) -> None:
+        """Bring back what was compacted into a summary that is going."""
+        entries = self.state(*summary.derived_from).entries
+        for id in summary.derived_from if summary.derived else ():
+            if id in entries and entries[id].retired_because == COMPACTED:
+                self.add("restore", id)
+
     def link(self, link: Link, at: int | None = None) -> None:
         if link.source == link.target:
             raise CycleError(f"{link.source[:8]} cannot be linked to itself. Give two memories.")
@@ -51,7 +78,9 @@ class Ledger:
             _refuse_cycle(link, state.links)
             if link.relation == "supersedes":
                 _refuse_second_successor(link, state)
+                self.withdraw_summaries(link.target)
         extras = {"label": link.label or None, "weight": link.weight, "at": at}
+        extras["inferred"] = link.inferred or None
         given = {name: value for name, value in extras.items() if value is not None}
         self.add("link", link.source, relation=link.relation, target=link.target, **given)
 

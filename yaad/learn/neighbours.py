@@ -10,9 +10,9 @@ from yaad.learn.ledger import Ledger
 from yaad.learn.notes import Note
 from yaad.model import limits
 from yaad.model.errors import ProviderError
-from yaad.model.kinds import HISTORICAL_KINDS, KINDS
+from yaad.model.kinds import CLAIM_KINDS, HISTORICAL_KINDS
 from yaad.model.relations import Link
-from yaad.model.words import query_terms
+from yaad.model.words import overlap, query_terms
 from yaad.projection.store import Store
 from yaad.projection.view import View
 from yaad.store.search import Filter
@@ -20,7 +20,6 @@ from yaad.store.search import Filter
 if TYPE_CHECKING:
     from yaad.providers.embedder import Vectors
 
-_CLAIMS = [kind for kind in KINDS if kind not in HISTORICAL_KINDS]
 _NEIGHBOURS = 8
 _SIMILAR_COSINE = 0.8
 _SIMILAR_SHARE_OF_TERMS = 0.6
@@ -40,7 +39,7 @@ def neighbours(
     if note.kind in HISTORICAL_KINDS:
         return [], []
     scopes = ["user"] if note.scope == "user" else ["project", "session"]
-    only = Filter(store.workspace, kinds=_CLAIMS, scopes=scopes)
+    only = Filter(store.workspace, kinds=CLAIM_KINDS, scopes=scopes)
     terms = query_terms(note.text)[: limits.QUERY_TERMS]
     cosines = {card.id: 0.0 for card, _ in view.search.matching(terms, only, _NEIGHBOURS)}
     if store.embedder and vector is not None:
@@ -51,8 +50,7 @@ def neighbours(
     texts = view.search.texts(cosines)
 
     def is_similar(id: str) -> bool:
-        own, other = set(terms), set(query_terms(texts[id]))
-        shared = len(own & other) / max(1, len(own | other))
+        shared = overlap(note.text, texts[id])
         return cosines[id] >= _SIMILAR_COSINE or shared >= _SIMILAR_SHARE_OF_TERMS
 
     opposed = [id for id in cosines if contradicts(note.text, texts[id])]

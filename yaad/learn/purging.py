@@ -18,12 +18,10 @@ def purge(store: Store, given: str) -> Forgotten:
             return finished
         raise
     with writing(store, entry.scope) as ledger:
-        derivations = [
-            link for link in ledger.state(entry.id).links if link.relation == "derived_from"
-        ]
         purged = [entry.id]
         for id in purged:  # grows as derivatives are found
-            purged += sorted({link.source for link in derivations if link.target == id} - {*purged})
+            ledger.unfold(ledger.entry(id))
+            purged += [each.id for each in ledger.derivatives(id) if each.id not in purged]
         for id in purged:
             ledger.add("purge", id, workspace=store.workspace)
         ledger.writer.blank(purged)

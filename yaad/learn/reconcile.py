@@ -25,6 +25,7 @@ def reconcile(ledger: Ledger, note: Note) -> tuple[str, str]:
                 s.to_fields() for s in known.snapshots if s.tie in ("exact", "area")
             ]
         ledger.add("revise", known.id, note.author, **changes)
+        ledger.withdraw_summaries(known.id)
         if note.pinned and not known.pinned:
             ledger.add("pin", known.id, note.author)
         outcome = "replaced"
@@ -107,6 +108,14 @@ def _merge(ledger: Ledger, known: Entry, note: Note) -> None:
     }
     if news := {name: value for name, value in additions.items() if value}:
         ledger.add("repeat", known.id, note.author, **news)
+    echo(ledger, known, note.role)
+
+
+def echo(ledger: Ledger, known: Entry, role: str | None) -> None:
+    """The user and the agent have each said it. That counts once."""
+    is_other_voice = role and known.role and role != known.role
+    if is_other_voice and all(each["what"] != "echoed" for each in known.evidence):
+        ledger.add("feedback", known.id, verdict="echoed", note=f"by the {role}")
 
 
 def _replaced(ledger: Ledger, note: Note, memory_id: str) -> list[str]:

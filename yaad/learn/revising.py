@@ -41,6 +41,8 @@ def revise(store: Store, given_id: str, arguments: Mapping[str, Any]) -> str:
             del changes["private"]  # rolling back a text must not publish it
         if any(value != _fields(current)[name] for name, value in changes.items()):
             ledger.add("revise", entry.id, **changes)
+            if "text" in changes or changes.get("private"):
+                ledger.withdraw_summaries(entry.id)
             if "text" in changes:
                 _unlink_settled_conflicts(ledger, current, changes["text"])
                 link_conflicts(ledger, entry.id, opposed)

@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
-from yaad.learn.deriving import derive
+from yaad.learn.deriving import derive, derived_note
 from yaad.learn.ledger import writing
 from yaad.learn.observing import observe
 from yaad.learn.redaction import Redactor
@@ -51,8 +51,9 @@ def end(store: Store, session: str) -> None:
     text, quoted = _summarise(record)
     if text:
         with writing(store, "project") as ledger:
-            note = {"text": text, "kind": "summary", "session": session}
-            if summary := derive(ledger, SUMMARY_SOURCE + session, note, quoted):
+            given = {"text": text, "kind": "summary", "session": session}
+            note = derived_note(SUMMARY_SOURCE + session, given, quoted)
+            if summary := derive(ledger, note, quoted):
                 linked = {link.target for link in ledger.state(summary).links}
                 for entry in record.learned:
                     if entry.id not in linked and entry.scope != "user":
@@ -68,9 +69,7 @@ def _summarise(record: Record) -> tuple[str, list[Entry]]:
     asked = [event for event in turns if event.role == "user"]
     quotes = [("Asked", event) for event in asked[:1]] + [("Then", e) for e in asked[1:][-1:]]
     quotes += [("Last said", event) for event in turns if event.role != "user"][-1:]
-    attempts = {event.text.partition("\n")[0]: event for event in events if event.metadata}
-    failing = [e for e in attempts.values() if e.metadata.get("outcome") == "failure"]
-    quotes += [("Still failing", event) for event in failing[-2:]]
+    quotes += [("Still failing", event) for event in record.still_failing[-2:]]
     if not quotes:
         quotes = [("Last did", event) for event in events[-1:]]
 

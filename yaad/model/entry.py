@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from yaad.model.operations import compact_json
+from yaad.model.kinds import SUMMARY_SOURCE
+from yaad.model.operations import compact_json, to_datetime
 
 DEFAULT_CONFIDENCE = 0.8
+DERIVED_CONFIDENCE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +76,7 @@ class Entry:
     confidence: float = DEFAULT_CONFIDENCE
     entities: dict[str, str] = field(default_factory=dict)  # name → library or concept
     snapshots: list[Snapshot] = field(default_factory=list)
+    evidence: list[dict[str, Any]] = field(default_factory=list)  # what, at, author, note
     dismissed_doubts: list[str] = field(default_factory=list)
     # What its links say of it, kept here so that showing a memory takes no traversal.
     superseded_by: list[str] = field(default_factory=list)
@@ -91,6 +94,30 @@ class Entry:
     @property
     def task_state(self) -> str | None:
         return self.state if self.kind == "task" else None
+
+    @property
+    def is_turned_down(self) -> bool:
+        return self.forgotten and not self.retired_because
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether the last word on it was that it no longer holds."""
+        said = [each["what"] for each in self.evidence if each["what"] != "contested"]
+        return bool(said) and said[-1] in ("outdated", "wrong")
+
+    @property
+    def is_unvouched(self) -> bool:
+        """Whether it is yaad's own guess, which no person has taken up."""
+        taken_up = self.pinned or self.version > 1 or self.confidence > DERIVED_CONFIDENCE
+        return self.derived and not taken_up
+
+    @property
+    def is_handover(self) -> bool:
+        return self.source == f"{SUMMARY_SOURCE}{self.session}"
+
+    def has_expired(self, moment: int) -> bool:
+        expires = self.metadata.get("expires") if self.derived else None
+        return isinstance(expires, str) and expires < to_datetime(moment).isoformat()
 
     def anchors(self) -> dict[str, list[Snapshot]]:
         """The accepted snapshots of each anchor, oldest first."""

@@ -1,18 +1,28 @@
 """State is a pure function of a set of operations: their order and repetition do not matter."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from yaad.model.entry import Entry, Snapshot
+from yaad.model.entry import DEFAULT_CONFIDENCE, DERIVED_CONFIDENCE, Entry, Snapshot
 from yaad.model.operations import Operation
 from yaad.model.relations import RELATIONS, Link
 
 FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned", "derived")
 REVISABLE_FIELDS = ("kind", "text", "tags", "topic", "metadata", "private", "entities")
-_CONFIRMATION_GAIN = 0.1
+# What each piece of evidence makes of the confidence.
+BELIEF: dict[str, Callable[[float], float]] = {
+    "confirmed": lambda was: max(was + 0.1, DEFAULT_CONFIDENCE),
+    "revised": lambda was: max(was, DEFAULT_CONFIDENCE),
+    "echoed": lambda was: was + 0.1,
+    "helpful": lambda was: was + 0.05,
+    "contested": lambda was: was - 0.15,
+    "outdated": lambda was: was * 0.5,
+    "wrong": lambda was: was * 0.1,
+}
+_EVIDENCE_KEPT = 20
 
 
 @dataclass
@@ -64,6 +74,8 @@ def find_path(successors: Mapping[str, Iterable[str]], start: str, goal: str) ->
 def _create(op: Operation) -> Entry:
     given = {name: op.body[name] for name in FIXED_FIELDS + REVISABLE_FIELDS if name in op.body}
     entry = Entry(id=op.memory, at=op.at, updated_at=op.at, author=op.author, **given)
+    if entry.derived:
+        entry.confidence = DERIVED_CONFIDENCE
     _accept(entry, op)
     return entry
 
@@ -83,7 +95,7 @@ def _change(entry: Entry, op: Operation, state: State) -> None:
             entry.private |= op.body.get("private", False)
             _accept(entry, op)
         case "confirm":
-            entry.confidence = min(1.0, round(entry.confidence + _CONFIRMATION_GAIN, 3))
+            _weigh(entry, "confirmed", op)
             entry.dismissed_doubts = sorted({*entry.dismissed_doubts, *op.body.get("doubts", ())})
             _accept(entry, op)
         case "pin" | "unpin":
@@ -91,6 +103,8 @@ def _change(entry: Entry, op: Operation, state: State) -> None:
         case "forget" | "restore":
             entry.forgotten = op.type == "forget"
             entry.retired_because = op.body.get("reason", "") if entry.forgotten else ""
+        case "feedback" if op.body["verdict"] in BELIEF:
+            _weigh(entry, op.body["verdict"], op, op.body.get("note"))
         case "advance":
             entry.state = op.body["state"]
 
@@ -103,8 +117,16 @@ def _revise(entry: Entry, op: Operation, state: State) -> None:
     if "anchors" in op.body:
         entry.snapshots = []
         _accept(entry, op)
+    if "text" in op.body and entry.is_disputed:
+        _weigh(entry, "revised", op)
     entry.version += 1
     entry.updated_at = op.clock
+
+
+def _weigh(entry: Entry, what: str, op: Operation, note: str | None = None) -> None:
+    entry.confidence = min(1.0, max(0.01, round(BELIEF[what](entry.confidence), 3)))
+    piece = {"what": what, "at": op.clock, "author": op.author, "note": note}
+    entry.evidence = [*entry.evidence[1 - _EVIDENCE_KEPT :], piece]
 
 
 def _accept(entry: Entry, op: Operation) -> None:
@@ -113,9 +135,9 @@ def _accept(entry: Entry, op: Operation) -> None:
         entry.snapshots = [*(kept for kept in entry.snapshots if kept != snapshot), snapshot]
 
 
-def _standing_links(ordered: list[Operation], state: State) -> list[Link]:
+def _standing_links(ordered: list[Operation], state: State) -> list[tuple[Link, Operation]]:
     """The links not withdrawn, oldest first."""
-    standing: dict[tuple[str, str, str, str], Link] = {}
+    standing: dict[tuple[str, str, str, str], tuple[Link, Operation]] = {}
     for op in ordered:
         if not op.is_link or op.body["relation"] not in RELATIONS:
             continue
@@ -127,14 +149,15 @@ def _standing_links(ordered: list[Operation], state: State) -> list[Link]:
         elif target in state.entries and (
             source in state.entries or (relation == "supersedes" and source in state.purged)
         ):
-            link = Link(source, relation, target, float(op.body.get("weight", 1)), label)
-            standing[source, relation, target, label] = link
+            weight, inferred = float(op.body.get("weight", 1)), op.body.get("inferred", False)
+            link = Link(source, relation, target, weight, label, inferred)
+            standing[source, relation, target, label] = link, op
     return list(standing.values())
 
 
-def _connect(state: State, links: list[Link]) -> None:
+def _connect(state: State, links: list[tuple[Link, Operation]]) -> None:
     successors: dict[str, dict[str, list[str]]] = {name: {} for name in RELATIONS}
-    for link in links:
+    for link, op in links:
         relation = RELATIONS[link.relation]
         if relation.acyclic:
             if find_path(successors[link.relation], link.target, link.source):
@@ -148,6 +171,8 @@ def _connect(state: State, links: list[Link]) -> None:
         if source is None:
             continue
         state.links.append(link)
+        if link.inferred:  # doubt does not travel along a guess
+            continue
         if link.relation in ("depends_on", "derived_from"):
             getattr(source, link.relation).append(target.id)
         if relation.dependant == "source":
@@ -156,6 +181,7 @@ def _connect(state: State, links: list[Link]) -> None:
             target.rests_on.append(source.id)
         elif link.relation == "contradicts":
             _oppose(source, target)
+            _weigh(target, "contested", op, f"by {source.id[:8]}")
     for entry in state.entries.values():
         rivals = [state.entries[each] for each in entry.superseded_by if each in state.entries]
         for one, other in combinations(rivals, 2):

@@ -20,5 +20,11 @@ TASK_STATES = ("in_progress", "open", "blocked", "done")  # in the order that th
 
 # These record what happened, which later changes to the code cannot refute.
 HISTORICAL_KINDS = frozenset({"event", "summary"})
+CLAIM_KINDS = tuple(kind for kind in KINDS if kind not in HISTORICAL_KINDS)
+VERDICTS = ("helpful", "outdated", "wrong")
 
+COMPACTED = "compacted"  # the reason for archiving what a summary now stands for
+MODEL_KEY = "model:"  # and its subject: the `key` of a mental model
+PROJECT_MODEL = "the project"
+OUTLOOK_KEY = "outlook"
 SUMMARY_SOURCE = "session:"  # and its name: the `source` of a session's summary

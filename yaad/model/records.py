@@ -42,6 +42,19 @@ class Anchor:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """Something that changed a memory's confidence.
+
+    `what` is `confirmed`, `revised`, `echoed`, `contested`, `helpful`, `outdated` or `wrong`.
+    """
+
+    what: str
+    at: datetime
+    author: str | None
+    note: str | None
+
+
+@dataclass(frozen=True)
 class Memory:
     """One thing that is known.
 
@@ -76,6 +89,7 @@ class Memory:
     conflicts_with: list[str]
     rests_on_stale: list[str]
     state: str | None
+    evidence: list[Evidence]
     derived: bool
     derived_from: list[str]
 
@@ -220,3 +234,46 @@ class Task:
     memory: Memory
     state: str
     waiting_for: list[str]
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    description: str
+    steps: list[str]
+    memory: Memory
+
+
+@dataclass(frozen=True)
+class Concern:
+    """`kind` is `conflict`, `stale`, `doubted`, `duplicate` or `silent`.
+
+    `remedies` maps each answer to the command that gives it.
+    """
+
+    kind: str
+    reason: str
+    memories: list[Memory]
+    remedies: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Compaction:
+    """The `text` of a summary, and the memories `folded` into it. A dry run has no `id`."""
+
+    id: str | None
+    text: str
+    folded: list[Memory]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """`user_share` is of the memories that have a role; None if none has."""
+
+    name: str
+    size: int
+    strength: float
+    user_share: float | None
+    central: Memory
+    silent: bool
+    related: list[str]

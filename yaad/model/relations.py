@@ -74,6 +74,7 @@ class Link:
     target: str
     weight: float = 1.0
     label: str = ""
+    inferred: bool = False
 
 
 def make_link(source: str, name: str, target: str, weight: float = 1.0) -> Link:

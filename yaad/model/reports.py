@@ -1,7 +1,10 @@
 """What yaad returns about a store, as opposed to about its memories."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+
+from yaad.model.records import Memory
+from yaad.model.relations import Link
 
 
 @dataclass(frozen=True)
@@ -87,3 +90,15 @@ class Setting:
     value: Any
     origin: str
     help: str
+
+
+@dataclass(frozen=True)
+class Consolidated:
+    """What a run read, and what it `added`, `retired` (of yaad's own) and inferred."""
+
+    events: int = 0
+    added: list[Memory] = field(default_factory=list)
+    retired: list[str] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    conflicts: int = 0
+    notes: list[str] = field(default_factory=list)

@@ -4,6 +4,8 @@ import math
 from typing import NamedTuple
 
 DAY = 86_400 * 10**6
+FADED = 0.5  # one half-life with no use
+WEAK = 0.3  # a little over three
 
 
 class Use(NamedTuple):

@@ -53,6 +53,12 @@ def content_terms(text: str) -> list[str]:
     return [term for term in found if term not in _STOP_TERMS and term[0] != _SIGN]
 
 
+def overlap(one: str, other: str) -> float:
+    """The share of their terms that two texts have in common."""
+    first, second = set(query_terms(one)), set(query_terms(other))
+    return len(first & second) / max(1, len(first | second))
+
+
 def _terms(text: str, *, single_characters: bool) -> Iterator[str]:
     for cjk, word, sign in _TOKEN.findall(_plain(text)):
         if word:

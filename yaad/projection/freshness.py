@@ -9,7 +9,7 @@ from yaad.code.workbench import Workbench
 from yaad.model.entry import Entry, Snapshot
 from yaad.model.kinds import HISTORICAL_KINDS
 from yaad.model.operations import digest, to_datetime
-from yaad.model.records import Anchor, Memory
+from yaad.model.records import Anchor, Evidence, Memory
 from yaad.store.code_index import Mark
 
 
@@ -53,6 +53,7 @@ class Assessment:
             conflicts_with=[r.id for r in rivals if r and r.status == entry.status == "active"],
             rests_on_stale=sorted(self.doubts(entry)),
             state=entry.task_state,
+            evidence=[Evidence(**{**e, "at": to_datetime(e["at"])}) for e in entry.evidence],
             derived=entry.derived,
             derived_from=entry.derived_from,
         )

@@ -65,7 +65,7 @@ def add_memory(
 def add_links(patch: Patch, links: Iterable[Link]) -> None:
     for link in links:
         ends = memory_pk(link.source), memory_pk(link.target)
-        patch.add("Link", *ends, link.relation, link.label, link.weight)
+        patch.add("Link", *ends, link.relation, link.label, link.weight, link.inferred)
 
 
 def add_files(patch: Patch, files: Mapping[str, IndexedFile | None]) -> None:

@@ -8,6 +8,7 @@ from yaad.code.checkout import in_area
 from yaad.model.entry import Entry
 from yaad.model.relations import Link
 from yaad.store.cache import Turn
+from yaad.store.search import Filter
 from yaad.store.tables import Row, memory_id, memory_pk, pk
 
 
@@ -35,6 +36,11 @@ class View:
     ) -> dict[str, Entry]:
         given = {"workspace": workspace, "statuses": list(statuses), "kinds": list(kinds)}
         return _entries(self.graph.run("memories_in_workspace", **given))
+
+    def newest(self, only: Filter, limit: int) -> list[Entry]:
+        cards = self.search.newest(only, limit)
+        entries = self.entries(card.id for card in cards)
+        return [entries[card.id] for card in cards]
 
     def in_session(self, workspace: str, session: str) -> list[Entry]:
         rows = self.graph.run("memories_in_session", session=pk(workspace, session))

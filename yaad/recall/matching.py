@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from yaad.model.kinds import HISTORICAL_KINDS
 from yaad.recall.question import Question
 from yaad.store.search import Card, SearchIndex
 from yaad.store.vectors import closest
@@ -19,7 +20,7 @@ _COVERAGE = 0.3
 
 _ASKED_KIND = 1.5
 _SUITED_KIND = {("how", "skill"): 1.4, ("what", "spec"): 1.15, ("what", "decision"): 1.1}
-_RAW_EVENT = 0.7  # what was concluded beats what was said on the way
+_HISTORY = 0.7  # a conclusion beats what was said on the way to it, and any summary of it
 _NAMED_AUTHOR = 1.6
 _IN_PERIOD = 1.2  # added to 1
 
@@ -86,7 +87,7 @@ def match(
 def favour(question: Question, card: Card) -> float:
     """The factor for being of the kind, by the author and from the time asked about."""
     factor = 1 + _IN_PERIOD * question.timeliness(card)
-    factor *= _RAW_EVENT if card.kind == "event" else 1
+    factor *= _HISTORY if card.kind in HISTORICAL_KINDS else 1
     suited = _SUITED_KIND.get((question.intent.name, card.kind), 1)
     factor *= _ASKED_KIND if card.kind in question.intent.kinds else suited
     return factor * (_NAMED_AUTHOR if card.author in question.authors else 1)

@@ -80,6 +80,9 @@ def labels(memory: Memory) -> list[str]:
         found.append("about another branch")
     if memory.state not in (None, "open"):
         found.append(str(memory.state).replace("_", " "))
+    said = [each.what for each in memory.evidence if each.what != "contested"]
+    if said and said[-1] in ("outdated", "wrong"):
+        found.append(f"reported {said[-1]}")
     if memory.derived:
         found.append("derived")
     if memory.scope != "project":

@@ -10,15 +10,19 @@ from yaad.code.workbench import Workbench
 from yaad.model.checks import check_kinds
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError, one_of
-from yaad.model.kinds import KINDS, STATUSES
+from yaad.model.kinds import KINDS, MODEL_KEY, PROJECT_MODEL, STATUSES
 from yaad.model.limits import DEPTH, check_count
+from yaad.model.operations import now
 from yaad.model.records import Memory, Subgraph
 from yaad.model.relations import Link
+from yaad.model.strength import Use, strength
 from yaad.projection.freshness import Assessment
 from yaad.projection.marking import mark
 from yaad.projection.store import Store
 from yaad.projection.view import View
 from yaad.store.refold import refold
+
+_VOUCHING = ("confirmed", "echoed", "helpful")
 
 
 def show_all(store: Store, listed: Sequence[Entry]) -> list[Memory]:
@@ -33,6 +37,30 @@ def show_written(store: Store, entry: Entry) -> Memory:
         return show_all(store, [entry])[0]
     except StoreError:
         return Assessment({}, None).show(entry)
+
+
+def strengths(store: Store, entries: Sequence[Entry]) -> dict[str, float]:
+    """Vouching for a memory counts as a use. A pin never fades, nor does any with decay off."""
+    uses, moment, settings = store.usage.of([entry.id for entry in entries]), now(), store.settings
+    found = {}
+    for entry in entries:
+        times, last = uses.get(entry.id, Use())
+        touches = [each["at"] for each in entry.evidence if each["what"] in _VOUCHING]
+        touches += [entry.updated_at] if entry.version > 1 else []
+        use = Use(times + len(touches), max([last, *touches]))
+        own = strength(entry.at, use, moment, settings.decay_half_life_days)
+        found[entry.id] = max(own, 1.0) if entry.pinned or not settings.decay_enabled else own
+    return found
+
+
+def derived_summaries(store: Store, key_start: str) -> list[Memory]:
+    """The mental models, or the outlook."""
+    entries = store.read(lambda view: view.listing(store.workspace, ["active"], ["summary"]))
+    keyed = [e for e in entries.values() if e.derived and (e.key or "").startswith(key_start)]
+    current = [entry for entry in keyed if not entry.has_expired(now())]
+    return show_all(
+        store, sorted(current, key=lambda e: (e.key != MODEL_KEY + PROJECT_MODEL, e.key))
+    )
 
 
 def memories(

@@ -7,7 +7,7 @@ from yaad.model import limits
 from yaad.model.checks import check_list
 from yaad.model.entry import Entry
 from yaad.model.errors import NotFound, one_of
-from yaad.model.kinds import HISTORICAL_KINDS, KINDS, SUMMARY_SOURCE, TASK_STATES
+from yaad.model.kinds import CLAIM_KINDS, HISTORICAL_KINDS, TASK_STATES
 from yaad.model.operations import to_datetime
 from yaad.model.records import Memory, Session, Task
 from yaad.projection.store import Store
@@ -31,7 +31,7 @@ class Record:
 
     @property
     def summary(self) -> Entry | None:
-        return next((e for e in self.own if e.source == SUMMARY_SOURCE + self.id), None)
+        return next((e for e in self.own if e.is_handover), None)
 
     @property
     def events(self) -> list[Entry]:
@@ -49,6 +49,12 @@ class Record:
         listed = (e.metadata.get("files") for e in changing)
         paths = [str(path) for files in listed if isinstance(files, list) for path in files]
         return list(dict.fromkeys(paths + [s.path for e in self.learned for s in e.snapshots]))
+
+    @property
+    def still_failing(self) -> list[Entry]:
+        tried = (event for event in self.events if event.metadata and not event.forgotten)
+        latest = {event.text.partition("\n")[0]: event for event in tried}
+        return [e for e in latest.values() if e.metadata.get("outcome") == "failure"]
 
     @property
     def started(self) -> int:
@@ -70,9 +76,8 @@ def read_record(store: Store, session: str) -> Record:
         own = sorted(view.in_session(store.workspace, session), key=lambda e: (e.at, e.id))
         meanwhile: list[Entry] = []
         if sitting:  # a tool call does not know the name that the host's hooks gave the session
-            claims = [kind for kind in KINDS if kind not in HISTORICAL_KINDS]
             during = Filter(
-                store.workspace, kinds=claims, since=sitting.started, until=sitting.ended
+                store.workspace, kinds=CLAIM_KINDS, since=sitting.started, until=sitting.ended
             )
             cards = view.search.newest(during, _LEARNED_AT_MOST)
             entries = view.entries(card.id for card in cards if not card.session)
@@ -113,7 +118,7 @@ def sessions(store: Store, limit: int) -> list[Session]:
 
 def replay(store: Store, session: str) -> list[Memory]:
     own = read_record(store, session).own
-    return show_all(store, [e for e in own if not e.forgotten or e.retired_because == "expired"])
+    return show_all(store, [e for e in own if not e.is_turned_down])
 
 
 def tasks(store: Store, states: Sequence[str]) -> list[Task]:

@@ -7,7 +7,7 @@ from yaad.code.checkout import in_area
 from yaad.code.git import Git
 from yaad.model import limits
 from yaad.model.entry import Entry
-from yaad.model.kinds import SUMMARY_SOURCE
+from yaad.model.kinds import OUTLOOK_KEY
 from yaad.model.operations import now
 from yaad.model.strength import DAY
 from yaad.model.words import content_terms, query_terms, terms
@@ -31,7 +31,7 @@ class Section:
     holds: Callable[[Entry, str], bool]
 
 
-_PREVIOUS = Section("Previous session", "warm", lambda entry, _: _is_handover(entry))
+_PREVIOUS = Section("Previous session", "warm", lambda entry, _: entry.is_handover)
 # A memory goes in the first section that holds it.
 SECTIONS = (
     Section("Pinned", "hot", lambda entry, _: entry.pinned),
@@ -40,10 +40,13 @@ SECTIONS = (
         "warnings",
         lambda _, freshness: freshness == "stale",
     ),
-    Section("Working memory", "hot", lambda entry, _: entry.scope == "session"),
+    Section(
+        "Working memory", "hot", lambda entry, _: entry.scope == "session" and not entry.derived
+    ),
     Section("Conventions", "hot", lambda entry, _: entry.kind in ("convention", "preference")),
     Section("Active tasks", "hot", lambda entry, _: entry.kind == "task"),
     _PREVIOUS,
+    Section("Likely next", "warm", lambda entry, _: entry.derived and entry.key == OUTLOOK_KEY),
     Section("Decisions", "warm", lambda entry, _: entry.kind == "decision"),
     Section("Bugs", "warm", lambda entry, _: entry.kind == "bug"),
     Section("Also known", "warm", lambda entry, _: True),
@@ -55,14 +58,16 @@ def queues(
 ) -> dict[str, list[tuple[Section, Entry]]]:
     """Each tier's candidates: pins and the handover, what fits the work, then each section in turn."""
     everything = assessment.entries.values()
-    handovers = (e for e in everything if _is_handover(e) and e.session != session)
+    handovers = (e for e in everything if e.is_handover and e.session != session)
     handover = max(handovers, key=lambda entry: entry.updated_at, default=None)
     over = {name for name, each in store.usage.sittings(store.workspace).items() if each.ended}
 
     def belongs(entry: Entry) -> bool:
         if entry.scope == "session" and entry.session:
             return entry.session == session if session else entry.session not in over
-        return entry.kind != "event" and entry.task_state != "done" and not _is_handover(entry)
+        if entry.derived and entry.kind == "summary":  # the others repeat what has its own place
+            return entry.key == OUTLOOK_KEY and not entry.has_expired(now())
+        return entry.kind != "event" and entry.task_state != "done" and not entry.is_disputed
 
     entries = [e for e in everything if e.pinned or e is handover or belongs(e)]
     fit = _fit_to_work(entries, git, task, handover)
@@ -87,10 +92,6 @@ def queues(
     for _, section, entry in sorted(ranked, key=lambda each: each[0]):
         found[section.tier].append((section, entry))
     return found
-
-
-def _is_handover(entry: Entry) -> bool:
-    return entry.source == f"{SUMMARY_SOURCE}{entry.session}"
 
 
 def _fit_to_work(

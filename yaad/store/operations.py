@@ -41,6 +41,17 @@ class Reader:
     def since(self, seq: int = 0) -> list[Operation]:
         return self._operations("seq > ? ORDER BY seq", seq)
 
+    def batch(self, seq: int, limit: int) -> tuple[list[Operation], int]:
+        """Some of the operations after `seq`, and the `seq` of the last of them."""
+        select = "SELECT seq, line FROM operations WHERE seq > ? ORDER BY seq LIMIT ?"
+        rows = self._rows(select, seq, limit)
+        with self._guard():
+            return [from_line(line) for _, line in rows], rows[-1][0] if rows else seq
+
+    def cursor(self, name: str) -> int:
+        rows = self._rows("SELECT reached FROM cursors WHERE name = ?", name)
+        return int(rows[0][0]) if rows else 0
+
     def under(self, handles: Iterable[str]) -> list[Operation]:
         return self._operations(
             f"seq IN (SELECT seq FROM handles WHERE handle {IN_ARRAY})", array(handles)
@@ -78,6 +89,9 @@ class Writer(Reader):
         op = Operation(random_id(), max(now(), self._clock + 1), author, self._origin, type, body)
         self._insert(op)
         return op
+
+    def set_cursor(self, name: str, reached: int) -> None:
+        self._db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (name, reached))
 
     def merge(self, operations: Sequence[Operation]) -> list[Operation]:
         """Store operations made elsewhere, and return the new ones. Tombstones win on both sides."""

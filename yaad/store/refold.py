@@ -11,7 +11,7 @@ _ACYCLIC = {name for name, relation in RELATIONS.items() if relation.acyclic}
 
 
 def refold(journal: Reader, memory_ids: Iterable[str]) -> State:
-    """The state of these memories and of all that causal links join to them.
+    """The state of these memories and of all that causal links join to them, derivatives aside.
 
     Whether a causal link stands depends on every other in its component, since it may close
     a cycle. Of a loose link's far end, only its existence and workspace matter.
@@ -24,7 +24,11 @@ def refold(journal: Reader, memory_ids: Iterable[str]) -> State:
         found = journal.about(frontier)
         operations += found
         causal = (op for op in found if op.is_link and op.body["relation"] in _ACYCLIC)
-        frontier = {end for op in causal for end in op.ends} - component
+        # Summaries cite widely, and would join everything. A cycle lies ahead of each of its links.
+        ahead = (
+            op for op in causal if op.body["relation"] != "derived_from" or op.memory in component
+        )
+        frontier = {end for op in ahead for end in op.ends} - component
     if far_ends := {end for op in operations for end in op.ends} - component:
         operations += [op for op in journal.about(far_ends) if not op.is_link]
     state = fold(operations)

@@ -125,6 +125,10 @@ class SearchIndex:
     def size(self) -> int:
         return int(self.db.execute("SELECT max(doc) FROM memories").fetchone()[0] or 0)
 
+    def count(self, workspace: str) -> int:
+        select = "SELECT count(*) FROM memories WHERE +workspace = ? AND status = 'active'"
+        return int(self.db.execute(select, (workspace,)).fetchone()[0])
+
     def frequencies(self, words: Sequence[str]) -> dict[str, int]:
         """How many memories hold each term."""
         select = f"SELECT term, doc FROM vocabulary WHERE term {IN_ARRAY}"

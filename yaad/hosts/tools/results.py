@@ -47,4 +47,5 @@ def short(id: str) -> str:
 
 
 def edge(link: Link) -> str:
-    return f"{short(link.source)} {link.label or link.relation} {short(link.target)}"
+    remark = " (inferred)" if link.inferred else ""
+    return f"{short(link.source)} {link.label or link.relation} {short(link.target)}{remark}"

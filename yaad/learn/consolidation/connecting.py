@@ -1,0 +1,97 @@
+"""Finds the conflicts that a batch write skipped, and infers a few links from shared ground."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from yaad.learn.consolidation.news import News, Plan
+from yaad.learn.ledger import Ledger
+from yaad.learn.neighbours import neighbours
+from yaad.learn.notes import make_note
+from yaad.model.entry import Entry
+from yaad.model.errors import CycleError
+from yaad.model.relations import Link
+from yaad.model.words import content_terms
+from yaad.projection.store import Store
+from yaad.projection.view import View
+from yaad.store.search import Filter
+
+# The relation that is likely between a source and a target of these kinds.
+_LIKELY = {
+    ("decision", "convention"): "led_to",
+    ("bug", "decision"): "led_to",
+    **{(kind, "spec"): "part_of" for kind in ("decision", "convention", "task")},
+}
+_PER_MEMORY = 3
+_WEIGHT = 0.5
+_COMPARED = 20
+_WORDS_BESIDE_AN_ENTITY = 2  # a library's name alone is too little to go on
+
+
+def plan(store: Store, news: News) -> list[Plan]:
+    def find(view: View) -> list[Link]:
+        links = []
+        for entry in news.claims:
+            links += [*_conflicts(store, view, entry), *_inferred(store, view, entry)]
+        return links
+
+    return [partial(_add, link) for link in store.read(find)] if news.claims else []
+
+
+def _conflicts(store: Store, view: View, entry: Entry) -> Iterator[Link]:
+    note = replace(make_note({"text": "…"}), text=entry.text, kind=entry.kind)
+    _, opposed = neighbours(store, view, note, None)
+    for other in view.entries(set(opposed) - {entry.id}).values():
+        newer, older = sorted([entry, other], key=lambda each: (each.at, each.id), reverse=True)
+        yield Link(newer.id, "contradicts", older.id)
+
+
+def _inferred(store: Store, view: View, entry: Entry) -> list[Link]:
+    kinds = [
+        other for pair in _LIKELY if entry.kind in pair for other in pair if other != entry.kind
+    ]
+    if not kinds or not (entry.snapshots or entry.entities):
+        return []
+    only = Filter(store.workspace, kinds=kinds, scopes=["project"])
+    words = content_terms(entry.text)[:50]
+    ids = {card.id for card, _ in view.search.matching(words, only, _COMPARED)}
+    ids |= view.search.cards({t.memory for t in view.ties(_paths(entry))}, only).keys()
+    scored = []
+    for other in view.entries(ids).values():
+        shared = len({*words} & {*content_terms(other.text)})
+        if score := _shared_ground(entry, other, shared):
+            for source, target in ((entry, other), (other, entry)):
+                relation = _LIKELY.get((source.kind, target.kind))
+                if relation and (relation != "led_to" or source.at <= target.at):
+                    scored.append((score, Link(source.id, relation, target.id, _WEIGHT, "", True)))
+    return [link for _, link in sorted(scored, reverse=True)[:_PER_MEMORY]]
+
+
+def _paths(entry: Entry) -> set[str]:
+    return {each.path for each in entry.snapshots if each.tie != "area"}
+
+
+def _shared_ground(one: Entry, other: Entry, words: int) -> int:
+    """How good the reason to link them is; 0 for none."""
+    symbols = [{(s.path, s.symbol) for s in each.snapshots if s.symbol} for each in (one, other)]
+    if symbols[0] & symbols[1]:
+        return 10 + words
+    if _paths(one) & _paths(other) and (words or not (symbols[0] or symbols[1])):
+        return 5 + words
+    is_alike = one.entities.keys() & other.entities.keys() and words >= _WORDS_BESIDE_AN_ENTITY
+    return words if is_alike else 0
+
+
+def _add(link: Link, ledger: Ledger) -> None:
+    """Unless the two are, or ever were, linked: a link that was removed stays removed."""
+    history = [op for op in ledger.writer.about([link.source, link.target]) if op.is_link]
+    if any({*op.ends} == {link.source, link.target} for op in history):
+        return
+    guessed = [end for op in history if op.body.get("inferred") for end in op.ends]
+    if link.inferred and max(map(guessed.count, (link.source, link.target))) >= _PER_MEMORY:
+        return
+    entries = ledger.state(link.source, link.target).entries
+    if all(id in entries and entries[id].status == "active" for id in (link.source, link.target)):
+        with suppress(CycleError):
+            ledger.link(link)

@@ -1,0 +1,137 @@
+"""Events into decisions, conventions, bugs and facts: add, update, retire or nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from yaad.learn.conflicts import contradicts
+from yaad.learn.consolidation.news import News, Plan
+from yaad.learn.consolidation.statements import is_assertion, names_a_cause, sentences, statements
+from yaad.learn.deriving import derive, derived_note
+from yaad.learn.grounding import ground
+from yaad.learn.ledger import Ledger
+from yaad.learn.neighbours import link_conflicts, neighbours
+from yaad.learn.notes import Note
+from yaad.learn.reconcile import echo
+from yaad.model import limits
+from yaad.model.entry import Entry
+from yaad.model.errors import InvalidInput
+from yaad.model.operations import digest, wording_handle
+from yaad.model.relations import Link
+from yaad.model.words import content_terms, overlap, wording
+from yaad.projection.store import Store
+from yaad.projection.view import View
+from yaad.recall.phrasing import one_line
+from yaad.store.search import Filter
+
+_RECURS = 3
+# Shares of terms in common.
+_RESTATED = 0.5
+_KNOWN = 0.7
+_SAME_FAILURE = 0.8
+_COMPARED = 20
+_FEWEST_TERMS = 3
+
+
+@dataclass
+class Finding:
+    text: str
+    kind: str | None
+    origins: list[Entry]
+
+
+def plan(store: Store, news: News) -> list[Plan]:
+    found = [
+        Finding(text, kind, [event])
+        for event in news.events
+        if not event.metadata.get("action")
+        for kind, text in statements(event.text, event.role)
+    ]
+    stated = {finding.origins[0].id for finding in found}
+    others = [event for event in news.events if event.id not in stated]
+    found += store.read(lambda view: list(_recurring(store, view, others)))
+    return plan_findings(store, found)
+
+
+def plan_findings(store: Store, findings: list[Finding]) -> list[Plan]:
+    notes: list[tuple[Note, list[Entry]]] = []
+    for finding in findings:
+        last = finding.origins[-1]
+        given = {"text": finding.text, "kind": finding.kind, "role": last.role}
+        source = f"derived:{digest(finding.origins[0].id, wording(finding.text))}"
+        try:
+            note = derived_note(source, {**given, "session": last.session}, finding.origins)
+        except InvalidInput:  # nothing of it is left after redaction
+            continue
+        note.at = last.at
+        notes.append((note, finding.origins))
+    if not notes:
+        return []
+    with store.bench() as bench:
+        ground([note for note, _ in notes], bench)
+    near = store.read(lambda view: [neighbours(store, view, note, None) for note, _ in notes])
+    kept: list[str] = []
+    return [partial(_keep, *note, *each, kept) for note, each in zip(notes, near, strict=True)]
+
+
+def _keep(
+    note: Note,
+    origins: list[Entry],
+    similar: list[str],
+    opposed: list[str],
+    kept: list[str],
+    ledger: Ledger,
+) -> None:
+    """`kept` gathers this batch's additions, which the search index has yet to see."""
+    worded = {op.memory for op in ledger.writer.under([wording_handle(note.text)])}
+    ids = {*similar, *opposed, *kept, *worded}
+    known = [e for id, e in ledger.state(*ids).entries.items() if id in ids and e.kind != "event"]
+    known = [entry for entry in known if entry.workspace == ledger.workspace]
+    if any(e.id in worded and e.forgotten and not e.retired_because for e in known):
+        return  # a person has turned this down
+    known = [entry for entry in known if entry.status == "active"]
+    against = [entry for entry in known if contradicts(note.text, entry.text)]
+    for entry in known:
+        if entry not in against and overlap(entry.text, note.text) >= _KNOWN:
+            if entry.id in worded:
+                echo(ledger, entry, note.role)
+            return
+    if memory_id := derive(ledger, note, origins):
+        kept.append(memory_id)
+        for old in against:
+            if old.is_unvouched and old.at <= origins[-1].at:
+                ledger.link(Link(memory_id, "supersedes", old.id))
+        link_conflicts(ledger, memory_id, [entry.id for entry in against])
+
+
+def _recurring(store: Store, view: View, events: list[Entry]) -> Iterator[Finding]:
+    """What was stated three times is a fact, and a failure seen in three sessions is a bug."""
+    only = Filter(store.workspace, kinds=["event"])
+    settled: set[str] = set()
+    for event in events:
+        if event.id in settled or not (kind := _could_recur(event)):
+            continue
+        words = content_terms(event.text)[: limits.QUERY_TERMS]
+        cards = view.search.matching(words, only, _COMPARED)
+        others = view.entries(card.id for card, _ in cards).values()
+        least = _RESTATED if kind == "fact" else _SAME_FAILURE
+        alike = [
+            e for e in others if _could_recur(e) == kind and overlap(e.text, event.text) >= least
+        ]
+        alike.sort(key=lambda entry: (entry.at, entry.id))
+        occasions = {entry.session if kind == "bug" else entry.id for entry in alike}
+        if len(occasions) >= _RECURS:
+            settled |= {entry.id for entry in alike}
+            text = max(alike, key=lambda e: sum(overlap(e.text, o.text) for o in alike)).text
+            said = text if kind == "fact" else f"Fails repeatedly: {one_line(text, 280)}"
+            yield Finding(said, kind, alike[:_RECURS])
+
+
+def _could_recur(event: Entry) -> str | None:
+    """The kind that it would become."""
+    if event.metadata.get("outcome") == "failure":
+        # A command alone says nothing of what is wrong, and tests fail in the course of any work.
+        return "bug" if names_a_cause(event.text) else None
+    is_sentence = list(sentences(event.text)) == [event.text]
+    is_telling = len(content_terms(event.text)) >= _FEWEST_TERMS and is_assertion(event.text)
+    return "fact" if is_sentence and is_telling and not event.metadata.get("action") else None

@@ -1,0 +1,62 @@
+"""Forward intent: what will probably be needed next."""
+
+from collections import Counter
+from functools import partial
+
+from yaad.learn.consolidation.news import News, Plan
+from yaad.learn.deriving import renew
+from yaad.model.entry import Entry
+from yaad.model.kinds import OUTLOOK_KEY
+from yaad.model.operations import now
+from yaad.model.strength import DAY
+from yaad.projection.code_view import CodeView
+from yaad.projection.store import Store
+from yaad.projection.view import View
+from yaad.recall.phrasing import one_line
+from yaad.recall.sessions import Record
+from yaad.store.search import Filter
+
+_LASTS = 3 * DAY
+_EVENTS_READ = 200
+_TASKS_READ = 200
+_OF_EACH = 3
+_FEWEST_COMMITS = 2
+_QUOTE_CHARACTERS = 120
+
+
+def plan(store: Store, news: News) -> list[Plan]:
+    if not (news.events or any(entry.kind == "task" for entry in news.changed)):
+        return []
+    lines, origins = store.read(partial(_predict, store))
+    if not lines:
+        return []
+    given = {"text": "\n".join(lines), "key": OUTLOOK_KEY, "scope": "session"}
+    return [partial(renew, given=given, origins=origins, expires=now() + _LASTS)]
+
+
+def _predict(store: Store, view: View) -> tuple[list[str], list[Entry]]:
+    tasks = view.newest(Filter(store.workspace, kinds=["task"], scopes=["project"]), _TASKS_READ)
+    unfinished = {task.id for task in tasks if task.state != "done"}
+    ready = [
+        task
+        for task in sorted(tasks, key=lambda task: task.state != "in_progress")
+        if task.state in ("in_progress", "open") and unfinished.isdisjoint(task.depends_on)
+    ][:_OF_EACH]
+    recent = Filter(store.workspace, kinds=["event"], since=now() - _LASTS)
+    work = Record("", None, view.newest(recent, _EVENTS_READ)[::-1], [])
+    failing = work.still_failing[-_OF_EACH:]
+    quoted = [*(("Task", task) for task in ready), *(("Failing", event) for event in failing)]
+    lines = [f"{label}: {one_line(entry.text, _QUOTE_CHARACTERS)}" for label, entry in quoted]
+
+    partners = Counter[str]()
+    for found in CodeView(view).partners(work.files).values():
+        for each in found:
+            if each.path not in work.files and each.commits >= _FEWEST_COMMITS:
+                partners[each.path] += each.commits
+    edits = [event for event in work.events if event.metadata.get("files")][-_OF_EACH:]
+    if partners:
+        paths = ", ".join(path for path, _ in partners.most_common(_OF_EACH))
+        lines.append(f"Often changed with the files lately edited: {paths}")
+    elif edits and work.files:
+        lines.append(f"Lately edited: {', '.join(work.files[-_OF_EACH:])}")
+    return lines, [*ready, *failing, *(edits if work.files else ())]

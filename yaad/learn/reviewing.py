@@ -1,0 +1,158 @@
+"""What needs a person's or an agent's judgement, and merging two memories that say one thing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+
+from yaad.learn.conflicts import contradicts
+from yaad.learn.ledger import find, writing
+from yaad.model import limits
+from yaad.model.entry import Entry
+from yaad.model.errors import CycleError, InvalidInput
+from yaad.model.kinds import CLAIM_KINDS
+from yaad.model.records import Concern
+from yaad.model.relations import Link
+from yaad.model.strength import WEAK
+from yaad.model.words import content_terms
+from yaad.projection.store import Store
+from yaad.projection.view import View
+from yaad.recall.phrasing import doubts
+from yaad.recall.reading import show_all, stale, strengths
+from yaad.store.vectors import vectors_by_text
+
+Pair = tuple[str, str]
+
+_SAME_WORDS = 0.7
+_SAME_MEANING = 0.9
+_COMPARED_BY_MEANING = 1000  # the newest, each against all
+_RAREST_TERMS = 2
+_LARGEST_BUCKET = 30
+_KEEP = {
+    "still true": "yaad confirm {0}",
+    "reword": "yaad revise {0} TEXT",
+    "forget": "yaad forget {0}",
+}
+_REMEDIES = {
+    "conflict": {
+        "keep the first": "yaad link {0} supersedes {1}",
+        "keep the second": "yaad link {1} supersedes {0}",
+        "both hold": "yaad unlink {0} contradicts {1}",
+    },
+    "duplicate": {
+        "keep the first": "yaad merge {0} {1}",
+        "keep the second": "yaad merge {1} {0}",
+        "both hold": "yaad link {0} relates_to {1}",
+    },
+    **dict.fromkeys(("stale", "doubted", "silent"), _KEEP),
+}
+
+
+def review(store: Store, limit: int) -> list[Concern]:
+    """The most pressing first. Of a pair, the newer comes first."""
+    limits.check_count("The limit", limit, limits.RESULTS)
+    entries = store.read(lambda view: view.listing(store.workspace, ["active"], CLAIM_KINDS))
+    found: list[tuple[str, str, tuple[str, ...]]] = []
+    pairs = {
+        _ordered(entries, id, o) for id, e in entries.items() for o in e.contradicts if o in entries
+    }
+    found += [("conflict", "They seem to contradict each other", pair) for pair in sorted(pairs)]
+    outrun = [memory for memory in stale(store, diffs=False) if memory.freshness == "stale"]
+    found += [("stale", "; ".join(doubts(m)), (m.id,)) for m in outrun if m.id in entries]
+    least = store.settings.decay_min_confidence
+    for id, entry in entries.items():
+        if entry.is_disputed or entry.confidence < least:
+            last = entry.evidence[-1] if entry.evidence else {}
+            said = ": ".join(filter(None, [last.get("what"), last.get("note")])) or "no evidence"
+            found.append(("doubted", f"Confidence {entry.confidence:.2f} ({said})", (id,)))
+    alike = store.read(lambda view: _duplicates(store, view, entries))
+    found += [("duplicate", "They seem to say the same", pair) for pair in alike]
+    raised = {id for _, _, ids in found for id in ids}
+    # The brief shows rules without anyone asking, and the code vouches for what is anchored.
+    quiet = [
+        entry
+        for entry in entries.values()
+        if entry.kind not in ("convention", "preference") and entry.task_state != "done"
+        if not entry.snapshots and entry.id not in raised
+    ]
+    weak = sorted((s, id) for id, s in strengths(store, quiet).items() if s < WEAK)
+    found += [("silent", "Not recalled or confirmed for months", (id,)) for _, id in weak]
+
+    found = found[:limit]
+    shown = {m.id: m for m in show_all(store, [entries[id] for *_, ids in found for id in ids])}
+    return [
+        Concern(
+            kind,
+            reason,
+            [shown[id] for id in ids],
+            {name: run.format(*(id[:8] for id in ids)) for name, run in _REMEDIES[kind].items()},
+        )
+        for kind, reason, ids in found
+    ]
+
+
+def merge(store: Store, keep: str, other: str) -> str:
+    """`keep` supersedes `other`, and gains its tags, anchors, pin and links. Returns the whole id."""
+    kept, merged = find(store, keep), find(store, other)
+    if kept.scope != merged.scope or {kept.status, merged.status} != {"active"}:
+        raise InvalidInput("Only active memories of one scope can be merged. Give two such.")
+    with writing(store, kept.scope) as ledger:
+        ledger.link(Link(kept.id, "supersedes", merged.id))
+        anchors = [each.to_fields() for each in merged.snapshots]
+        ledger.add("repeat", kept.id, tags=merged.tags, anchors=anchors, pinned=merged.pinned)
+        for link in ledger.links_of(merged.id):
+            ends = [kept.id if end == merged.id else end for end in (link.source, link.target)]
+            if link.relation not in ("supersedes", "derived_from"):
+                with suppress(CycleError):
+                    ledger.link(replace(link, source=ends[0], target=ends[1]))
+    return kept.id
+
+
+def _ordered(entries: Mapping[str, Entry], one: str, other: str) -> Pair:
+    return (one, other) if (entries[one].at, one) > (entries[other].at, other) else (other, one)
+
+
+def _duplicates(store: Store, view: View, entries: Mapping[str, Entry]) -> list[Pair]:
+    words = {id: frozenset(content_terms(entry.text)) for id, entry in entries.items()}
+    candidates = {*_by_words(words), *_by_meaning(store, view, entries)}
+    pairs = set()
+    for one, other in candidates:
+        numbers = [{term for term in words[id] if term[0].isdigit()} for id in (one, other)]
+        if numbers[0] == numbers[1] and entries[one].scope == entries[other].scope:
+            pairs.add(_ordered(entries, one, other))
+    linked = [{link.source, link.target} for link in view.links({id for id, _ in pairs})]
+    settled = set(map(frozenset, linked))
+    return [
+        (newer, older)
+        for newer, older in sorted(pairs)
+        if frozenset((newer, older)) not in settled
+        and not contradicts(entries[newer].text, entries[older].text)
+    ]
+
+
+def _by_words(words: Mapping[str, frozenset[str]]) -> Iterator[Pair]:
+    """Two that share most terms nearly always share one of the rarest that are not unique."""
+    counts = Counter(term for own in words.values() for term in own)
+    buckets = defaultdict(list)
+    for id, own in words.items():
+        for _, term in sorted((counts[t], t) for t in own if counts[t] > 1)[:_RAREST_TERMS]:
+            buckets[term].append(id)
+    for ids in buckets.values():
+        for one, other in combinations(ids[:_LARGEST_BUCKET], 2):
+            if len(words[one] & words[other]) >= _SAME_WORDS * len(words[one] | words[other]):
+                yield one, other
+
+
+def _by_meaning(store: Store, view: View, entries: Mapping[str, Entry]) -> Iterator[Pair]:
+    vectors = vectors_by_text(view.search, store.embedder.name) if store.embedder else {}
+    ids = sorted(
+        (id for id in entries if entries[id].text in vectors), key=lambda i: -entries[i].at
+    )
+    if ids:
+        import numpy as np
+
+        rows = np.array([vectors[entries[id].text] for id in ids])
+        for row, one in enumerate(ids[:_COMPARED_BY_MEANING]):
+            close = np.flatnonzero(rows[row + 1 :] @ rows[row] >= _SAME_MEANING)[:_LARGEST_BUCKET]
+            yield from ((one, ids[row + 1 + offset]) for offset in close)

@@ -1,0 +1,80 @@
+"""Topics: a view of the memories by their topic, and by their tags."""
+
+from collections import Counter, defaultdict
+
+from yaad.model.checks import check_text
+from yaad.model.entry import Entry
+from yaad.model.errors import NotFound, suggestion
+from yaad.model.kinds import CLAIM_KINDS
+from yaad.model.records import Topic
+from yaad.model.strength import WEAK
+from yaad.model.words import content_terms
+from yaad.projection.store import Store
+from yaad.recall.reading import show_all, strengths
+
+_RELATED = 8
+
+
+def topics(store: Store, *, silent: bool) -> list[Topic]:
+    found = _snapshots(store, _members(store))
+    chosen = [each for each in found if each.silent or not silent]
+    return sorted(chosen, key=lambda each: (-each.strength, each.name))
+
+
+def topic(store: Store, name: str) -> Topic:
+    """Any library or name that memories mention will do as well."""
+    wanted = check_text("topic", name).casefold()
+    members = _members(store, entity=wanted)
+    if wanted not in members:
+        raise NotFound(
+            f"No memory has the topic {name!r:.60}.{suggestion(wanted, members)} "
+            "`yaad topics` lists them."
+        )
+    return _snapshots(store, {wanted: members[wanted]})[0]
+
+
+def _labels(entry: Entry) -> set[str]:
+    return {label.casefold() for label in [*entry.tags, entry.topic] if label}
+
+
+def _members(store: Store, entity: str | None = None) -> dict[str, list[Entry]]:
+    kinds = [*CLAIM_KINDS, "event"]
+    members = defaultdict(list)
+    for entry in store.read(lambda view: view.listing(store.workspace, ["active"], kinds)).values():
+        for label in _labels(entry) | (entry.entities.keys() & {entity or ""}):
+            members[label].append(entry)
+    return members
+
+
+def _snapshots(store: Store, members: dict[str, list[Entry]]) -> list[Topic]:
+    strength = strengths(store, [entry for own in members.values() for entry in own])
+    centres = show_all(store, [_centre(own) for own in members.values()])
+    found = []
+    for (name, own), central in zip(members.items(), centres, strict=True):
+        roles = Counter(entry.role for entry in own if entry.role)
+        beside = Counter(c for e in own for c in sorted({*_labels(e), *e.entities} - {name}))
+        found.append(
+            Topic(
+                name=name,
+                size=len(own),
+                strength=round(sum(strength[entry.id] for entry in own), 3),
+                user_share=roles["user"] / roles.total() if roles else None,
+                central=central,
+                silent=all(strength[entry.id] < WEAK for entry in own),
+                related=[concept for concept, _ in beside.most_common(_RELATED)],
+            )
+        )
+    return found
+
+
+def _centre(entries: list[Entry]) -> Entry:
+    """The one whose words the others use most, and that most of them rest on."""
+    words = {entry.id: content_terms(entry.text) for entry in entries}
+    counts = Counter(term for own in words.values() for term in own)
+    supports = Counter(id for entry in entries for id in entry.rests_on)
+
+    def centrality(entry: Entry) -> tuple[float, int]:
+        shared = sum(counts[term] - 1 for term in words[entry.id])
+        return shared / max(1, len(words[entry.id])) ** 0.5 + supports[entry.id], entry.at
+
+    return max(entries, key=centrality)
