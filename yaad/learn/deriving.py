@@ -46,12 +46,14 @@ def renew(
     given: Mapping[str, object],
     origins: Sequence[Entry],
     expires: int | None = None,
+    model: str | None = None,
 ) -> None:
     """Put a new summary in the place of the one with its key.
 
     It is a new memory and no new version, so that a purge takes only those that quoted the secret.
     """
     metadata = {"expires": to_datetime(expires).isoformat()} if expires else {}
+    metadata |= {"model": model} if model else {}
     given = {**given, "kind": "summary", "metadata": metadata}
     note = derived_note(f"derived:{random_id()}", given, origins)
     holders = ledger.writer.under([key_handle(note.key or "")])

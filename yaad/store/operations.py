@@ -52,6 +52,14 @@ class Reader:
         rows = self._rows("SELECT reached FROM cursors WHERE name = ?", name)
         return int(rows[0][0]) if rows else 0
 
+    def lowest_cursors(self, prefix: str, limit: int) -> list[tuple[str, int]]:
+        select = (
+            "SELECT name, reached FROM cursors WHERE name BETWEEN ? AND ? ORDER BY 2, 1 LIMIT ?"
+        )
+        return [
+            (name, reached) for name, reached in self._rows(select, prefix, f"{prefix}~", limit)
+        ]
+
     def under(self, handles: Iterable[str]) -> list[Operation]:
         return self._operations(
             f"seq IN (SELECT seq FROM handles WHERE handle {IN_ARRAY})", array(handles)
@@ -92,6 +100,9 @@ class Writer(Reader):
 
     def set_cursor(self, name: str, reached: int) -> None:
         self._db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (name, reached))
+
+    def drop_cursor(self, name: str) -> bool:
+        return self._db.execute("DELETE FROM cursors WHERE name = ?", (name,)).rowcount > 0
 
     def merge(self, operations: Sequence[Operation]) -> list[Operation]:
         """Store operations made elsewhere, and return the new ones. Tombstones win on both sides."""

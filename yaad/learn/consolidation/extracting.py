@@ -38,6 +38,7 @@ class Finding:
     text: str
     kind: str | None
     origins: list[Entry]
+    model: str | None = None
 
 
 def plan(store: Store, news: News) -> list[Plan]:
@@ -64,6 +65,7 @@ def plan_findings(store: Store, findings: list[Finding]) -> list[Plan]:
         except InvalidInput:  # nothing of it is left after redaction
             continue
         note.at = last.at
+        note.metadata = {"model": finding.model} if finding.model else {}
         notes.append((note, finding.origins))
     if not notes:
         return []
@@ -89,6 +91,9 @@ def _keep(
     known = [entry for entry in known if entry.workspace == ledger.workspace]
     if any(e.id in worded and e.forgotten and not e.retired_because for e in known):
         return  # a person has turned this down
+    earlier = (each for event in origins if note.metadata for each in ledger.derivatives(event.id))
+    if any(each.is_turned_down and each.kind != "summary" for each in earlier):
+        return  # and a model must not bring it back in other words
     known = [entry for entry in known if entry.status == "active"]
     against = [entry for entry in known if contradicts(note.text, entry.text)]
     for entry in known:

@@ -21,13 +21,15 @@ class News:
     events: list[Entry]
     claims: list[Entry]
     changed: list[Entry]
+    start: int
     reached: int
     end: int
 
 
 def read_news(store: Store, cursor: str) -> News | None:
     with store.project_journal.read() as reader:
-        operations, reached = reader.batch(reader.cursor(cursor), _BATCH_OPERATIONS)
+        start = reader.cursor(cursor)
+        operations, reached = reader.batch(start, _BATCH_OPERATIONS)
         if not operations:
             return None
         touched = {end for op in operations for end in op.ends}
@@ -40,4 +42,4 @@ def read_news(store: Store, cursor: str) -> News | None:
     # An event that expired before its turn came still counts; one that a person forgot does not.
     events = [e for e in new if e.kind == "event" and (e.status == "active" or e.retired_because)]
     claims = [e for e in new if e.kind not in HISTORICAL_KINDS and e.status == "active"]
-    return News(events, claims, changed, reached, end)
+    return News(events, claims, changed, start, reached, end)

@@ -16,7 +16,7 @@ from yaad.recall.phrasing import one_line
 from yaad.recall.sessions import Record
 from yaad.store.search import Filter
 
-_LASTS = 3 * DAY
+LASTS = 3 * DAY
 _EVENTS_READ = 200
 _TASKS_READ = 200
 _OF_EACH = 3
@@ -31,7 +31,7 @@ def plan(store: Store, news: News) -> list[Plan]:
     if not lines:
         return []
     given = {"text": "\n".join(lines), "key": OUTLOOK_KEY, "scope": "session"}
-    return [partial(renew, given=given, origins=origins, expires=now() + _LASTS)]
+    return [partial(renew, given=given, origins=origins, expires=now() + LASTS)]
 
 
 def _predict(store: Store, view: View) -> tuple[list[str], list[Entry]]:
@@ -42,7 +42,7 @@ def _predict(store: Store, view: View) -> tuple[list[str], list[Entry]]:
         for task in sorted(tasks, key=lambda task: task.state != "in_progress")
         if task.state in ("in_progress", "open") and unfinished.isdisjoint(task.depends_on)
     ][:_OF_EACH]
-    recent = Filter(store.workspace, kinds=["event"], since=now() - _LASTS)
+    recent = Filter(store.workspace, kinds=["event"], since=now() - LASTS)
     work = Record("", None, view.newest(recent, _EVENTS_READ)[::-1], [])
     failing = work.still_failing[-_OF_EACH:]
     quoted = [*(("Task", task) for task in ready), *(("Failing", event) for event in failing)]

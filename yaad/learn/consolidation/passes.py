@@ -7,6 +7,7 @@ What a batch derives is news to the next, which links it.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from yaad.config.settings import LLM_OPERATIONS
 from yaad.learn.consolidation import connecting, extracting, models, outlook, skills
 from yaad.learn.consolidation.news import News, Plan, read_news
 from yaad.learn.ledger import writing
@@ -31,8 +32,21 @@ _STEPS: tuple[Callable[[Store, News], list[Plan]], ...] = (
 def consolidate(store: Store) -> Consolidated:
     if not store.project_journal.exists():
         return Consolidated(notes=["Nothing is remembered yet."])
-    cursor = f"consolidated:{store.workspace}"
     written: list[Operation] = []
+    events = _catch_up(store, written)
+    notes = []
+    if any(store.language_model(each) for each in LLM_OPERATIONS if each != "ask"):
+        from yaad.learn.consolidation import assisted
+
+        notes = assisted.learn(store, written)
+        events += _catch_up(store, written)
+        notes += assisted.write_up(store, written)
+    return _report(store, events, written, notes)
+
+
+def _catch_up(store: Store, written: list[Operation]) -> int:
+    """The steps that need no model. Adds to `written`, and returns the count of events read."""
+    cursor = f"consolidated:{store.workspace}"
     events = 0
     with _alone(store):
         while news := read_news(store, cursor):
@@ -45,7 +59,7 @@ def consolidate(store: Store) -> Consolidated:
                 written += ledger.writer.since(before)
             events += len(news.events)
             store.progress("Consolidating", news.reached, news.end)
-    return _report(store, events, written)
+    return events
 
 
 @contextmanager
@@ -58,7 +72,7 @@ def _alone(store: Store) -> Iterator[None]:
         lock.release()
 
 
-def _report(store: Store, events: int, written: list[Operation]) -> Consolidated:
+def _report(store: Store, events: int, written: list[Operation], notes: list[str]) -> Consolidated:
     created = [op.memory for op in written if op.type == "remember"]
     with store.project_journal.read() as reader:
         entries = refold(reader, created).entries
@@ -74,7 +88,6 @@ def _report(store: Store, events: int, written: list[Operation]) -> Consolidated
     retired += [op.body["target"] for op in written if op.body.get("relation") == "supersedes"]
     conflicts = sum(op.body.get("relation") == "contradicts" for op in written)
     active = store.read(lambda view: view.search.count(store.workspace))
-    notes = []
     if active > (most := store.settings.memory_max_memories):
         notes.append(
             f"There are {active:,} memories, over {most:,}. Try `yaad gc` and `yaad compact`."

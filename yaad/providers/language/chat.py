@@ -18,7 +18,7 @@ _REPLY_CHARACTERS = 50_000
 
 
 class Unusable(ProviderError):
-    """The model is there, but would not take this request or gave a bad reply to it."""
+    """A failure for which this very request may be to blame, so that another may succeed."""
 
 
 @dataclass(frozen=True)
@@ -72,5 +72,5 @@ class LanguageModel:
             arrivals.put(error)
 
 
-def too_slow(name: str, timeout: float) -> ProviderError:
-    return ProviderError(f"No whole reply from {name} in {timeout:g} s. Raise llm.timeout.")
+def too_slow(name: str, timeout: float) -> Unusable:
+    return Unusable(f"No whole reply from {name} in {timeout:g} s. Raise llm.timeout.")

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Mapping
 from inspect import isasyncgenfunction, iscoroutinefunction
 
-from yaad.model.errors import InvalidInput, ProviderError
+from yaad.model.errors import InvalidInput
 from yaad.providers.language.chat import Chat, Messages, Unusable
 
 
@@ -23,7 +23,7 @@ def host_chat(model: object) -> Chat:
         except Unusable:
             raise
         except Exception as error:  # its message may hold the host's key, so it is not shown
-            raise ProviderError(
+            raise Unusable(
                 f"The host's model raised {type(error).__name__}. "
                 "Check the `llm` given to `Yaad.open`."
             ) from error

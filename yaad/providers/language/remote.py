@@ -11,7 +11,7 @@ from yaad.providers.language.chat import Chat, Messages, Unusable, too_slow
 from yaad.providers.language.dialects import DIALECTS, Request
 
 _NO_KEY = "no-key-is-set"  # given none, an SDK would send the one in its own variable
-_ABOUT_THE_REQUEST = (400, 413, 422)
+_ABOUT_THE_REQUEST = (400, 413, 422, 500)
 
 
 def connect(name: str, settings: Settings, secrets: Secrets) -> Chat:
@@ -47,7 +47,7 @@ def connect(name: str, settings: Settings, secrets: Secrets) -> Chat:
             return ProviderError(f"Cannot reach {where}. Start it, or check {setting}.")
         if not isinstance(status, int) or status < 300:
             if said:
-                return ProviderError(f"{where} broke off{said}. Try again later.")
+                return Unusable(f"{where} broke off{said}. Try again later.")
             return Unusable(f"{where} does not speak as {provider} does. Check {setting}.")
         if status < 400:
             return ProviderError(
