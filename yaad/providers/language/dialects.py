@@ -15,7 +15,7 @@ Reply = Generator[str, None, bool]
 """The pieces of the text, and then whether the model finished it."""
 
 _REPLY_TOKENS = 4096
-_CONTEXT_TOKENS = 8192  # Ollama silently drops what does not fit its small default
+_CONTEXT_TOKENS = 16_384  # Ollama silently drops what does not fit its small default
 
 
 @dataclass(frozen=True)

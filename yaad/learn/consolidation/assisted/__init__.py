@@ -3,9 +3,6 @@
 It is asked under no lock, and all that it writes is derived, cites its sources and can be undone.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-
 from yaad.learn.consolidation.assisted import judging, reading, writing_up
 from yaad.learn.consolidation.assisted.backlog import Run
 from yaad.model.operations import Operation

@@ -57,6 +57,8 @@ def _think(store: Store, entries: list[Entry]) -> list[Plan]:
     if verdict.action == "add":
         return []
     old = cited(model, [verdict.target or ""], known)[0]
+    if verdict.action != "nothing" and old.at > new.at:
+        return []  # the past never retires the present
     merged = None
     if verdict.action == "update":
         if not verdict.text:
@@ -69,8 +71,7 @@ def _think(store: Store, entries: list[Entry]) -> list[Plan]:
 
 
 def _alike(store: Store, new: Entry, view: View) -> list[Entry]:
-    """Only the earlier ones, so that a pair is weighed once and the past never retires the present."""
-    only = Filter(store.workspace, kinds=CLAIM_KINDS, scopes=["project"], until=new.at + 1)
+    only = Filter(store.workspace, kinds=CLAIM_KINDS, scopes=["project"])
     cards = view.search.matching(content_terms(new.text)[: limits.QUERY_TERMS], only, _COMPARED)
     return list(view.entries(card.id for card, _ in cards if card.id != new.id).values())
 

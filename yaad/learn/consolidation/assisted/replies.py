@@ -53,4 +53,4 @@ def cited(model: LanguageModel, ids: Iterable[str], shown: Sequence[Entry]) -> l
 def _record(entry: Entry) -> str:
     details = [str(entry.metadata.get(name, "")) for name in ("action", "outcome", "files")]
     remarks = [entry.kind, f"{to_datetime(entry.at):%Y-%m-%d}", entry.role, entry.task_state]
-    return record(entry.id, remarks + (details if entry.kind == "event" else []), entry.text)
+    return record(entry.id, [*remarks, *(details if entry.kind == "event" else ())], entry.text)
