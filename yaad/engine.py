@@ -13,7 +13,7 @@ from yaad.config.locations import locate
 from yaad.config.sources import describe_settings, load_settings, write_setting
 from yaad.exchange import journal_file
 from yaad.learn import editing, purging, remembering, revising
-from yaad.learn.ledger import find
+from yaad.learn.ledger import create_project_journal, find
 from yaad.learn.redaction import Redactor
 from yaad.model.checks import check_optional, check_path
 from yaad.model.errors import StoreError
@@ -333,6 +333,17 @@ class Yaad:
     def settings(self) -> list[Setting]:
         """Every setting's value, and where it comes from."""
         return describe_settings(self._store.locations)
+
+    @property
+    def _workspace(self) -> str | None:
+        return self._store.workspace or None
+
+    @_public
+    def _create_journal(self) -> bool:
+        """Whether the project had none."""
+        if is_new := not self._store.project_journal.exists():
+            create_project_journal(self._store)
+        return is_new
 
     def _catch_up_with_git(self) -> None:
         marking.index_after_hook(self._store)

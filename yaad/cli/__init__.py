@@ -1,6 +1,6 @@
 """The command line. Importing a module of commands adds them to `app`."""
 
-from yaad.cli import memories, code, curating, project, demo  # noqa: I001  (the order of --help)
+from yaad.cli import memories, code, curating, project, agents, demo  # noqa: I001  (the order of --help)
 from yaad.cli.application import app
 
-__all__ = ["app", "code", "curating", "demo", "memories", "project"]
+__all__ = ["agents", "app", "code", "curating", "demo", "memories", "project"]

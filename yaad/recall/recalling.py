@@ -135,6 +135,8 @@ def _committers(question: Question, bench: Workbench) -> list[str]:
         if bench.git.head and (log := bench.git.log(f"--max-count={_COMMITS_READ}", "--", path)):
             counts = Counter(commit.author for commit in log).most_common(3)
             authors = ", ".join(f"{author} ({count})" for author, count in counts)
-            last = f"{log[0].id[:7]} by {log[0].author}, {ago(datetime.fromtimestamp(log[0].at, UTC))}"
+            last = (
+                f"{log[0].id[:7]} by {log[0].author}, {ago(datetime.fromtimestamp(log[0].at, UTC))}"
+            )
             notes.append(one_line(f"Recent commits to {path}: {authors}. The last: {last}.", 400))
     return notes

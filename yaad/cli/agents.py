@@ -1,0 +1,37 @@
+"""Commands that connect yaad to coding agents."""
+
+from typing import Annotated
+
+import typer
+
+from yaad.cli.application import UPKEEP, Report, command
+from yaad.cli.display import note, say
+from yaad.engine import Yaad
+
+
+@command(UPKEEP)
+def setup(
+    memory: Yaad,
+    host: Annotated[
+        str, typer.Argument(help="claude, cursor, codex, gemini, vscode or claude-desktop.")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Take yaad out again.")] = False,
+) -> Report:
+    """Give a coding agent yaad's MCP server, hooks and guidance. Exits 1 if a file is skipped."""
+    from yaad.hosts.setup import set_up_host
+
+    done = set_up_host(memory, host, dry_run=dry_run, remove=remove)
+
+    def show() -> None:
+        for file in done.files:
+            say((f"{file.outcome:<11}", "bold red" if file.problem else "green"), file.path)
+            if file.problem:
+                verb = "remove" if remove else "add"
+                note(f"Left {file.path} alone: {file.problem}. Mend it, or {verb} this by hand:")
+            if file.lines and (dry_run or file.problem):
+                say(file.lines)
+        for text in ["Nothing was written."] if dry_run else done.notes:
+            note(text)
+
+    return Report(done, show, failed=any(file.problem for file in done.files))
