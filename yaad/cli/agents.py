@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import UPKEEP, Report, command
+from yaad.cli.application import AGENTS, Report, Workspace, app, command
 from yaad.cli.display import note, say
 from yaad.engine import Yaad
 
 
-@command(UPKEEP)
+@command(AGENTS)
 def setup(
     memory: Yaad,
     host: Annotated[
@@ -35,3 +35,20 @@ def setup(
             note(text)
 
     return Report(done, show, failed=any(file.problem for file in done.files))
+
+
+@app.command(rich_help_panel=AGENTS)
+def hook(
+    context: typer.Context,
+    event: Annotated[
+        str,
+        typer.Argument(help="session-start, prompt, post-tool, session-end, or a git hook's name."),
+    ],
+    host: Annotated[str, typer.Option(help="claude, cursor, codex, gemini or vscode.")] = "claude",
+    workspace: Workspace = None,
+) -> None:
+    """The entry point for agents and for git. It always exits 0."""
+    from yaad.hosts.hook import run_hook
+
+    workspace = workspace or context.find_root().params["workspace"]
+    run_hook([event, "--host", host, *(["--workspace", workspace] if workspace else [])])

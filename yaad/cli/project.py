@@ -14,7 +14,6 @@ from yaad.cli.application import UPKEEP, Report, app, command
 from yaad.cli.code import describe_index
 from yaad.cli.display import heading, note, say, show_memories
 from yaad.engine import Yaad
-from yaad.hosts.hook import run_hook
 from yaad.model.reports import Setting, Setup, Status
 from yaad.recall.phrasing import counted
 
@@ -52,14 +51,6 @@ def hooks(
             note(text)
 
     return Report(found, show)
-
-
-@app.command(rich_help_panel=UPKEEP)
-def hook(
-    event: Annotated[str, typer.Argument(help="A git hook's name, or session-start.")],
-) -> None:
-    """The entry point for git and for agents. It always exits 0."""
-    run_hook([event])
 
 
 @command(UPKEEP)

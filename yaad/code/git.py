@@ -12,7 +12,7 @@ from yaad.config.locations import Locations
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _LOG_FORMAT = "--format=%x01%H%x00%an%x00%at%x00%s"
 # Users' own settings must not change what is printed, nor run their programs.
-_PLAIN = ("-c", "log.showSignature=false", "-c", "core.fsmonitor=false", "-c", "color.ui=never")
+PLAIN = ("-c", "log.showSignature=false", "-c", "core.fsmonitor=false", "-c", "color.ui=never")
 
 
 class FileChange(NamedTuple):
@@ -134,7 +134,7 @@ class Git:
             environment |= {"GIT_DIR": str(self._git_dir), "GIT_WORK_TREE": str(self.root)}
         try:
             return git.Git(self.root).execute(
-                ["git", *_PLAIN, *arguments],
+                ["git", *PLAIN, *arguments],
                 stdout_as_string=False,
                 strip_newline_in_stdout=False,
                 env=environment,

@@ -58,7 +58,6 @@ class Payload:
         # Cursor gives `session_id` only to some events, and there it is the conversation's id.
         self.session = _text(given, "conversation_id", "session_id", "sessionId").strip() or None
         self.prompt = _text(given, "prompt")
-        self.is_continued = _text(given, "source") in ("compact", "resume", "clear")
 
     @property
     def cwd(self) -> Path:

@@ -36,6 +36,10 @@ class View:
         given = {"workspace": workspace, "statuses": list(statuses), "kinds": list(kinds)}
         return _entries(self.graph.run("memories_in_workspace", **given))
 
+    def in_session(self, workspace: str, session: str) -> list[Entry]:
+        rows = self.graph.run("memories_in_session", session=pk(workspace, session))
+        return list(_entries(rows).values())
+
     def at_risk(self) -> dict[str, Entry]:
         """In every workspace: the memories that have anchors, or rest on others."""
         return _entries(self.graph.run("memories_at_risk"))
@@ -79,6 +83,13 @@ class View:
                 inside = (path for path in paths if in_area(path, area))
                 ties += [Tie(memory, path, area="" if area == path else area) for path in inside]
         return ties
+
+    def places(self) -> set[str]:
+        """Every file that has a node, and every folder or glob that a memory is tied to."""
+        areas = (
+            area for _, each in self.graph.run("memories_on_areas") for area in json.loads(each)
+        )
+        return {*areas, *(path for (path,) in self.graph.run("file_paths"))}
 
     def nodes(self, paths: Collection[str]) -> set[tuple[str, str | None]]:
         """Those of the files that have a node, each alone and with each of its symbols."""

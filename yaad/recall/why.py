@@ -1,11 +1,14 @@
 """The memories behind some code, and the chain of causes behind them."""
 
+from collections.abc import Sequence
+
 from yaad.code.targets import find_line
 from yaad.model.checks import check_text
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
+from yaad.model.kinds import HISTORICAL_KINDS
 from yaad.model.limits import DEPTH
-from yaad.model.records import Why
+from yaad.model.records import Memory, Why
 from yaad.model.relations import Link
 from yaad.projection.marking import index_and_mark
 from yaad.projection.store import Store
@@ -22,15 +25,10 @@ def why(store: Store, given: str) -> Why:
         index_and_mark(store, bench)
 
         def read(view: View) -> tuple[list[str], list[str], list[Link], dict[str, Entry]]:
-            ties = [
-                tie
-                for tie in view.ties([target.path])
-                if not tie.area and target.overlaps(tie.symbol)
-            ]
+            ties = [tie for tie in view.ties([target.path]) if target.overlaps(tie.symbol)]
             tied = view.entries({tie.memory for tie in ties})
-            closeness = {
-                tie.memory: len(tie.symbol) for tie in sorted(ties, key=lambda t: len(t.symbol))
-            }
+            # The innermost symbol, then the file, then the folders that it lies in.
+            closeness = dict(sorted((t.memory, -1 if t.area else len(t.symbol)) for t in ties))
             ids = sorted(
                 (
                     id
@@ -45,6 +43,27 @@ def why(store: Store, given: str) -> Why:
         ids, causes, links, entries = store.read(read)
         show = store.assess(entries, bench).memory
         return Why(str(target), list(map(show, ids)), list(map(show, causes)), links)
+
+
+def about_files(store: Store, paths: Sequence[str]) -> list[Memory]:
+    """The claims tied to these files, before those about their folders. Indexes nothing."""
+
+    def read(view: View) -> tuple[list[Entry], dict[str, Entry]]:
+        ties = view.ties(paths)
+        direct = {tie.memory for tie in ties if not tie.area}
+        claims = [
+            e
+            for e in view.entries({tie.memory for tie in ties}).values()
+            if (e.status, e.workspace) == ("active", store.workspace)
+            and e.kind not in HISTORICAL_KINDS
+            and e.task_state != "done"
+        ]
+        claims.sort(key=lambda e: (e.id not in direct, e.kind not in _EXPLAINING, -e.at))
+        return claims, view.with_surroundings({entry.id: entry for entry in claims})
+
+    claims, entries = store.read(read)
+    with store.bench() as bench:
+        return list(map(store.assess(entries, bench).show, claims))
 
 
 def _causes(view: View, effects: list[str]) -> tuple[list[str], list[Link]]:

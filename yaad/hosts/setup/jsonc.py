@@ -35,12 +35,14 @@ class Document:
         """None where there is no such value."""
         value: Any = json.loads(self._plain())
         for key in path:
-            holder: type = dict if isinstance(key, str) else list
-            if not isinstance(value, holder):
+            if isinstance(key, int):
+                value = value[key]
+            elif not isinstance(value, dict):
                 raise ValueError(f"{key!r} cannot go inside {json.dumps(value):.40}")
-            if isinstance(key, str) and key not in value:
+            elif key in value:
+                value = value[key]
+            else:
                 return None
-            value = value[key]
         return value
 
     def set(self, *path: str, value: object) -> None:
