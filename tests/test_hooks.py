@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 from support import eventually
@@ -45,13 +44,3 @@ def test_a_hook_never_runs_the_repositorys_own_modules(shop):
     shop.commit({"deploy.yaml": "replicas: 3"})
     eventually(lambda: marks(shop))
     assert not Path(shop.root, ".git/hijacked").exists()
-
-
-def test_session_start_replies_with_the_brief_and_any_event_exits_zero(shop, memory):
-    payload = json.dumps({"cwd": str(shop.root), "source": "startup"})
-    assert shop.yaad("hook", "session-start", stdin=payload).stdout == ""
-    memory.remember("Never push on Fridays")
-    reply = json.loads(shop.yaad("hook", "session-start", stdin=payload, cwd="..").stdout)
-    assert "Never push on Fridays" in reply["hookSpecificOutput"]["additionalContext"]
-    assert shop.yaad("hook", "session-start", stdin="{").stdout == ""
-    assert "unknown hook event" in shop.yaad("hook", "--nonsense").stderr

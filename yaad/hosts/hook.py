@@ -17,17 +17,18 @@ if TYPE_CHECKING:
     from yaad.hosts.payloads import Payload
 
 _GIT_EVENTS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
-_DEADLINE_SECONDS = {"session-start": 4.0, "prompt": 3.0, "post-tool": 3.0, "session-end": 1.0}
+_AGENT_EVENTS = ("session-start", "prompt", "post-tool", "session-end")
+_DEADLINE_SECONDS = 4.0
 
 
 def run_hook(arguments: list[str]) -> None:
     event, *rest = arguments or [""]
     if event in _GIT_EVENTS:
         _quietly(lambda: _detach("git"))
-    elif event in _DEADLINE_SECONDS:
+    elif event in _AGENT_EVENTS:
         _quietly(_AgentHook(event, rest).run)
     else:
-        events = ", ".join([*_DEADLINE_SECONDS, *_GIT_EVENTS])
+        events = ", ".join([*_AGENT_EVENTS, *_GIT_EVENTS])
         print(f"yaad: unknown hook event {event!r}. Use one of: {events}.", file=sys.stderr)
 
 
@@ -42,7 +43,7 @@ class _AgentHook:
     def run(self) -> None:
         worker = threading.Thread(target=_quietly, args=(self._work,), daemon=True)
         worker.start()
-        worker.join(_DEADLINE_SECONDS[self._event])
+        worker.join(_DEADLINE_SECONDS)
         if worker.is_alive():
             if self._root:  # so that the next hook finds the cache ready
                 _quietly(lambda: _detach("cache", self._workspace, cwd=self._root))

@@ -52,8 +52,8 @@ class Reactions:
         paths = [file.relative_to(root).as_posix() for file in files if root in file.parents]
         if not (paths or call.command):
             return ""
-        if call.action != "read":
-            self._record(call, paths)
+        if self._session and call.action != "read":
+            self._record(self._session, call, paths)
         if call.error is not None:
             return self._relevant("Known, and related to this failure", call.error)
         if not paths:
@@ -65,17 +65,13 @@ class Reactions:
             else self._after_edit(known, paths)
         )
 
-    def _record(self, call: Call, paths: list[str]) -> None:
-        # The first line names the attempt, so that a later success is seen to mend a failure.
-        attempt = " ".join(call.command.split()) or f"{call.action} {', '.join(paths)}"
-        if self._session:
+    def _record(self, session: str, call: Call, paths: list[str]) -> None:
+        attempt = call.command.strip() or f"{call.action} {', '.join(paths)}"
+        outcome = "success" if call.error is None else "failure"
+        # A failure is also recorded without its error, or the next success would look like a repeat.
+        for text in [attempt, *([f"{attempt}\n{call.error}"] if call.error else [])]:
             self._memory.observe(
-                self._session,
-                f"{attempt}\n{call.error or ''}",
-                role="agent",
-                action=call.action,
-                outcome="success" if call.error is None else "failure",
-                files=paths,
+                session, text, role="agent", action=call.action, outcome=outcome, files=paths
             )
 
     def _after_read(self, known: list[Memory], paths: list[str]) -> str:

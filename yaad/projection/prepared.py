@@ -10,7 +10,6 @@ import subprocess
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import yaad
 from yaad.code.git import PLAIN
 from yaad.config.files import write_atomically
 from yaad.config.locations import BRIEFS, Locations
@@ -87,9 +86,9 @@ class Shelf:
         refs, *listings = answers
         changed = [os.fsdecode(path) for each in listings for path in each.split(b"\0") if path]
         files = [f"{locations.root}/{path}" for path in (*changed, *untracked)]
-        files += map(str, (locations.config, locations.user_config))
+        # This module's own file changes with each installation of yaad.
+        files += map(str, (locations.config, locations.user_config, __file__))
         return digest(
-            yaad.__version__,
             self.positions(),
             refs,
             (locations.git_dir / "HEAD").read_bytes(),
