@@ -235,6 +235,14 @@ def test_a_prepared_brief_is_for_new_sessions_of_one_workspace(shop, memory, age
     assert RETRIES not in agent("start", "--workspace", "sealed", session="new")
 
 
+def test_a_commit_between_sessions_prepares_the_brief(shop, agent, made, retries):
+    agent("start")
+    agent("end")
+    shop.commit({"shop/client.py": None})
+    entry._detach("git", cwd=shop.root)
+    assert "## Stale" in agent("start", session="new") and "new" not in made
+
+
 def test_a_purge_deletes_the_prepared_brief(shop, memory, agent, retries):
     agent("start")
     assert files_containing(RETRIES, shop.root / ".git/yaad/cache/briefs")

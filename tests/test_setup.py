@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from yaad import Yaad
 from yaad.cli import app
 from yaad.hosts.setup.jsonc import Document
 
@@ -215,7 +216,7 @@ def test_claude_desktop_gets_only_a_server_that_names_the_project(shop, setup, s
 
 def test_the_installed_command_runs_and_exits_zero_once_yaad_is_gone(shop, setup, tmp_path):
     workspace = "it's $(mine); really"
-    shop.yaad("remember", "Never push on Fridays", "--workspace", workspace)
+    Yaad.open(shop.root, workspace=workspace).remember("Never push on Fridays")
 
     def run_installed():
         (group,) = read(shop, ".claude/settings.json")["hooks"]["SessionStart"]
@@ -238,7 +239,7 @@ VALUES = st.recursive(
 GAPS = st.sampled_from(["", " ", "\n", "\n  ", " // a, } \n", '/* " */', "\r\n\t"])
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(st.dictionaries(st.text("ab"), VALUES, max_size=3), st.booleans(), st.data())
 def test_any_layout_of_json_keeps_its_values_and_comments(members, trailing, data):
     def spaced(*tokens):

@@ -413,11 +413,11 @@ class Yaad:
     def _prepare_brief(self) -> None:
         opening.prepare(self._store)
 
-    def _about_files(self, paths: Sequence[str]) -> list[Memory]:
+    def _about_files(self, paths: Sequence[str]) -> dict[str, Memory]:
         return why.about_files(self._store, paths)
 
     def _catch_up_with_git(self) -> None:
-        marking.index_after_hook(self._store)
+        marking.index_after_hook(self._store, self._prepare_brief)
 
     def _written(self, id: str) -> Memory:
         return reading.show_written(self._store, find(self._store, id))

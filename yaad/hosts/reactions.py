@@ -58,12 +58,12 @@ class Reactions:
             return self._relevant("Known, and related to this failure", call.error)
         if not paths:
             return ""
-        known = [each for each in self._memory._about_files(paths) if self._is_for_session(each)]
-        return (
-            self._after_read(known, paths)
-            if call.action == "read"
-            else self._after_edit(known, paths)
-        )
+        tied = self._memory._about_files(paths)
+        known = {key: each for key, each in tied.items() if self._is_for_session(each)}
+        if call.action == "edit":
+            return self._after_edit(known, paths)
+        title = f"Known about {one_line(', '.join(paths), 200)}"
+        return self._tell(title, {each.id: each for each in [*known.values()][:_FOR_A_FILE]})
 
     def _record(self, session: str, call: Call, paths: list[str]) -> None:
         attempt = call.command.strip() or f"{call.action} {', '.join(paths)}"
@@ -74,21 +74,15 @@ class Reactions:
                 session, text, role="agent", action=call.action, outcome=outcome, files=paths
             )
 
-    def _after_read(self, known: list[Memory], paths: list[str]) -> str:
-        title = f"Known about {one_line(', '.join(paths), 200)}"
-        return self._tell(title, {each.id: each for each in known[:_FOR_A_FILE]})
-
-    def _after_edit(self, known: list[Memory], paths: list[str]) -> str:
-        # A change that a commit explains was there before. Once confirmed, a memory is news again.
+    def _after_edit(self, known: Mapping[str, Memory], paths: list[str]) -> str:
+        # A change that a commit explains was there before.
         stale = {
-            f"{each.id} stale since {each.updated_at.timestamp()}": each
-            for each in known
+            key: each
+            for key, each in known.items()
             if each.freshness == "stale"
             and any(a.path in paths and a.change and not a.change.commit for a in each.anchors)
         }
-        told = self._tell("Made stale by this edit", stale)
-        advice = "Each stays marked stale until it is confirmed, revised or superseded in yaad.\n"
-        return told and told + advice
+        return self._tell("Made stale by this edit, until confirmed or revised in yaad", stale)
 
     def _relevant(self, title: str, text: str) -> str:
         """By words and the graph: loading the embedding model would slow every prompt."""

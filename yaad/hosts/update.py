@@ -11,7 +11,8 @@ def update(job: str, workspace: str = "", session: str = "") -> None:
     with Yaad.open(workspace=workspace or None) as memory:
         if job == "git":
             memory._catch_up_with_git()
-        elif job == "session-end":
+            return
+        if job == "session-end":
             _after_session(memory, session)
         else:
             memory.stale()  # builds the graph, and parses what the anchors need

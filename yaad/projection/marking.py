@@ -1,5 +1,6 @@
 """Indexes the code, checks every anchor, and marks the stale subgraph in the graph."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from yaad.code.workbench import Workbench
@@ -27,7 +28,7 @@ def index(store: Store) -> IndexReport:
         )
 
 
-def index_after_hook(store: Store) -> None:
+def index_after_hook(store: Store, then: Callable[[], None]) -> None:
     """However many hooks fire, one process updates, and once more if others fired meanwhile."""
     from filelock import FileLock, Timeout
 
@@ -42,6 +43,7 @@ def index_after_hook(store: Store) -> None:
                 wanted.unlink(missing_ok=True)
                 store.verify()
                 index(store)
+                then()
 
 
 def index_and_mark(store: Store, bench: Workbench) -> Assessment:

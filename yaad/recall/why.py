@@ -8,6 +8,7 @@ from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
 from yaad.model.kinds import HISTORICAL_KINDS
 from yaad.model.limits import DEPTH
+from yaad.model.operations import digest
 from yaad.model.records import Memory, Why
 from yaad.model.relations import Link
 from yaad.projection.marking import index_and_mark
@@ -45,8 +46,11 @@ def why(store: Store, given: str) -> Why:
         return Why(str(target), list(map(show, ids)), list(map(show, causes)), links)
 
 
-def about_files(store: Store, paths: Sequence[str]) -> list[Memory]:
-    """The claims tied to these files, before those about their folders. Indexes nothing."""
+def about_files(store: Store, paths: Sequence[str]) -> dict[str, Memory]:
+    """The claims tied to these files, before those about their folders. Indexes nothing.
+
+    A key changes when its memory is confirmed or revised for other code.
+    """
 
     def read(view: View) -> tuple[list[Entry], dict[str, Entry]]:
         ties = view.ties(paths)
@@ -63,7 +67,8 @@ def about_files(store: Store, paths: Sequence[str]) -> list[Memory]:
 
     claims, entries = store.read(read)
     with store.bench() as bench:
-        return list(map(store.assess(entries, bench).show, claims))
+        show = store.assess(entries, bench).show
+        return {digest(entry.id, repr(entry.snapshots)): show(entry) for entry in claims}
 
 
 def _causes(view: View, effects: list[str]) -> tuple[list[str], list[Link]]:
