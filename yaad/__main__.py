@@ -1,6 +1,5 @@
 """The `yaad` command."""
 
-import gc
 import sys
 
 
@@ -9,7 +8,6 @@ def main() -> None:
     if sys.argv[1:2] == ["hook"] and "--help" not in sys.argv:
         from yaad.hosts.hook import run_hook
 
-        gc.disable()  # it is over too soon for collecting to repay its time
         run_hook(sys.argv[2:])
     else:
         from yaad.cli import app

@@ -23,7 +23,7 @@ _GUIDANCE = """\
 # Project memory
 
 This project keeps what was learned about it in yaad, which has tools under the MCP server `yaad`.
-Without them, the `yaad` command takes the same words.
+Without them, use the `yaad` command.
 
 ## Recall
 
@@ -49,8 +49,8 @@ caused another. Leave out secrets, and whatever the code or its history already 
 
 ## After changing code
 
-`stale` lists the memories that describe code as it was. Confirm each that still holds, and revise
-or supersede the others.
+`stale` lists the memories that describe code as it was. With `update`, confirm each that still
+holds and revise the others.
 """
 
 
