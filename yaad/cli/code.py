@@ -8,6 +8,7 @@ from yaad.cli import arguments
 from yaad.cli.application import DAILY, UPKEEP, Report, command
 from yaad.cli.display import describe_link, heading, note, say, short, show_memories, show_memory
 from yaad.cli.impact_formats import Format, show_impact
+from yaad.cli.review import answers_on_one, choose
 from yaad.code.targets import split_lines
 from yaad.engine import Yaad
 from yaad.model.records import CodeHit
@@ -127,16 +128,5 @@ def _review(memory: Yaad) -> None:
         if memory.get(each.id).freshness == "fresh":  # an earlier answer settled it
             continue
         show_memory(each)
-        answer = ""
-        while answer not in ("c", "r", "f", "s", "q"):
-            answer = typer.prompt(
-                "(c)onfirm, (r)evise, (f)orget, (s)kip, (q)uit", "s", err=True
-            ).lower()[:1]
-        if answer == "q":
+        if not choose(answers_on_one(memory, each.id)):
             return
-        if answer == "c":
-            memory.confirm(each.id)
-        elif answer == "r":
-            memory.revise(each.id, typer.prompt("New text", err=True))
-        elif answer == "f":
-            memory.forget(each.id)

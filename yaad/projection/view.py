@@ -96,6 +96,13 @@ class View:
                 ]
         return ties
 
+    def places(self) -> set[str]:
+        """Every file that has a node, and every folder or glob that a memory is tied to."""
+        areas = (
+            area for _, each in self.graph.run("memories_on_areas") for area in json.loads(each)
+        )
+        return {*areas, *(path for (path,) in self.graph.run("file_paths"))}
+
     def nodes(self, paths: Collection[str]) -> set[tuple[str, str | None]]:
         """Those of the files that have a node, each alone and with each of its symbols."""
         rows = self.by_keys("symbols_of_files", paths)

@@ -56,6 +56,19 @@ def revise(
 
 
 @update.action
+def feedback(memory: Yaad, id: str, verdict: str, note: str | None = None) -> str:
+    """helpful, outdated or wrong"""
+    rated = memory.feedback(id, verdict, note=note)
+    return _done(f"Confidence is now {rated.confidence:g}", rated)
+
+
+@update.action
+def merge(memory: Yaad, id: str, other: str) -> str:
+    """absorb a duplicate"""
+    return _done("Merged", memory.merge(id, other))
+
+
+@update.action
 def task(memory: Yaad, id: str, state: str) -> str:
     """open, in_progress, blocked or done"""
     changed = memory.update_task(id, state)

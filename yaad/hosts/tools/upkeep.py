@@ -33,6 +33,22 @@ def gc(memory: Yaad, dry_run: bool = False) -> str:
 
 
 @maintain.action
+def consolidate(memory: Yaad) -> str:
+    """learn from new events"""
+    done = memory.consolidate()
+    totals = f"Read {counted(done.events, 'event')}; found {counted(done.conflicts, 'conflict')}."
+    return "\n".join([totals, *done.notes, data(bullets(done.added), "Nothing was added.")])
+
+
+@maintain.action
+def compact(memory: Yaad, dry_run: bool = False) -> str:
+    """fold weak memories into summaries"""
+    made = memory.compact(dry_run=dry_run)
+    folded = counted(sum(len(each.folded) for each in made), "memory")
+    return f"{'Would fold' if dry_run else 'Folded'} {folded}.\n{data((e.text for e in made), '')}"
+
+
+@maintain.action
 def export(memory: Yaad, path: str) -> str:
     """to a new .jsonl file in the project"""
     file = _inside_project(memory, path)

@@ -1,0 +1,22 @@
+"""The facade's methods that take memories in and out."""
+
+from typing import TextIO
+
+from yaad.engine.base import Base, StrPath, public
+from yaad.exchange import journal_file
+from yaad.model.checks import check_path
+from yaad.model.reports import Exported, Imported
+
+
+class Exchange(Base):
+    @public
+    def export(
+        self, output: StrPath | TextIO, *, scope: str = "project", all_workspaces: bool = False
+    ) -> Exported:
+        """Write the project's journal, or with `scope="user"` the user's, as JSON Lines."""
+        return journal_file.export(self._store, output, scope, all_workspaces)
+
+    @public
+    def import_file(self, path: StrPath) -> Imported:
+        """Read an export, all or none. Reading it again adds nothing."""
+        return journal_file.import_file(self._store, check_path(path))
