@@ -1,17 +1,33 @@
 """The command line. Importing a module of commands adds them to `app`."""
 
-from yaad.cli import memories, asking, code, curating, sessions, project, secrets, mcp, demo  # noqa: I001  (the order of --help)
+from yaad.cli import (
+    agents,
+    asking,
+    code,
+    curating,
+    demo,
+    learning,
+    mcp,
+    memories,
+    project,
+    review,
+    secrets,
+    sessions,
+)
 from yaad.cli.application import app
 
 __all__ = [
+    "agents",
     "app",
     "asking",
     "code",
     "curating",
     "demo",
+    "learning",
     "mcp",
     "memories",
     "project",
+    "review",
     "secrets",
     "sessions",
 ]

@@ -10,7 +10,7 @@ from yaad.cli.arguments import About, Id, Kind, Kinds, Tags, targets
 from yaad.cli.display import describe_link, note, say, short, show_memories, show_memory
 from yaad.engine import Yaad
 from yaad.model.records import Memory
-from yaad.recall.phrasing import one_line
+from yaad.recall.phrasing import describe_evidence, one_line
 
 Source = Annotated[str, typer.Argument(help="A memory's id.")]
 Relation = Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")]
@@ -21,7 +21,7 @@ Target = Annotated[str, typer.Argument(help="Another memory's id.")]
 def show(memory: Yaad, id: Id) -> Report:
     """Show one memory in full."""
     found = memory.get(id)
-    return Report(found, lambda: _show_details(found))
+    return Report(found, lambda: _show_details(found, memory.strength(found.id)))
 
 
 @command(CURATING, "list")
@@ -55,6 +55,24 @@ def link(
 def confirm(memory: Yaad, id: Id) -> Report:
     """Say that a memory is still true of today's code."""
     return _changed("Confirmed", memory.confirm(id))
+
+
+@command(CURATING)
+def feedback(
+    memory: Yaad,
+    id: Id,
+    verdict: Annotated[str, typer.Argument(help="helpful, outdated or wrong.")],
+    note: Annotated[str | None, typer.Option(help="Why.")] = None,
+) -> Report:
+    """Say how a memory served, which changes its confidence."""
+    rated = memory.feedback(id, verdict, note=note)
+    return _changed(f"Confidence is now {rated.confidence:g} for", rated)
+
+
+@command(CURATING)
+def merge(memory: Yaad, keep: Source, other: Target) -> Report:
+    """Make one memory stand for two that say the same."""
+    return _changed("Merged into", memory.merge(keep, other))
 
 
 @command(CURATING)
@@ -152,13 +170,16 @@ def _changed(verb: str, memory: Memory) -> Report:
     return Report(memory, lambda: say(f"{verb} {short(memory.id)}: {one_line(memory.text, 70)}"))
 
 
-def _show_details(memory: Memory) -> None:
+def _show_details(memory: Memory, strength: float) -> None:
     show_memory(memory)
     details = {
         "id": memory.id,
         "created": f"{memory.created_at.astimezone():%Y-%m-%d %H:%M}",
         "version": memory.version,
         "confidence": memory.confidence,
+        "evidence": "; ".join(map(describe_evidence, memory.evidence)),
+        "strength": f"{strength:.2f}",
+        "made from": ", ".join(map(short, memory.derived_from)),
         **{
             name: getattr(memory, name)
             for name in ("author", "role", "topic", "key", "session", "source", "private")

@@ -67,7 +67,7 @@ def show_memory(memory: Memory, remarks: Iterable[str] = ()) -> None:
 def show_memories(memories: list[Memory], if_none: str) -> None:
     for memory in memories:
         show_memory(memory)
-    if not memories:
+    if not memories and if_none:
         note(if_none)
 
 

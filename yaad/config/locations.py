@@ -10,6 +10,7 @@ from yaad.model.errors import NotFound
 
 FOLDER = ".yaad"
 JOURNAL = "journal.sqlite"
+BRIEFS = "briefs"  # in the cache
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,30 @@
-"""The process that a git hook leaves behind to update the graph."""
+"""The process that a hook leaves behind, for work that nobody should wait for."""
+
+import sys
+from contextlib import suppress
 
 from yaad.engine import Yaad
+from yaad.model.errors import NotFound, YaadError
+
+
+def update(job: str, workspace: str = "", session: str = "") -> None:
+    with Yaad.open(workspace=workspace or None) as memory:
+        if job == "git":
+            memory._catch_up_with_git()
+            return
+        if job == "session-end":
+            _after_session(memory, session)
+        else:
+            memory.stale()  # builds the graph, and parses what the anchors need
+        memory._prepare_brief()
+
+
+def _after_session(memory: Yaad, session: str) -> None:
+    with suppress(NotFound):  # it began before the project had a journal
+        memory.end_session(session)
+    with suppress(YaadError):  # another process is at it, or the next session's end will be
+        memory.consolidate()
+
 
 if __name__ == "__main__":
-    with Yaad.open() as memory:
-        memory._catch_up_with_git()
+    update(*sys.argv[1:])

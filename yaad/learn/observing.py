@@ -13,12 +13,14 @@ from yaad.model.checks import check_list, check_optional, check_path
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.fence import unfenced
 from yaad.model.kinds import OUTCOMES
-from yaad.model.operations import now, wording_handle
+from yaad.model.operations import now
 from yaad.model.records import Observed
+from yaad.model.words import wording
 from yaad.projection.store import Store
 
 _KEPT_CHARACTERS = 4000
 _REPEAT_WITHIN = 3600 * 10**6
+_LOOKS_BACK = 200  # operations
 _FILLER = frozenset(
     """ok okay k yes yeah yep no nope sure thanks thank thx ty you please hi hello hey bye lol hmm
     um uh great good nice cool fine done continue go on ahead proceed got it sounds looks lgtm
@@ -68,13 +70,20 @@ def observe(
 
 def _is_repeat(ledger: Ledger, note: Note) -> bool:
     """Whether the session just saw the same. A new outcome of the same action is news."""
-    alike = [e for e in ledger.active_under(wording_handle(note.text)) if e.session == note.session]
-    last = max(alike, key=lambda entry: entry.at, default=None)
-    return (
-        last is not None
-        and (last.kind, last.role, last.metadata) == ("event", note.role, note.metadata)
-        and now() - last.at < _REPEAT_WITHIN
-    )
+    reached = ledger.writer.position().seq
+    recent, _ = ledger.writer.batch(max(0, reached - _LOOKS_BACK), _LOOKS_BACK)
+    attempt = wording(note.text.partition("\n")[0])
+    for op in reversed(recent):
+        seen = op.body if op.type == "remember" and op.body.get("kind") == "event" else {}
+        is_ours = (seen.get("workspace", ""), seen.get("session")) == (
+            ledger.workspace,
+            note.session,
+        )
+        if is_ours and wording(seen["text"].partition("\n")[0]) == attempt:
+            is_same = (seen.get("role"), seen.get("metadata", {})) == (note.role, note.metadata)
+            is_recent = now() - op.at < _REPEAT_WITHIN
+            return is_same and is_recent and wording(seen["text"]) == wording(note.text)
+    return False
 
 
 def _inside(root: Path, files: list[object]) -> list[str]:

@@ -5,7 +5,7 @@ from yaad.hosts.tools.arguments import Names
 from yaad.hosts.tools.declaring import Tool
 from yaad.hosts.tools.results import bullets, data, edge, first, line, section, short
 from yaad.model.limits import RESULTS, check_count
-from yaad.recall.phrasing import ago, counted, describe_anchor, labels
+from yaad.recall.phrasing import ago, counted, describe_anchor, describe_evidence, labels
 
 show = Tool("show", "Look at what is stored. Actions:", "reads")
 
@@ -22,6 +22,7 @@ def memory(memory: Yaad, id: str) -> str:
         "tags": ", ".join(found.tags),
         "topic": found.topic,
         "key": found.key,
+        "confidence": "; ".join([str(found.confidence), *map(describe_evidence, found.evidence)]),
     }
     details = (f"{name}: {value}" for name, value in fields.items() if value)
     return data([f"{short(found.id)} ({', '.join(filter(None, marks))})", *details, found.text])
@@ -59,6 +60,48 @@ def tasks(memory: Yaad, states: Names = None, limit: int = 20) -> str:
         for task in memory.tasks(states=states or ())
     ]
     return data(first(lines, limit), "No such tasks.")
+
+
+@show.action
+def review(memory: Yaad, limit: int = 10) -> str:
+    """conflicts, duplicates and doubts to settle"""
+    sections = (
+        section(f"{each.kind}: {each.reason}", bullets(each.memories))
+        for each in memory.review(limit=limit)
+    )
+    found = data((text for lines in sections for text in lines), "")
+    how = "Settle with `link` (supersedes), or `update` (merge, confirm, revise, forget).\n"
+    return found + how if found else "Nothing needs review."
+
+
+@show.action
+def skill(memory: Yaad, name: str | None = None) -> str:
+    """its steps, or all names"""
+    if name is None:
+        return data((each.name for each in memory.skills()), "No skills.")
+    found = memory.skill(name).memory
+    return data([" ".join([short(found.id), *labels(found)]), found.text])
+
+
+@show.action
+def topics(memory: Yaad, name: str | None = None, limit: int = 20) -> str:
+    """with related concepts"""
+    check_count("The limit", limit, RESULTS)
+    lines = [
+        f"{each.name} ({each.size}{', silent' * each.silent}): {', '.join(each.related)}"
+        for each in (memory.topics() if name is None else [memory.topic(name)])
+    ]
+    return data(first(lines, limit), "No topics.")
+
+
+@show.action
+def overview(memory: Yaad, limit: int = 20) -> str:
+    """mental models and what is likely next"""
+    check_count("The limit", limit, RESULTS)
+    found = filter(None, [memory.forward_intent(), *memory.mental_models()])
+    return data(
+        first([each.text for each in found], limit), "None yet: run `maintain consolidate`."
+    )
 
 
 @show.action

@@ -1,0 +1,1 @@
+MATCH (f:File) RETURN f.path

@@ -1,0 +1,50 @@
+"""The facade's methods on the code."""
+
+from collections.abc import Sequence
+
+from yaad.engine.base import Base, StrPath, public
+from yaad.learn import opening
+from yaad.model.records import (
+    CodeHit,
+    Impact,
+    Memory,
+    Why,
+)
+from yaad.model.reports import IndexReport
+from yaad.projection import marking
+from yaad.recall import code_search, impact, reading, why
+
+
+class Code(Base):
+    @public
+    def impact(
+        self, *targets: StrPath, limit: int = 20, staged: bool = False, diff: str | None = None
+    ) -> Impact:
+        """What a change reaches: to these files or symbols, to what is `staged`, or in a `diff` range."""
+        return impact.impact(self._store, targets, limit, staged=staged, diff=diff)
+
+    @public
+    def stale(self, *, diffs: bool = False) -> list[Memory]:
+        """Check every anchor. Returns the stale memories, then the suspect ones."""
+        return reading.stale(self._store, diffs=diffs)
+
+    @public
+    def why(self, target: StrPath) -> Why:
+        """The memories behind `path:line`, a symbol or a file, with their chain of causes."""
+        return why.why(self._store, str(target))
+
+    @public
+    def search_code(self, query: str, *, limit: int = 10) -> list[CodeHit]:
+        """Find symbols, and lines of other text, from a name or a description."""
+        return code_search.search_code(self._store, query, limit)
+
+    @public
+    def index(self) -> IndexReport:
+        """Bring the code graph up to date, and mark the stale subgraph in it."""
+        return marking.index(self._store)
+
+    def _about_files(self, paths: Sequence[str]) -> dict[str, Memory]:
+        return why.about_files(self._store, paths)
+
+    def _catch_up_with_git(self) -> None:
+        marking.index_after_hook(self._store, lambda: opening.prepare(self._store))

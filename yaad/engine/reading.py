@@ -1,0 +1,87 @@
+"""The facade's methods that find memories."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from yaad.engine.base import Base, public
+from yaad.learn.keys import holder
+from yaad.learn.ledger import find
+from yaad.model.records import (
+    Memory,
+    Recall,
+    Subgraph,
+    Topic,
+)
+from yaad.recall import reading, recalling, topics
+from yaad.upkeep import querying
+
+
+class Reading(Base):
+    @public
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int | None = None,
+        kinds: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        topic: str | None = None,
+        since: datetime | None = None,
+        as_of: datetime | None = None,
+        using: Sequence[str] | None = None,
+    ) -> Recall:
+        """The memories that answer `query`, best first; ten unless `search.default_limit` differs.
+
+        A hit has one of the `kinds` and all of the `tags`; `topic` is only a hint. `using` picks
+        among the paths `bm25`, `vector`, `graph` and `recency`.
+        """
+        given = {name: value for name, value in locals().items() if name != "self"}
+        return recalling.recall(self._store, **given)
+
+    @public
+    def get(self, id: str) -> Memory:
+        return reading.show_all(self._store, [find(self._store, id)])[0]
+
+    @public
+    def memories(
+        self, *, kinds: Sequence[str] = (), status: str | None = "active", limit: int | None = None
+    ) -> list[Memory]:
+        """Newest first. A `status` of None or "all" lists retired memories too."""
+        return reading.memories(self._store, kinds, status, limit)
+
+    @public
+    def history(self, id: str) -> list[Memory]:
+        """Every version of a memory and of the memories in its line of succession, oldest first."""
+        return reading.history(self._store, find(self._store, id))
+
+    @public
+    def subgraph(self, id: str, *, depth: int = 2) -> Subgraph:
+        """The memories within `depth` links of this one, and the links among them."""
+        return reading.subgraph(self._store, find(self._store, id), depth)
+
+    @public
+    def strength(self, id: str) -> float:
+        """1 for a new memory. Age lowers it and use raises it."""
+        entry = find(self._store, id)
+        return reading.strengths(self._store, [entry])[entry.id]
+
+    @public
+    def topics(self, *, silent: bool = False) -> list[Topic]:
+        """Every topic and tag, strongest first; or only those that have gone `silent`."""
+        return topics.topics(self._store, silent=silent)
+
+    @public
+    def topic(self, name: str) -> Topic:
+        return topics.topic(self._store, name)
+
+    @public
+    def query(
+        self, cypher: str, parameters: Mapping[str, object] | None = None
+    ) -> list[dict[str, Any]]:
+        """Run read-only Cypher. This is the owner's view: it sees every workspace."""
+        return querying.query(self._store, cypher, parameters or {})
+
+    @public
+    def _under_key(self, key: str) -> Memory | None:
+        return holder(self._store, key)
