@@ -152,10 +152,10 @@ def test_the_model_is_told_what_is_stale(shop, memory, chat):
 
 
 def test_what_is_private_or_made_from_it_stays_here(repo, memory, chat, cite, monkeypatch):
-    source = memory.observe("s", "Retries annoy the landlord", role="user")
-    memory.end_session("s")
+    source = memory.observe("s", "Bug: retries annoy the landlord", role="user")
+    assert texts(memory.consolidate().added) == ["Retries annoy the landlord"]
     memory.revise(source.id, private=True)
-    assert "private memor" in ask(repo, "retries landlord").notes[1]
+    assert "Kept 2 private memories" in ask(repo, "retries landlord").notes[1]
     assert "annoy" not in str(chat.requests)
     monkeypatch.setenv("YAAD_LLM_SEND_PRIVATE", "true")
     ask(repo, "retries landlord")

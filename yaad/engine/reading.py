@@ -1,13 +1,15 @@
 """The facade's methods that find memories."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
 from yaad.engine.base import Base, public
+from yaad.learn import asking
 from yaad.learn.keys import holder
 from yaad.learn.ledger import find
 from yaad.model.records import (
+    Answer,
     Memory,
     Recall,
     Subgraph,
@@ -38,6 +40,17 @@ class Reading(Base):
         """
         given = {name: value for name, value in locals().items() if name != "self"}
         return recalling.recall(self._store, **given)
+
+    @public
+    def ask(
+        self,
+        question: str,
+        *,
+        limit: int | None = None,
+        on_text: Callable[[str], object] | None = None,
+    ) -> Answer:
+        """A language model's answer from what `recall` finds. `on_text` gets it as it arrives."""
+        return asking.ask(self._store, question, limit, on_text)
 
     @public
     def get(self, id: str) -> Memory:
