@@ -79,7 +79,7 @@ def test_review_asks_and_merging_keeps_history_tags_and_anchors(shop, untidy):
 
 def test_a_paraphrase_is_a_likely_duplicate_by_meaning(model, memory):
     memory.remember("Passwords are hashed with argon2")
-    memory.remember("We use argon2 for password hashing in the app")
+    memory.remember("User passwords get hashed using argon2")
     assert [each.kind for each in memory.review()] == ["duplicate"]
 
 

@@ -108,6 +108,7 @@ def __getattr__(name: str) -> Any:
             "model.errors",
             "model.records",
             "model.reports",
+            "model.hooks",
             "engine",
             "hosts.asynchronous",
         ):

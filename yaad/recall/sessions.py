@@ -7,7 +7,7 @@ from yaad.model import limits
 from yaad.model.checks import check_list
 from yaad.model.entry import Entry
 from yaad.model.errors import NotFound, one_of
-from yaad.model.kinds import CLAIM_KINDS, HISTORICAL_KINDS, TASK_STATES
+from yaad.model.kinds import CLAIM_KINDS, COMPACTED, HISTORICAL_KINDS, TASK_STATES
 from yaad.model.operations import to_datetime
 from yaad.model.records import Memory, Session, Task
 from yaad.projection.store import Store
@@ -17,6 +17,7 @@ from yaad.store.search import Filter
 from yaad.store.usage import Sitting
 
 _LEARNED_AT_MOST = 200
+_FADED = ("expired", COMPACTED)
 _READING = ("read", "search")
 
 
@@ -118,7 +119,7 @@ def sessions(store: Store, limit: int) -> list[Session]:
 
 def replay(store: Store, session: str) -> list[Memory]:
     own = read_record(store, session).own
-    return show_all(store, [e for e in own if not e.is_turned_down])
+    return show_all(store, [e for e in own if not e.forgotten or e.retired_because in _FADED])
 
 
 def tasks(store: Store, states: Sequence[str]) -> list[Task]:
