@@ -16,6 +16,7 @@ Kind = Annotated[
 About = Annotated[
     list[str] | None, typer.Option(help="A file, path::Class.method, folder or glob. Repeatable.")
 ]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what it would do.")]
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="A tag. Repeatable.")]
 
 

@@ -12,9 +12,8 @@ from rich.filesize import decimal
 from yaad import engine
 from yaad.cli.application import UPKEEP, Report, app, command
 from yaad.cli.code import describe_index
-from yaad.cli.display import heading, note, say, show_memories
+from yaad.cli.display import heading, note, say
 from yaad.engine import Yaad
-from yaad.hosts.hook import run_hook
 from yaad.model.reports import Setting, Setup, Status
 from yaad.recall.phrasing import counted
 
@@ -52,14 +51,6 @@ def hooks(
             note(text)
 
     return Report(found, show)
-
-
-@app.command(rich_help_panel=UPKEEP)
-def hook(
-    event: Annotated[str, typer.Argument(help="A git hook's name, or session-start.")],
-) -> None:
-    """The entry point for git and for agents. It always exits 0."""
-    run_hook([event])
 
 
 @command(UPKEEP)
@@ -126,16 +117,6 @@ def import_files(
                 note(text)
 
     return Report(reports, show)
-
-
-@command(UPKEEP)
-def gc(
-    memory: Yaad,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list them.")] = False,
-) -> Report:
-    """Archive the session-scope memories that have expired."""
-    expired = memory.gc(dry_run=dry_run)
-    return Report(expired, lambda: show_memories(expired, "Nothing has expired."))
 
 
 @command(UPKEEP)

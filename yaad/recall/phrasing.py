@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from yaad.model.fence import escaped
 from yaad.model.fence import fenced as fenced
-from yaad.model.records import Anchor, Memory
+from yaad.model.records import Anchor, Evidence, Memory
 
 ID_LENGTH = 8
 _BULLET_CHARACTERS = 400
@@ -57,6 +57,11 @@ def describe_anchor(anchor: Anchor) -> str:
     if change.commit and change.at:
         return f"{what} in {change.commit[:7]} by {change.author}, {ago(change.at)}"
     return f"{what} in the working tree"
+
+
+def describe_evidence(evidence: Evidence) -> str:
+    note = f": {evidence.note}" if evidence.note else ""
+    return f"{evidence.what}{note} ({evidence.author or 'unknown'}, {ago(evidence.at)})"
 
 
 def doubts(memory: Memory) -> list[str]:

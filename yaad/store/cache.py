@@ -2,13 +2,15 @@
 
 import ctypes
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from yaad.config.locations import BRIEFS
 from yaad.model.errors import StoreError
 from yaad.store.forks import no_fork
 from yaad.store.graph import Graph, GraphError, delete_graph
@@ -86,6 +88,8 @@ class Turn:
         delete_graph(self.folder)
 
     def discard_all(self) -> None:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self.folder / BRIEFS)
         self.discard_graph()
         self.discard_search()
 
