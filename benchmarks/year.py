@@ -9,7 +9,7 @@ import argparse
 import os
 import random
 import time
-from statistics import mean, median
+from statistics import median
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -48,7 +48,7 @@ def answered_first(memory, collection, ids):
     asked = [q for q in collection.questions if q.about_today and set(q.answers) <= ids.keys()]
     found = ((q, memory.recall(q.text).hits[:1]) for q in asked)
     right = [bool(hits) and hits[0].memory.id in map(ids.get, q.answers) for q, hits in found]
-    return f"{mean(right):.0%} of {len(right)}"
+    return f"{sum(right)} of {len(right)}"
 
 
 def main():
