@@ -31,31 +31,31 @@ _PLACING = _stems(
     "is are live located stored saved kept hosted go goes written put belong sent deployed"
 )
 _CHOOSING = _PLACING | _stems(
-    "use run runs built managed handled target pinned processed powered provided served"
+    "use run runs built managed handled target pinned processed powered provided served return"
 )
 # Words that say little of the subject, so that two wordings of one claim may differ in them.
 _LIGHT = _CHOOSING | _stems(
-    """set must shall may need require allow permitted enable turn switch true always still currently
-    keep stay remain make get take call listen start happen done finish fine ok okay please every
+    """set must shall may need require allow accept permitted enable turn switch true always still currently
+    keep stay remain last expire onto make get take call listen start happen done finish fine ok okay please every
     via per within across around new existing code team project valid value number ones
-    automatically entirely fully already longer going forward today anything ever it actually"""
+    automatically entirely fully already longer going today anything ever it actually"""
 )
-_SCOPING = frozenset(
-    "in on for at during when while under from to with as by of after before".split()
-)
+MEANS = frozenset("in on at to onto into via through with as by".split())
+_RANKING = frozenset("over than before above".split())
+_SCOPING = MEANS | _RANKING | frozenset("for during when while under from of after".split())
 # After these a number is a setting; after any other noun it says which one is meant.
-_SETTINGS = _stems(
+SETTINGS = _stems(
     """port version size timeout maximum minimum length count level rate depth width threshold
-    ttl retries interval"""
+    ttl retries interval 大 小 数 量 长 度 间"""
 )
 _NUMBERED = _stems("number no id issue ticket pr step note item rule case task phase stage part")
-OPPOSITES = frozenset(
-    _stems(pair.replace("/", " "))
-    for pair in """sync/async synchronous/asynchronous ascending/descending public/private dark/light
-    short/long brief/detailed concise/verbose concise/detailed uppercase/lowercase absolute/relative
-    singular/plural static/dynamic eager/lazy explicit/implicit stateful/stateless 同/异 深/浅 升/降
-    大/小 长/短 单/双 手/自""".split()
-)
+OPPOSITES = [
+    tuple(map(_stems, poles.split("/")))
+    for poles in """sync synchronous/async asynchronous, ascending/descending, public/private,
+    dark/light, short brief concise terse/long detailed verbose, uppercase/lowercase,
+    absolute/relative, singular/plural, static/dynamic, eager/lazy, explicit/implicit,
+    stateful/stateless, single/double, 同/异, 深/浅, 升/降, 大/小, 长/短, 单/双, 手/自, 简 洁 短/详 细""".split(",")
+]
 _CONDITIONS = frozenset("if when whenever that which where while 若 当".split())
 _ORDINAL = re.compile(r"first|second|third|fourth|fifth|\d+(?:st|nd|rd|th)")
 _CODE = re.compile(r"[a-z]{2,}(?:-[a-z]+)+-\d|[\w./-]+:[\w.-]+")  # a region, a tagged image
@@ -67,6 +67,7 @@ class Word:
 
     stem: str
     scope: str
+    phrase: int  # where its preposition stands
     follows: str
     head: str
     is_name: bool
@@ -95,12 +96,17 @@ class Statement:
     def stems(self) -> set[str]:
         return {word.stem for word in self.words}
 
+    @property
+    def behind(self) -> set[str]:
+        """What it puts second, in rank or in time."""
+        return self.rejected | {word.stem for word in self.words if word.scope in _RANKING}
+
 
 def read(text: str) -> list[Statement]:
     clauses: list[list[str]] = []
     spaced = _COMPOUND.sub(lambda match: match[0].replace("-", " "), gloss(text))
     for tokens in map(_TOKEN.findall, _END.split(spaced)):
-        if clauses and (OVER in tokens[:1] or GONE in clauses[-1][-1:]):
+        if clauses and (OVER in tokens[:1] or GONE in clauses[-1][-1:] + tokens[-1:]):
             clauses[-1] += [",", *tokens]  # "A is retired; use B" is one statement
         elif tokens:
             clauses.append(tokens)
@@ -113,6 +119,7 @@ def _statement(tokens: list[str]) -> Statement:
     rejected = set(_rejected(tokens))
     stems = [_stem(token.lower()) if _is_content(token) else "" for token in tokens]
     scope = follows = ""
+    phrase = 0
     for at, token in enumerate(tokens):
         lower = token.lower()
         value = value_of(lower) or _place(tokens, at)
@@ -127,10 +134,10 @@ def _statement(tokens: list[str]) -> Statement:
         elif stems[at]:
             head = "".join(stems[at + 1 : at + 2])
             is_name, verb = _is_name(tokens, at), _choosing_verb(tokens, at)
-            found.words.append(Word(stems[at], scope, follows, head, is_name, verb))
+            found.words.append(Word(stems[at], scope, phrase, follows, head, is_name, verb))
             follows = stems[at]
         if lower in _SCOPING or token in (",", OVER):
-            scope = lower if lower in _SCOPING else ""
+            scope, phrase = lower if lower in _SCOPING else "", at
     return found
 
 
@@ -146,8 +153,10 @@ def _is_negated(tokens: list[str]) -> bool:
 def _choosing_verb(tokens: list[str], at: int) -> str:
     if not at:
         return PREFER if _is_acclaimed(tokens) else ""
-    if tokens[at - 1] == "to" and "set" in map(str.lower, tokens[:at]):
+    if tokens[at - 1] == "=" or (tokens[at - 1] == "to" and "set" in map(str.lower, tokens[:at])):
         return "is"
+    if at > 2 and tokens[at - 1] in MEANS and tokens[at - 3] in ("is", "are"):
+        return _stem(tokens[at - 2])  # "is bundled with X"
     for token in reversed(tokens[max(0, at - 4) : at]):
         if token in (PREFER, CHANGE):
             return token
@@ -183,7 +192,9 @@ def _place(tokens: list[str], at: int) -> tuple[str, str] | None:
     if _CODE.fullmatch(word) and _choosing_verb(tokens, at):
         return "code", word
     if "/" in word and at and tokens[at - 1] in ("in", "under", "at", "to", "into", "is"):
-        is_placed = any(each == CHANGE or _stem(each.lower()) in _PLACING for each in tokens[:at])
+        is_placed = tokens[at - 1] in ("to", "into") or any(
+            each == CHANGE or _stem(each.lower()) in _PLACING for each in tokens[:at]
+        )
         return ("path", word.removeprefix("./").rstrip("/")) if is_placed else None
     return None
 
@@ -198,10 +209,10 @@ def _is_label(tokens: list[str], at: int) -> bool:
     if not re.fullmatch(r"v?[\d.-]+", token):
         return False
     if not at or noun in _NUMBERED:
-        return True
+        return bool(at) or not any(map(_is_content, tokens[1:2]))  # "2 approvals" counts them
     if not _is_content(before):
         return False
-    if noun in _SETTINGS or "." in token or (before.isupper() and "_" in before):
+    if noun in SETTINGS or "." in token or (before.isupper() and "_" in before):
         has_verb = any(each == CHANGE or _stem(each.lower()) in _LIGHT for each in tokens[:at])
         return not has_verb and at < len(tokens) - 1  # "version 2.1 has a leak"
     if at > 1 and before.islower() and re.search("[^s]s$|ed$", before):

@@ -43,8 +43,10 @@ _IN_WORDS = re.compile(
     rf"|(?<![第统唯每同])[{_DIGITS}两十][{_DIGITS}十百千]*(?={_UNIT})",
     re.IGNORECASE | re.ASCII,
 )
+_PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
+_PERIOD = re.compile(rf"(?:{'|'.join(_PERIODS)})(?=[.,;]|$)", re.IGNORECASE | re.ASCII)
 _QUANTITY = re.compile(
-    rf"(?<![\w.#/:-])(\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?)(?:[ -]?({_UNIT})|(?![\w:/-]|\.\w))",
+    rf"(?<![\w.#/:-])(\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?)(?:[ -]?({_UNIT})|-(?=[a-z]{3})|(?![\w:/-]|\.\w))",
     re.IGNORECASE | re.ASCII,
 )
 _FORMS = {
@@ -58,7 +60,8 @@ _FORMS = {
 
 def mark_quantities(text: str) -> str:
     """Each quantity with a unit becomes one word, such as `§time=60`."""
-    return _QUANTITY.sub(_marked, _IN_WORDS.sub(_in_digits, text))
+    spelt_out = _PERIOD.sub(lambda match: f"every 1 {_PERIODS[match[0].lower()]}", text)
+    return _QUANTITY.sub(_marked, _IN_WORDS.sub(_in_digits, spelt_out))
 
 
 def value_of(word: str) -> tuple[str, str] | None:
@@ -88,7 +91,7 @@ def _in_digits(match: re.Match[str]) -> str:
 def _marked(match: re.Match[str]) -> str:
     number, unit = match[1].replace(",", ""), (match[2] or "").lower()
     if not unit:
-        return number
+        return f"{number} "
     dimension, scale = _SCALES.get(unit) or _SCALES[unit[:-1]]
     if dimension == "clock":
         hour = float(number) % 12 + 12 * (unit == "pm") if unit.isascii() else float(number)
