@@ -80,7 +80,7 @@ def count_alarms(title, notes, show):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--held-out", action="store_true", help="the third that was not tuned on")
+    parser.add_argument("--held-out", action="store_true", help="the pairs that were not tuned on")
     parser.add_argument("--gitbugs", type=Path, help="JSON lines, each with a title")
     parser.add_argument("--show", action="store_true", help="print the mistakes and the alarms")
     options = parser.parse_args()

@@ -62,6 +62,17 @@ The site is hosted on Heroku | The site now runs on Render
 Images are resized with ImageMagick | We resize images with libvips rather than ImageMagick
 消息队列使用 RabbitMQ | 消息队列已从 RabbitMQ 迁移到 Pulsar
 日志采集用 Logstash | 日志采集不再用 Logstash，改用 Vector
+Avoid mocks in the parser's test files | Use mocks for parser tests
+Webhooks are signed | Webhooks are unsigned
+The cleanup job runs hourly | The cleanup job runs daily
+A key may send 60 requests per minute | A key may send 60 requests per hour
+Ticket prices are stored in cents | Ticket prices are stored in euros
+Run the linter before the tests | Run the tests before the linter
+In the parser, prioritise clarity over speed | Speed matters more than clarity in the parser
+Python code is linted by pylint | We replaced pylint with Ruff
+The blog is deployed on Heroku | We moved the blog off Heroku and onto Render
+The widget is bundled with rollup | Widget bundling switched to Vite
+用户偏好先写文档再写代码 | 用户更愿意先写代码，再补文档
 """)
 
 COMPATIBLE = pairs("""
@@ -98,6 +109,12 @@ Use uv to manage environments | Prefer uv to manage environments
 测试环境开启调试日志 | 生产环境关闭调试日志
 不同租户的数据要隔离 | 租户的数据要隔离
 缓存有效期是一小时 | 缓存有效期是 60 分钟
+Never log access tokens | Access tokens are valid for 15 hours
+The user prefers tables over long lists | The user likes long lists less than tables
+The user prefers dark mode | The user prefers Vim
+Prefer pnpm over npm | Packages are published to npm
+The worker runs on Kubernetes | The worker now logs to Loki
+The API moved from Heroku to Render | The blog is hosted on Heroku
 """)
 
 TEMPLATES = [

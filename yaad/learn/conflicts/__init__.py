@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
-from yaad.learn.conflicts.statements import MEANS, OPPOSITES, SETTINGS, Statement, Word, read
-from yaad.learn.conflicts.subjects import overlap, own, weight
+from yaad.learn.conflicts.choices import choose_differently
+from yaad.learn.conflicts.statements import OPPOSITES, SETTINGS, Statement, read
+from yaad.learn.conflicts.subjects import narrows, overlap
 
 _CHARACTERS_READ = 600
 # Two pieces of work can both be done, one after the other.
@@ -29,16 +30,9 @@ def contradicts(newer: str, older: str) -> bool:
     return any(
         _denies(one, other)
         or _takes_the_opposite(one, other)
-        or (not are_chores and _chooses_otherwise(one, other))
+        or (not are_chores and (_changes_a_value(one, other) or choose_differently(one, other)))
         for one, other in pairs
     )
-
-
-def _chooses_otherwise(one: Statement, other: Statement) -> bool:
-    if one.negated or other.negated:
-        return False
-    is_replaced = _swaps(one, other) or _rejects(one, other) or _rejects(other, one)
-    return is_replaced or _changes_a_value(one, other) or _changes_a_name(one, other)
 
 
 def _name_different_things(new: list[Statement], old: list[Statement]) -> bool:
@@ -54,27 +48,22 @@ def _denies(one: Statement, other: Statement) -> bool:
     if denial.values - claim.values:  # "Retry uploads", "Do not retry 5 times"
         return False
     rest = overlap(denial.words, claim.words)
-    if rest.left and not rest.right and (claim.values - denial.values or _narrows(denial, rest.left)):
+    is_exception = narrows(denial, rest.left) or claim.values != denial.values
+    if rest.left and not rest.right and is_exception:
         return False
     return rest.is_one_subject(slack=1 if rest.shared >= 4 or rest.most <= 1 else 0)
 
 
-def _narrows(statement: Statement, added: list[Word]) -> bool:
-    """Whether a whole phrase is added, as in an exception: "not ... on a validation error"."""
-    shared = {word.phrase for word in _without(statement, added)}
-    return any(word.scope and word.phrase not in shared for word in added)
-
-
 def _changes_a_value(one: Statement, other: Statement) -> bool:
     """ "timeout is 30s" and "timeout is 60s"."""
-    if one.labels != other.labels or not _changed(one, other):
+    if one.negated or other.negated or one.labels != other.labels or not _changed(one, other):
         return False
     rest = overlap(one.words, other.words)
-    measures = [[word for word in words if word.stem in SETTINGS] for words in (rest.left, rest.right)]
-    if rest.is_one_subject(slack=1) or all(measures):
-        return rest.is_one_subject(slack=1)
-    # "The batch size is 5" names what "5 in a batch" leaves unsaid.
-    return overlap(_without(one, measures[0]), _without(other, measures[1])).is_one_subject(slack=1)
+    left = [word for word in rest.left if word.stem in SETTINGS]
+    right = [word for word in rest.right if word.stem in SETTINGS]
+    if not (left and right):  # "The batch size is 5" names what "5 in a batch" leaves unsaid
+        rest = overlap(one.without(left), other.without(right))
+    return rest.is_one_subject(slack=1)
 
 
 def _changed(one: Statement, other: Statement) -> bool:
@@ -90,40 +79,6 @@ def _differ(one: tuple[str, str], other: tuple[str, str]) -> bool:
     return one[0] == other[0]
 
 
-def _changes_a_name(one: Statement, other: Statement) -> bool:
-    """ "Jobs are queued in Redis" and "Moved the job queue to SQS"."""
-    if one.rejected or other.rejected:
-        return False
-    announced = one.announces_change or other.announces_change
-    both_prefer = one.prefers and other.prefers
-    differing = overlap(one.words, other.words)
-    left, right = _answers(differing.left), _answers(differing.right)
-    if not left or not right or not (announced or both_prefer or any(word.is_choice for word in left + right)):
-        return False
-    rest = overlap(_without(one, left), _without(other, right))
-    named = sum(any(word.is_name for word in words) for words in (left, right))
-    if (announced or both_prefer) and named:
-        # News of a change may name its subject more briefly than the note it overturns.
-        is_brief = any(each.announces_change and not words for each, words in ((one, rest.left), (other, rest.right)))
-        return (rest.is_one_subject(slack=1) and (announced or rest.shared + rest.most > 1)) or (is_brief and rest.shared >= rest.most > 0)
-    if rest.most or rest.shared < 2:
-        return False
-    has_purpose = any(word.scope in ("for", "as", "to") for word in one.words + other.words)
-    if both_prefer:
-        return has_purpose or rest.shared >= 3
-    # "The app uses X" leaves room for Y. "The app uses X for tests" does not.
-    if not has_purpose and any(word.verb == "use" for word in left + right):
-        return False
-    is_one_slot = len({word.scope for word in left + right}) == 1 and bool(left[0].scope)
-    return named == 2 or announced or (is_one_slot and all(word.is_choice for word in left + right))
-
-
-def _answers(words: list[Word]) -> list[Word]:
-    """The words that say which, where or with what. Names come before ordinary words."""
-    found = [word for word in words if word.is_choice or (word.is_name and word.scope in MEANS)]
-    return [word for word in found if word.is_name] or found
-
-
 def _takes_the_opposite(one: Statement, other: Statement) -> bool:
     """ "Results are ascending" and "Results are descending"."""
     rest = overlap(one.words, other.words)
@@ -131,51 +86,11 @@ def _takes_the_opposite(one: Statement, other: Statement) -> bool:
         return False
     left, right = ({word.stem for word in words} for words in (rest.left, rest.right))
     is_default = "default" in one.stems & other.stems and len(left) == len(right) == 1
-    is_claim = (one.prefers and other.prefers) or (rest.left[0].is_choice and rest.right[0].is_choice)
-    return is_claim and (is_default or _are_opposed(left, right) or _are_opposed(right, left))
+    are_choices = rest.left[0].is_choice and rest.right[0].is_choice
+    are_opposed = is_default or _are_opposed(left, right) or _are_opposed(right, left)
+    return are_opposed and (are_choices or (one.prefers and other.prefers))
 
 
 def _are_opposed(one: set[str], other: set[str]) -> bool:
     is_prefixed = any({prefix + stem for stem in one} == other for prefix in ("un", "in", "non"))
     return is_prefixed or any(one <= pole and other <= opposite for pole, opposite in OPPOSITES)
-
-
-def _swaps(one: Statement, other: Statement) -> bool:
-    """ "Speed over safety" and "Safety comes before speed"."""
-    if not ((one.behind - other.behind) & other.stems and (other.behind - one.behind) & one.stems):
-        return False
-    ranked = one.behind | other.behind
-    rest = overlap(*([word for word in each.words if word.stem not in ranked] for each in (one, other)))
-    return rest.fewest <= rest.shared + 1 and not rest.names_two_things()
-
-
-def _without(statement: Statement, words: list[Word]) -> list[Word]:
-    return [word for word in statement.words if word not in words]
-
-
-def _rejects(one: Statement, other: Statement) -> bool:
-    """Whether `one` says "A instead of B" where `other` asks for B."""
-    dropped = (one.rejected - one.stems) & other.stems
-    if not dropped:
-        return False
-    asked = [word for word in other.words if word.stem not in one.rejected - one.stems]
-    if not own(one.words, other.words):
-        return False
-    rest = overlap(asked, one.words)
-    ousted = [word for word in other.words if word.stem in dropped]
-    # All that `one` adds is the successor, so it is meant wherever B was the choice.
-    if _is_one_thing(rest.right) and one.rejected - one.stems <= other.stems:
-        if rest.shared or (any(word.is_choice for word in ousted) and not one.prefers):
-            return not _narrows(other, rest.left) or not one.prefers
-    if rest.names_two_things() or (rest.contrasts() and not any(w.is_name for w in ousted)):
-        return False
-    if not rest.left:
-        return weight(rest.right) <= 2 + 2 * rest.shared
-    if any(word.is_name for word in ousted):
-        return rest.shared >= weight(rest.left)  # the name is itself evidence of one subject
-    return rest.shared >= max(2, weight(rest.left) + 1)
-
-
-def _is_one_thing(words: list[Word]) -> bool:
-    """One word, or one name of several: "GitHub Actions"."""
-    return weight(words) <= 1 or all(word.is_name and word.phrase == words[0].phrase for word in words)

@@ -17,26 +17,27 @@ _BEEN = r"(?:is|are|was|were|been|be|got)(?: now| being)?"
 _ENGLISH = {
     ";": r"because|since|so(?: that)?(?= )|as of|due to|otherwise|unless|except|until|but",
     "": r"not (?:only|just)|no matter|heads up|note(?=:)|(?:kick|sign|hand)\w* off|by default"
-    r"|across the board|(?:last|this) (?:week|month|year|sprint|quarter)|from now on|going forward|any ?more",
+    r"|across the board|(?:last|this) (?:week|month|year|sprint|quarter)|any ?more"
+    r"|from now on|going forward",
     "minimum": r"at least|no (?:less|fewer) than|min|or (?:newer|later|higher|more)",
     "maximum": r"at most|no more than|up to|max|capped|cap|limit(?:ed|s)?",
     "timeout": r"time[sd]? out",
     "hand": r"by hand|manual(?:ly)?",
     GONE: rf"{_BEEN} (?:replaced|superseded|deprecated|retired|dropped|abandoned|phased out|gone)"
-    r"(?= by| with| in favou?r| for| and|;|,)|(?:is|was|been) (?:retired|gone)|gave way to"
-    r"|less than(?! +[\d§])",
+    r"(?= by| with| in favou?r| for| and| here|;|,)|(?:is|was|been) (?:retired|gone)|gave way to"
+    r"|as a (?:last resort|fallback)|less than(?! +[\d§])",
     OVER: r"instead of|rather than|in place of|in preference to|as opposed to|(?<=, )not"
-    r"|replac(?:e[sd]?|ing)|supersede[sd]|swapped(?: out)?|ditched|beats|trumps|outweighs"
+    r"|replac(?:e[sd]?|ing)|supersede[sd]|swapped(?: out)?|ditched|beats?|trumps?|outweighs?"
     r"|(?:(?:takes?|took|taken) (?:priority|precedence|over)|wins?) (?:over|from)|away from"
     r"|(?:dropped|abandoned|retired|left|removed|stopped using|no longer uses?)"
     r"(?=(?: (?!support|out)\S+){1,3}(?: for| in favou?r| and))",
     CHANGE: r"switch(?:ed|ing)(?! o(?:n|ff))(?: over)?|migrat(?:ed|ing)|mov(?:ed|ing)|ported"
-    r"|converted|transitioned"
     r"|(?:switch|migrate|move)s?(?= from| to)|changed|(?:up|down)graded|renamed|rewr(?:ote|itten)"
-    r"|(?:took|taken|takes) over|instead|now|in favou?r of|raised|lowered|increased|reduced|bumped",
-    PREFER: r"prefers? to|prefer(?:s|red|ence|abl[ey])?|favou?r(?:s|ed|ite)?|prioriti[sz]e[sd]?"
-    r"|(?:would|\w+'d) (?:rather|sooner)|first choice|wants|(?:matters?|counts?) more|better"
-    r"|more important"
+    r"|(?:took|taken|takes) over|instead|now|in favou?r of|raised|lowered|increased|reduced|bumped"
+    r"|converted|transitioned",
+    PREFER: r"(?<=the )preferred \w+(?= for)|prefers? to|prefer(?:s|red|ence|abl[ey])?|wants|better"
+    r"|favou?r(?:s|ed|ite)?|prioriti[sz]e[sd]?|(?:matters?|counts?) more|more important"
+    r"|(?:would|\w+'d) (?:rather|sooner)|first choice"
     r"|lean\w* towards?|choose|chose|pick(?:ed)?|go with|reach for|opt(?:ed)? for|likes",
     f"{NOT} required": r"optional",
     f"{NOT} safe": r"unsafe",
@@ -70,8 +71,8 @@ _CHINESE = {
     "before": "再",
     "uses": "使用|采用|基于|负责|(?<![应调复费作信通引])用(?![户例量途])",
     "is": "[设配]置?[为成]|[是为]",
-    "from": "从",
-    "the": "[的把将由做来个里时]|中(?![文心间])|方面",
+    "from": "[从由]",
+    "the": "[的把将做来个里时]|中(?![文心间])|方面",
     "and": "[和与及或]",
     "in": "[在到向]",
 }

@@ -31,12 +31,12 @@ _PLACING = _stems(
     "is are live located stored saved kept hosted go goes written put belong sent deployed"
 )
 _CHOOSING = _PLACING | _stems(
-    "use run runs built managed handled target pinned processed powered provided served return"
+    "use run runs built managed handled target pinned processed powered provided served return call"
 )
 # Words that say little of the subject, so that two wordings of one claim may differ in them.
 _LIGHT = _CHOOSING | _stems(
     """set must shall may need require allow accept permitted enable turn switch true always still currently
-    keep stay remain last expire onto make get take call listen start happen done finish fine ok okay please every
+    keep stay remain last expire onto make get take listen start happen done finish fine ok okay please every
     via per within across around new existing code team project valid value number ones
     automatically entirely fully already longer going today anything ever it actually"""
 )
@@ -52,9 +52,11 @@ _NUMBERED = _stems("number no id issue ticket pr step note item rule case task p
 OPPOSITES = [
     tuple(map(_stems, poles.split("/")))
     for poles in """sync synchronous/async asynchronous, ascending/descending, public/private,
-    dark/light, short brief concise terse/long detailed verbose, uppercase/lowercase,
+    dark/light, short brief concise terse/long detailed verbose, uppercase/lowercase, single/double,
     absolute/relative, singular/plural, static/dynamic, eager/lazy, explicit/implicit,
-    stateful/stateless, single/double, 同/异, 深/浅, 升/降, 大/小, 长/短, 单/双, 手/自, 简 洁 短/详 细""".split(",")
+    stateful/stateless, 同/异, 深/浅, 升/降, 大/小, 长/短, 单/双, 手/自, 简 洁 短/详 细""".split(
+        ","
+    )
 ]
 _CONDITIONS = frozenset("if when whenever that which where while 若 当".split())
 _ORDINAL = re.compile(r"first|second|third|fourth|fifth|\d+(?:st|nd|rd|th)")
@@ -95,6 +97,9 @@ class Statement:
     @property
     def stems(self) -> set[str]:
         return {word.stem for word in self.words}
+
+    def without(self, words: list[Word]) -> list[Word]:
+        return [word for word in self.words if word not in words]
 
     @property
     def behind(self) -> set[str]:
@@ -210,7 +215,7 @@ def _is_label(tokens: list[str], at: int) -> bool:
         return False
     if not at or noun in _NUMBERED:
         return bool(at) or not any(map(_is_content, tokens[1:2]))  # "2 approvals" counts them
-    if not _is_content(before):
+    if not _is_content(before) or tokens[at + 1 : at + 3] == ["is", "the"]:
         return False
     if noun in SETTINGS or "." in token or (before.isupper() and "_" in before):
         has_verb = any(each == CHANGE or _stem(each.lower()) in _LIGHT for each in tokens[:at])

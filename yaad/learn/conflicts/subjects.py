@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from yaad.learn.conflicts.statements import Word
+from yaad.learn.conflicts.statements import Statement, Word
 
 _SHORTEST_ROOT = 4
 _BOUNDS = {"minimum", "maximum"}
@@ -71,6 +71,12 @@ def own(words: list[Word], others: list[Word]) -> list[Word]:
 
 def weight(words: Iterable[Word]) -> float:
     return sum({word.stem: word.weight for word in words}.values())
+
+
+def narrows(statement: Statement, added: list[Word]) -> bool:
+    """Whether a whole phrase is added, as in an exception: "not ... on a validation error"."""
+    shared = {word.phrase for word in statement.without(added)}
+    return any(word.scope and word.phrase not in shared for word in added)
 
 
 def _share_a_root(one: Word, other: Word) -> bool:

@@ -45,6 +45,7 @@ _IN_WORDS = re.compile(
 )
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
 _PERIOD = re.compile(rf"(?:{'|'.join(_PERIODS)})(?=[.,;]|$)", re.IGNORECASE | re.ASCII)
+_RATE = re.compile(r"\bper (second|minute|hour|day)\b")
 _QUANTITY = re.compile(
     rf"(?<![\w.#/:-])(\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?)(?:[ -]?({_UNIT})|-(?=[a-z]{3})|(?![\w:/-]|\.\w))",
     re.IGNORECASE | re.ASCII,
@@ -61,6 +62,7 @@ _FORMS = {
 def mark_quantities(text: str) -> str:
     """Each quantity with a unit becomes one word, such as `§time=60`."""
     spelt_out = _PERIOD.sub(lambda match: f"every 1 {_PERIODS[match[0].lower()]}", text)
+    spelt_out = _RATE.sub(r" §per=\1 ", spelt_out)
     return _QUANTITY.sub(_marked, _IN_WORDS.sub(_in_digits, spelt_out))
 
 
