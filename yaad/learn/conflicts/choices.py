@@ -28,7 +28,7 @@ def _rejects(one: Statement, other: Statement) -> bool:
     if not ousted or not own(one.words, other.words):
         return False
     rest = overlap(other.without(ousted), one.words)
-    if _is_one_thing(rest.right) and dropped <= other.stems:  # it adds only A, and no subject
+    if _is_one_thing(rest.right) and one.rejected <= other.stems:  # it adds A, and no subject
         if rest.shared:
             return not (one.prefers and narrows(other, rest.left))
         if not one.prefers and any(word.is_choice for word in ousted):
