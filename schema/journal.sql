@@ -4,7 +4,8 @@ CREATE TABLE operations (
     seq INTEGER PRIMARY KEY,  -- order of arrival, which the fold ignores
     id TEXT NOT NULL UNIQUE,
     clock INTEGER NOT NULL,
-    line TEXT NOT NULL        -- eight hexadecimal digits of CRC-32, then the operation as JSON
+    line TEXT NOT NULL,       -- eight hexadecimal digits of CRC-32, then the operation as JSON
+    channel TEXT NOT NULL DEFAULT ''  -- the sync that brought it; empty if none did
 );
 CREATE INDEX operations_by_clock ON operations (clock);
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         ProviderError,
         StoreBusy,
         StoreError,
+        SyncError,
         YaadError,
     )
     from yaad.model.hooks import HookStatus
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
         Setting,
         Setup,
         Status,
+        Synced,
     )
 
 __all__ = [
@@ -93,6 +95,8 @@ __all__ = [
     "StoreBusy",
     "StoreError",
     "Subgraph",
+    "SyncError",
+    "Synced",
     "Task",
     "Topic",
     "Why",

@@ -13,6 +13,7 @@ from yaad.cli import (
     review,
     secrets,
     sessions,
+    team,
 )
 from yaad.cli.application import app
 
@@ -30,4 +31,5 @@ __all__ = [
     "review",
     "secrets",
     "sessions",
+    "team",
 ]

@@ -107,10 +107,15 @@ def revise(
     about: About = None,
     tags: Tags = None,
     version: Annotated[int | None, typer.Option(help="Roll back to this version.")] = None,
+    private: Annotated[
+        bool | None, typer.Option("--private/--shared", help="Stop sharing it, or start.")
+    ] = None,
 ) -> Report:
     """Add a new version of a memory. --about and --tag replace what it had."""
     about = targets(about, memory.root) or None
-    revised = memory.revise(id, text, kind=kind, about=about, tags=tags or None, version=version)
+    revised = memory.revise(
+        id, text, kind=kind, about=about, tags=tags or None, version=version, private=private
+    )
     return Report(revised, lambda: show_memory(revised, [f"version {revised.version}"]))
 
 

@@ -26,7 +26,9 @@ def is_binary(data: bytes) -> bool:
     return b"\0" in data[:8000] and not data.startswith(tuple(m for m, _ in _BYTE_ORDER_MARKS))
 
 
-def write_atomically(path: Path, data: bytes, *, mode: int | None = None) -> None:
+def write_atomically(
+    path: Path, data: bytes, *, mode: int | None = None, durable: bool = True
+) -> None:
     """Replace `path` in one step, keeping its permissions unless `mode` is given."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +38,8 @@ def write_atomically(path: Path, data: bytes, *, mode: int | None = None) -> Non
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                os.fsync(file.fileno())
         if mode is not None or path.exists():
             draft.chmod(path.stat().st_mode if mode is None else mode)
         draft.replace(path)

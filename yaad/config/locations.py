@@ -40,6 +40,10 @@ class Locations:
         return self.root / FOLDER / "config.toml"
 
     @property
+    def shared(self) -> Path:
+        return self.root / FOLDER / "shared"
+
+    @property
     def user_journal(self) -> Path:
         return self.user_data / "user" / JOURNAL
 

@@ -94,6 +94,9 @@ class Settings:
     embeddings_timeout: float = _setting(
         20.0, "Seconds to wait for that server", bounds=(1, 600), project=False
     )
+    sync_remote: str = _setting(
+        "", "A PostgreSQL URL, to share through in place of git", project=False
+    )
     llm_model: str = _setting(
         "", "The language model, as provider:model; empty for none", project=False
     )

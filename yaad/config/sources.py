@@ -16,6 +16,7 @@ from yaad.model.reports import Setting
 
 log = logging.getLogger("yaad")
 
+_PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|(password\s*=\s*)(?:'(?:\\.|[^'])*'|[^\s&]*)")
 _NAMES_A_KEY = re.compile(r"(?:^|[._-])(?:(?:api)?_?key|token|password|secret)$|^secrets?\.", re.I)
 _KEYS_GO_ELSEWHERE = "Keys are never read from a settings file: use `yaad secret set`."
 
@@ -25,7 +26,9 @@ def load_settings(locations: Locations, warn: Callable[[str], None] = log.warnin
 
 
 def describe_settings(locations: Locations) -> list[Setting]:
-    given = {key: (value, origin) for key, value, origin in _given(locations, log.debug)}
+    given: dict[str, tuple[Any, str]] = {
+        key: (_masked(value), origin) for key, value, origin in _given(locations, log.debug)
+    }
     return [
         Setting(key, *given.get(key, (option.default, "default")), option.help)
         for key, option in OPTIONS.items()
@@ -52,8 +55,15 @@ def write_setting(locations: Locations, key: str, value: object, *, user: bool) 
         document.setdefault(section, tomlkit.table())[name] = checked
     except (ValueError, TypeError) as error:
         raise _unreadable(path, error) from error
-    write_atomically(path, tomlkit.dumps(document).encode())
-    return Setting(key, checked, str(path), option.help)
+    shown = _masked(checked)
+    write_atomically(
+        path, tomlkit.dumps(document).encode(), mode=None if shown == checked else 0o600
+    )
+    return Setting(key, shown, str(path), option.help)
+
+
+def _masked(value: Any) -> Any:
+    return _PASSWORD.sub(r"\1\2[redacted]", value) if isinstance(value, str) else value
 
 
 def _given(locations: Locations, warn: Callable[[str], None]) -> Iterator[tuple[str, Any, str]]:

@@ -1,9 +1,12 @@
 """The facade's methods on the code."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from yaad.engine.base import Base, StrPath, public
+from yaad.exchange.team import folder
 from yaad.learn import opening
+from yaad.model.errors import InvalidInput
 from yaad.model.records import (
     CodeHit,
     Impact,
@@ -47,4 +50,10 @@ class Code(Base):
         return why.about_files(self._store, paths)
 
     def _catch_up_with_git(self) -> None:
-        marking.index_after_hook(self._store, lambda: opening.prepare(self._store))
+        def update() -> None:
+            with suppress(InvalidInput):
+                folder.keep_current(self._store)
+            marking.index(self._store)
+            opening.prepare(self._store)
+
+        marking.after_hook(self._store, update)

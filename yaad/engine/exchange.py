@@ -3,9 +3,9 @@
 from typing import TextIO
 
 from yaad.engine.base import Base, StrPath, public
-from yaad.exchange import journal_file
+from yaad.exchange import journal_file, team
 from yaad.model.checks import check_path
-from yaad.model.reports import Exported, Imported
+from yaad.model.reports import Exported, Imported, Synced
 
 
 class Exchange(Base):
@@ -20,3 +20,15 @@ class Exchange(Base):
     def import_file(self, path: StrPath) -> Imported:
         """Read an export, all or none. Reading it again adds nothing."""
         return journal_file.import_file(self._store, check_path(path))
+
+    @public
+    def sync(
+        self,
+        *,
+        remote: str | None = None,
+        git: bool = False,
+        project: str | None = None,
+        dry_run: bool = False,
+    ) -> Synced:
+        """Exchange memories with the team: through a PostgreSQL `remote` if one is set, else git."""
+        return team.sync(self._store, remote=remote, git=git, project=project, dry_run=dry_run)

@@ -1,10 +1,12 @@
 """The facade's methods that store and change memories."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from yaad.engine.base import Base, StrPath, public
+from yaad.exchange.team import folder
 from yaad.learn import editing, purging, remembering, reviewing, revising
 from yaad.model.records import (
     Forgotten,
@@ -107,7 +109,9 @@ class Writing(Base):
     def forget(self, id: str, *, purge: bool = False) -> Forgotten:
         """Archive a memory; or `purge` it, and all that was derived from it, beyond recovery."""
         if purge:
-            return purging.purge(self._store, id)
+            purged = purging.purge(self._store, id)
+            shared = folder.remove_purged(self._store, purged.purged)
+            return replace(purged, unreached=purged.unreached + shared)
         forgotten = Forgotten(editing.switch(self._store, id, "forget"))
         self._store.settle()
         return forgotten

@@ -1,21 +1,26 @@
 """Operations from outside are validated and redacted, like any other write."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from yaad.learn.ledger import Ledger
+from yaad.learn.purging import erase_derivatives
 from yaad.learn.redaction import Redactor
 from yaad.model import limits
 from yaad.model.checks import check_metadata, check_tags, check_text, check_weight
 from yaad.model.entry import Snapshot
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.kinds import KINDS, ROLES, SCOPES, TASK_STATES
-from yaad.model.operations import VERSION, Operation
+from yaad.model.operations import VERSION, Operation, now
 
 _ID = re.compile(r"[0-9a-f]{16}")
 _MICROSECONDS = range(-62_135_596_800 * 10**6, 253_402_300_800 * 10**6)  # the years 1 to 9999
+# One accepted from further ahead would drag this journal's clock along, and beat every later edit.
+_CLOCK_TOLERANCE_MICROSECONDS = 86_400 * 10**6
 _REQUIRED = {
     "remember": ("memory", "text"),
     "advance": ("memory", "state"),
@@ -29,14 +34,57 @@ _REQUIRED = {
 }
 
 
+class NewerVersion(InvalidInput):
+    """A later yaad will be able to read it."""
+
+
+def read_line(line: str, redactor: Redactor) -> Operation:
+    """Raises InvalidInput."""
+    limits.check_size("characters", len(line), limits.OPERATION_BYTES, "Remove it")
+    try:
+        op = read_operation(json.loads(line), redactor)
+        op.to_json().encode()  # JSON can spell a lone surrogate, which cannot be stored
+    except (ValueError, RecursionError) as error:
+        raise (
+            error if isinstance(error, InvalidInput) else InvalidInput("It is not valid JSON.")
+        ) from None
+    return op
+
+
+def is_from_the_future(op: Operation) -> bool:
+    return op.clock > now() + _CLOCK_TOLERANCE_MICROSECONDS
+
+
+def accept(ledger: Ledger, operations: Sequence[Operation]) -> list[Operation]:
+    """Store the new ones and return them. What was derived here follows its sources' fate."""
+    known = {op.id for op in ledger.writer.about({op.memory for op in operations})}
+    news = [op for op in operations if op.id not in known]
+    erase_derivatives(ledger, list({op.memory: None for op in news if op.type == "purge"}))
+    for id in {op.ends[-1]: None for op in news if _retires(op)}:
+        ledger.withdraw_summaries(id)
+    return ledger.writer.merge(news)
+
+
+def _retires(op: Operation) -> bool:
+    """Whether the memory at its far end no longer holds as it was worded."""
+    if op.is_link:
+        return op.type == "link" and op.body["relation"] == "supersedes"
+    is_doubt = op.type == "feedback" and op.body["verdict"] != "helpful"
+    return is_doubt or (op.type == "revise" and "text" in op.body) or op.type == "forget"
+
+
 def read_operation(fields: Any, redactor: Redactor) -> Operation:
     """Raises InvalidInput. Unknown types and fields are kept, with their strings redacted."""
+    version = fields.get("v") if isinstance(fields, dict) else None
+    if type(version) is int and version > VERSION:
+        raise NewerVersion(
+            f"It has version {version!r:.20}, from a newer yaad. Upgrade yaad-memory."
+        )
     try:
         op = Operation.from_fields(fields)
     except (KeyError, AttributeError):
         raise InvalidInput("It is not an operation.") from None
-    if op.v != VERSION:
-        raise InvalidInput(f"It has version {op.v!r:.20}, from a newer yaad. Upgrade yaad-memory.")
+    _require("version", op.v == VERSION)
     _require("id", _is_id(op.id))
     _require("clock", _is_time(op.clock))
     _require("body", isinstance(op.body, dict))
@@ -109,6 +157,7 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     "pinned": lambda value: isinstance(value, bool),
     "verdict": _is_string,
     "inferred": lambda value: isinstance(value, bool),
+    "shared": lambda value: isinstance(value, bool),
     "derived": lambda value: isinstance(value, bool),
     "private": lambda value: isinstance(value, bool),
     "anchors": partial(_is_list_of, _is_anchor),

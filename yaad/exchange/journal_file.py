@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from yaad.config.files import decode, write_atomically
-from yaad.exchange.incoming import read_operation
+from yaad.exchange.incoming import accept, is_from_the_future, read_line
 from yaad.learn.ledger import writing
 from yaad.learn.purging import scrub
 from yaad.learn.redaction import Redactor
 from yaad.model import limits
 from yaad.model.checks import check_path
 from yaad.model.errors import InvalidInput, NotFound, one_of
-from yaad.model.operations import Operation, compact_json, now
+from yaad.model.operations import Operation, compact_json
 from yaad.model.progress import tracked
 from yaad.model.reports import Exported, Imported
 from yaad.projection.store import Store
@@ -23,8 +23,6 @@ from yaad.projection.store import Store
 _FORMAT = "yaad-journal"
 _VERSION = 1
 _JOURNALS = ("project", "user")
-# One accepted from further ahead would drag this journal's clock along, and beat every later edit.
-_CLOCK_TOLERANCE_MICROSECONDS = 86_400 * 10**6
 
 
 def export(
@@ -66,15 +64,14 @@ def export(
 def import_file(store: Store, path: Path) -> Imported:
     redactor = Redactor()
     header, operations = _read(store, path, redactor)
-    horizon = now() + _CLOCK_TOLERANCE_MICROSECONDS
-    timely = [op for op in operations if op.clock <= horizon]
+    timely = [op for op in operations if not is_from_the_future(op)]
     added: list[Operation] = []
     if timely:
         with writing(store, header["journal"]) as ledger:
             if store.workspace:
                 known = ledger.writer.about({end for op in timely for end in op.ends})
                 _refuse_other_workspaces(path, [*known, *timely], store.workspace)
-            added = ledger.writer.merge(timely)
+            added = accept(ledger, timely)
 
     notes = []
     if any(op.type == "purge" for op in added):
@@ -122,17 +119,14 @@ def _read(store: Store, path: Path, redactor: Redactor) -> tuple[dict[str, Any],
     operations = []
     for number, line in tracked(lines[1:], len(lines) - 1, "Reading operations", store.progress):
         try:
-            limits.check_size("characters", len(line), limits.OPERATION_BYTES, "Remove the line")
-            op = read_operation(json.loads(line), redactor)
-            op.to_json().encode()  # JSON can spell a lone surrogate, which cannot be stored
+            op = read_line(line, redactor)
             if op.type == "remember" and (op.body.get("scope") == "user") != (
                 header["journal"] == "user"
             ):
                 raise InvalidInput("Its scope is not the file's.")
-        except (InvalidInput, ValueError, RecursionError) as error:
-            cause = error if isinstance(error, InvalidInput) else "It is not valid JSON."
+        except InvalidInput as error:
             raise InvalidInput(
-                f"{path}, line {number}: {cause} Nothing was imported; mend or remove the line."
+                f"{path}, line {number}: {error} Nothing was imported; mend or remove the line."
             ) from None
         operations.append(op)
     return header, operations

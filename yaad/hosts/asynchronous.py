@@ -20,7 +20,7 @@ def _threaded(
 ) -> Callable[Concatenate["AsyncYaad", P], Coroutine[Any, Any, T]]:
     @wraps(method)
     async def call(self: "AsyncYaad", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await asyncio.to_thread(method, self.sync, *args, **kwargs)
+        return await asyncio.to_thread(method, self.blocking, *args, **kwargs)
 
     return call
 
@@ -36,8 +36,8 @@ def _opening(opener: Callable[P, Yaad]) -> Callable[P, Coroutine[Any, Any, "Asyn
 class AsyncYaad:
     """Every method of `Yaad`, awaited. Cancelling a call does not stop its thread."""
 
-    def __init__(self, sync: Yaad) -> None:
-        self.sync = sync
+    def __init__(self, blocking: Yaad) -> None:
+        self.blocking = blocking
 
     open = staticmethod(_opening(Yaad.open))
     init = staticmethod(_opening(Yaad.init))
@@ -89,6 +89,7 @@ class AsyncYaad:
     skills = _threaded(Yaad.skills)
     topics = _threaded(Yaad.topics)
     topic = _threaded(Yaad.topic)
+    sync = _threaded(Yaad.sync)
 
     def __getattr__(self, name: str) -> Callable[..., Coroutine[Any, Any, Any]]:
         method = getattr(Yaad, name, None)
@@ -98,17 +99,17 @@ class AsyncYaad:
 
     @property
     def root(self) -> Path:
-        return self.sync.root
+        return self.blocking.root
 
     @property
     def is_in_use(self) -> bool:
-        return self.sync.is_in_use
+        return self.blocking.is_in_use
 
     @asynccontextmanager
     async def batch(self) -> AsyncIterator[Self]:
         """Keep the graph open across calls, for loops. Other processes wait meanwhile."""
         held = ExitStack()
-        entering = asyncio.create_task(asyncio.to_thread(held.enter_context, self.sync.batch()))
+        entering = asyncio.create_task(asyncio.to_thread(held.enter_context, self.blocking.batch()))
         try:
             await asyncio.shield(entering)
             yield self

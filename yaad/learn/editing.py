@@ -114,7 +114,13 @@ def link(store: Store, source: str, relation: str, target: str, weight: float) -
 def unlink(store: Store, source: str, relation: str, target: str) -> Link:
     scope, wanted = _read_link(store, source, relation, target, 1.0)
     with writing(store, scope) as ledger:
-        for each in ledger.state(wanted.source, wanted.target).links:
+        state = ledger.state(wanted.source, wanted.target)
+        # Rival successors conflict with no link between them.
+        are_rivals = wanted.target in state.entries[wanted.source].contradicts
+        for each in [
+            *state.links,
+            *[Link(wanted.source, "contradicts", wanted.target)] * are_rivals,
+        ]:
             # A contradiction has no direction.
             ends = {(each.source, each.target)}
             ends |= {(each.target, each.source)} if each.relation == "contradicts" else set()

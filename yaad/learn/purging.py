@@ -1,7 +1,9 @@
 """Erases a memory's text from every file that yaad keeps."""
 
+from collections.abc import Sequence
+
 from yaad.config.locations import FOLDER
-from yaad.learn.ledger import find, writing
+from yaad.learn.ledger import Ledger, find, writing
 from yaad.model.errors import NotFound, StoreError
 from yaad.model.records import Forgotten
 from yaad.projection.store import Store
@@ -18,14 +20,28 @@ def purge(store: Store, given: str) -> Forgotten:
             return finished
         raise
     with writing(store, entry.scope) as ledger:
-        purged = [entry.id]
-        for id in purged:  # grows as derivatives are found
-            ledger.unfold(ledger.entry(id))
-            purged += [each.id for each in ledger.derivatives(id) if each.id not in purged]
-        for id in purged:
-            ledger.add("purge", id, workspace=store.workspace)
-        ledger.writer.blank(purged)
+        purged = [entry.id, *erase_derivatives(ledger, [entry.id])]
+        _erase(ledger, entry.id)
     return Forgotten(entry.id, purged, scrub(store, store.journal_of(entry.scope)))
+
+
+def erase_derivatives(ledger: Ledger, origins: Sequence[str]) -> list[str]:
+    """Purge all that was derived from these, which may quote them. Returns their ids."""
+    found = list(origins)
+    for id in found:  # grows as derivatives are found
+        found += [each.id for each in ledger.derivatives(id) if each.id not in found]
+    for id in found[len(origins) :]:
+        _erase(ledger, id)
+    return found[len(origins) :]
+
+
+def _erase(ledger: Ledger, memory_id: str) -> None:
+    entry = ledger.entry(memory_id)
+    versions = [entry, *ledger.state(memory_id).earlier.get(memory_id, ())]
+    was_public = any(each.is_shareable for each in versions) or entry.origin is not None
+    ledger.unfold(entry)
+    ledger.add("purge", memory_id, workspace=entry.workspace, shared=was_public)
+    ledger.writer.blank([memory_id])
 
 
 def scrub(store: Store, journal: Journal) -> list[str]:

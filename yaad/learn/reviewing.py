@@ -58,6 +58,8 @@ def review(store: Store, limit: int) -> list[Concern]:
         _ordered(entries, id, o) for id, e in entries.items() for o in e.contradicts if o in entries
     }
     found += [("conflict", "They seem to contradict each other", pair) for pair in sorted(pairs)]
+    keyed = store.read(lambda view: _unlinked(view, set(_under_one_key(entries)) - pairs))
+    found += [("duplicate", "They were given the same key", pair) for pair in keyed]
     outrun = [memory for memory in stale(store, diffs=False) if memory.freshness == "stale"]
     found += [("stale", "; ".join(doubts(m)), (m.id,)) for m in outrun if m.id in entries]
     least = store.settings.decay_min_confidence
@@ -109,6 +111,16 @@ def merge(store: Store, keep: str, other: str) -> str:
     return kept.id
 
 
+def _under_one_key(entries: Mapping[str, Entry]) -> Iterator[Pair]:
+    """Only two people who each wrote before hearing from the other can leave these."""
+    holders: dict[tuple[str, str], str] = {}
+    for id, entry in entries.items():
+        if entry.key and entry.scope != "session":
+            other = holders.setdefault((entry.scope, entry.key), id)
+            if other != id:
+                yield _ordered(entries, id, other)
+
+
 def _ordered(entries: Mapping[str, Entry], one: str, other: str) -> Pair:
     return (one, other) if (entries[one].at, one) > (entries[other].at, other) else (other, one)
 
@@ -121,14 +133,18 @@ def _duplicates(store: Store, view: View, entries: Mapping[str, Entry]) -> list[
         numbers = [{term for term in words[id] if term[0].isdigit()} for id in (one, other)]
         if numbers[0] == numbers[1] and entries[one].scope == entries[other].scope:
             pairs.add(_ordered(entries, one, other))
-    linked = [{link.source, link.target} for link in view.links({id for id, _ in pairs})]
-    settled = set(map(frozenset, linked))
     return [
         (newer, older)
-        for newer, older in sorted(pairs)
-        if frozenset((newer, older)) not in settled
-        and not contradicts(entries[newer].text, entries[older].text)
+        for newer, older in _unlinked(view, pairs - set(_under_one_key(entries)))
+        if not contradicts(entries[newer].text, entries[older].text)
     ]
+
+
+def _unlinked(view: View, pairs: set[Pair]) -> list[Pair]:
+    """Any link between two says that someone has considered them together."""
+    links = view.links({id for id, _ in pairs})
+    settled = {frozenset((link.source, link.target)) for link in links if not link.inferred}
+    return [pair for pair in sorted(pairs) if frozenset(pair) not in settled]
 
 
 def _by_words(words: Mapping[str, frozenset[str]]) -> Iterator[Pair]:

@@ -69,6 +69,7 @@ class Entry:
     metadata: dict[str, Any] = field(default_factory=dict)
     private: bool = False
     pinned: bool = False
+    origin: str | None = None  # who last worded it, and by which sync, if it came by one
     derived: bool = False
     forgotten: bool = False
     retired_because: str = ""  # empty when a person forgot it
@@ -94,6 +95,14 @@ class Entry:
     @property
     def task_state(self) -> str | None:
         return self.state if self.kind == "task" else None
+
+    @property
+    def is_shareable(self) -> bool:
+        """Each machine makes its own summaries."""
+        is_personal = self.private or self.workspace or self.scope != "project"
+        return not (
+            is_personal or self.kind == "event" or (self.derived and self.kind == "summary")
+        )
 
     @property
     def is_turned_down(self) -> bool:

@@ -28,6 +28,10 @@ class StoreBusy(StoreError):
     """Another process kept the store for longer than `store.lock_timeout`."""
 
 
+class SyncError(YaadError):
+    """The team's database cannot be reached or used."""
+
+
 class ProviderError(YaadError):
     """A model cannot be reached or loaded, or its reply cannot be used."""
 

@@ -50,6 +50,7 @@ def fold(operations: Iterable[Operation]) -> State:
         if entry := state.entries.get(op.memory):
             _change(entry, op, state)
     _connect(state, _standing_links(ordered, state))
+    _oppose_rival_successors(state, ordered)
     return state
 
 
@@ -74,6 +75,7 @@ def find_path(successors: Mapping[str, Iterable[str]], start: str, goal: str) ->
 def _create(op: Operation) -> Entry:
     given = {name: op.body[name] for name in FIXED_FIELDS + REVISABLE_FIELDS if name in op.body}
     entry = Entry(id=op.memory, at=op.at, updated_at=op.at, author=op.author, **given)
+    entry.origin = _origin(op)
     if entry.derived:
         entry.confidence = DERIVED_CONFIDENCE
     _accept(entry, op)
@@ -117,10 +119,16 @@ def _revise(entry: Entry, op: Operation, state: State) -> None:
     if "anchors" in op.body:
         entry.snapshots = []
         _accept(entry, op)
+    if "text" in op.body:
+        entry.origin = _origin(op)
     if "text" in op.body and entry.is_disputed:
         _weigh(entry, "revised", op)
     entry.version += 1
     entry.updated_at = op.clock
+
+
+def _origin(op: Operation) -> str | None:
+    return f"{op.author or 'someone'} via {op.channel.partition(':')[0]}" if op.channel else None
 
 
 def _weigh(entry: Entry, what: str, op: Operation, note: str | None = None) -> None:
@@ -182,10 +190,17 @@ def _connect(state: State, links: list[tuple[Link, Operation]]) -> None:
         elif link.relation == "contradicts":
             _oppose(source, target)
             _weigh(target, "contested", op, f"by {source.id[:8]}")
+
+
+def _oppose_rival_successors(state: State, ordered: list[Operation]) -> None:
+    """Two that replaced one memory unaware of each other conflict, until someone says not."""
+    denials = (op for op in ordered if op.type == "unlink" and op.body["relation"] == "contradicts")
+    settled = {frozenset(op.ends) for op in denials}
     for entry in state.entries.values():
         rivals = [state.entries[each] for each in entry.superseded_by if each in state.entries]
         for one, other in combinations(rivals, 2):
-            _oppose(one, other)
+            if frozenset((one.id, other.id)) not in settled:
+                _oppose(one, other)
 
 
 def _oppose(one: Entry, other: Entry) -> None:

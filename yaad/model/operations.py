@@ -19,7 +19,10 @@ _MICROSECOND = timedelta(microseconds=1)
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    """`clock` is a hybrid logical clock: microseconds, or one past the latest clock seen."""
+    """`clock` is a hybrid logical clock: microseconds, or one past the latest clock seen.
+
+    `channel` is the sync by which it reached this journal, and does not travel with it.
+    """
 
     id: str
     clock: int
@@ -29,6 +32,7 @@ class Operation:
     body: Mapping[str, Any]
     v: int = VERSION
     unknown: Mapping[str, Any] = field(default_factory=dict)
+    channel: str = field(default="", compare=False)
 
     @property
     def memory(self) -> str:
@@ -70,13 +74,16 @@ class Operation:
             unknown={},
         )
 
+    def to_fields(self) -> dict[str, Any]:
+        return {**{name: getattr(self, name) for name in _FIELDS}, **self.unknown}
+
     def to_json(self) -> str:
-        return compact_json({**{name: getattr(self, name) for name in _FIELDS}, **self.unknown})
+        return compact_json(self.to_fields())
 
     @classmethod
-    def from_fields(cls, fields: Mapping[str, Any]) -> "Operation":
+    def from_fields(cls, fields: Mapping[str, Any], channel: str = "") -> "Operation":
         unknown = {name: value for name, value in fields.items() if name not in _FIELDS}
-        return cls(**{name: fields[name] for name in _FIELDS}, unknown=unknown)
+        return cls(**{name: fields[name] for name in _FIELDS}, unknown=unknown, channel=channel)
 
 
 def memory_handle(memory_id: str) -> str:

@@ -60,7 +60,8 @@ class Memory:
 
     `rests_on_stale` holds the ids of the stale memories that make this one suspect, and
     `conflicts_with` those of the active memories that contradict it. yaad made a `derived`
-    one itself, out of those in `derived_from`. Only a task has a `state`.
+    one itself, out of those in `derived_from`. Only a task has a `state`, and only one that
+    a sync brought has an `origin`.
     """
 
     id: str
@@ -90,6 +91,7 @@ class Memory:
     rests_on_stale: list[str]
     state: str | None
     evidence: list[Evidence]
+    origin: str | None
     derived: bool
     derived_from: list[str]
 

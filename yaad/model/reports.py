@@ -102,3 +102,16 @@ class Consolidated:
     links: list[Link] = field(default_factory=list)
     conflicts: int = 0
     notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Synced:
+    """Counts of operations. A dry run lists the `outgoing`; `problems` are entries skipped."""
+
+    target: str
+    sent: int
+    received: int
+    held_back: int
+    outgoing: list[str]
+    problems: list[str]
+    notes: list[str]

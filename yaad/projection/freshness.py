@@ -54,6 +54,7 @@ class Assessment:
             rests_on_stale=sorted(self.doubts(entry)),
             state=entry.task_state,
             evidence=[Evidence(**{**e, "at": to_datetime(e["at"])}) for e in entry.evidence],
+            origin=entry.origin,
             derived=entry.derived,
             derived_from=entry.derived_from,
         )

@@ -28,7 +28,7 @@ def index(store: Store) -> IndexReport:
         )
 
 
-def index_after_hook(store: Store, then: Callable[[], None]) -> None:
+def after_hook(store: Store, update: Callable[[], None]) -> None:
     """However many hooks fire, one process updates, and once more if others fired meanwhile."""
     from filelock import FileLock, Timeout
 
@@ -42,8 +42,7 @@ def index_after_hook(store: Store, then: Callable[[], None]) -> None:
             with FileLock(wanted.with_name("cache.updating"), timeout=0):
                 wanted.unlink(missing_ok=True)
                 store.verify()
-                index(store)
-                then()
+                update()
 
 
 def index_and_mark(store: Store, bench: Workbench) -> Assessment:

@@ -88,6 +88,8 @@ def labels(memory: Memory) -> list[str]:
     said = [each.what for each in memory.evidence if each.what != "contested"]
     if said and said[-1] in ("outdated", "wrong"):
         found.append(f"reported {said[-1]}")
+    if memory.origin:
+        found.append(f"from {one_line(memory.origin, 60)}")
     if memory.derived:
         found.append("derived")
     if memory.scope != "project":

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from yaad.model.operations import Operation, memory_handle, now, random_id
 from yaad.store.sqlite import IN_ARRAY, array
 
+_LAST = "\U0010ffff"  # sorts after any character
+
 
 class Position(NamedTuple):
     """The last operation seen. Its id tells this journal from one that replaced it."""
@@ -41,12 +43,25 @@ class Reader:
     def since(self, seq: int = 0) -> list[Operation]:
         return self._operations("seq > ? ORDER BY seq", seq)
 
-    def batch(self, seq: int, limit: int) -> tuple[list[Operation], int]:
-        """Some of the operations after `seq`, and the `seq` of the last of them."""
-        select = "SELECT seq, line FROM operations WHERE seq > ? ORDER BY seq LIMIT ?"
-        rows = self._rows(select, seq, limit)
+    def batch(
+        self, seq: int, limit: int, *, other_than: str | None = None
+    ) -> tuple[list[Operation], int]:
+        """Some of the operations after `seq`, less one channel's; and the `seq` of the last."""
+        rows = self._rows(
+            "SELECT seq, line, channel FROM operations "
+            "WHERE seq > ? AND channel IS NOT ? ORDER BY seq LIMIT ?",
+            *(seq, other_than, limit),
+        )
         with self._guard():
-            return [from_line(line) for _, line in rows], rows[-1][0] if rows else seq
+            return [from_line(*row[1:]) for row in rows], rows[-1][0] if rows else seq
+
+    def ids(self) -> set[str]:
+        return {id for (id,) in self._rows("SELECT id FROM operations")}
+
+    def cursors(self, start: str) -> dict[str, int]:
+        """Those whose names begin with `start`, by the rest of the name."""
+        select = "SELECT name, reached FROM cursors WHERE name >= ? AND name < ?"
+        return {name[len(start) :]: n for name, n in self._rows(select, start, start + _LAST)}
 
     def cursor(self, name: str) -> int:
         rows = self._rows("SELECT reached FROM cursors WHERE name = ?", name)
@@ -72,13 +87,13 @@ class Reader:
     def ids_starting(self, prefix: str) -> list[str]:
         handle = memory_handle(prefix)
         select = "SELECT DISTINCT handle FROM handles WHERE handle >= ? AND handle < ?"
-        rows = self._rows(select, handle, handle + "\U0010ffff")
+        rows = self._rows(select, handle, handle + _LAST)
         return [prefix + found[len(handle) :] for (found,) in rows]
 
     def _operations(self, where: str, value: object) -> list[Operation]:
         with self._guard():
-            rows = self._db.execute(f"SELECT line FROM operations WHERE {where}", (value,))
-            return [from_line(line) for (line,) in rows]
+            rows = self._db.execute(f"SELECT line, channel FROM operations WHERE {where}", (value,))
+            return [from_line(*row) for row in rows]
 
     def _rows(self, select: str, *values: object) -> list[Any]:
         with self._guard():
@@ -103,6 +118,11 @@ class Writer(Reader):
 
     def drop_cursor(self, name: str) -> bool:
         return self._db.execute("DELETE FROM cursors WHERE name = ?", (name,)).rowcount > 0
+
+    def replace_cursors(self, start: str, cursors: Mapping[str, int]) -> None:
+        self._db.execute("DELETE FROM cursors WHERE name >= ? AND name < ?", (start, start + _LAST))
+        for name, reached in cursors.items():
+            self.set_cursor(start + name, reached)
 
     def merge(self, operations: Sequence[Operation]) -> list[Operation]:
         """Store operations made elsewhere, and return the new ones. Tombstones win on both sides."""
@@ -133,8 +153,9 @@ class Writer(Reader):
 
     def _insert(self, op: Operation) -> bool:
         added = self._db.execute(
-            "INSERT INTO operations (id, clock, line) VALUES (?, ?, ?) ON CONFLICT (id) DO NOTHING",
-            (op.id, op.clock, to_line(op)),
+            "INSERT INTO operations (id, clock, line, channel) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT (id) DO NOTHING",
+            (op.id, op.clock, to_line(op), op.channel),
         )
         if added.rowcount:
             self._clock = max(self._clock, op.clock)
@@ -148,8 +169,8 @@ def to_line(op: Operation) -> str:
     return f"{zlib.crc32(text.encode()):08x}{text}"
 
 
-def from_line(line: object) -> Operation:
+def from_line(line: object, channel: str = "") -> Operation:
     """Raises DatabaseError for a line that fails its checksum: SQLite keeps none of its own."""
     if not isinstance(line, str) or line[:8] != f"{zlib.crc32(line[8:].encode()):08x}":
         raise sqlite3.DatabaseError("an operation fails its checksum")
-    return Operation.from_fields(json.loads(line[8:]))
+    return Operation.from_fields(json.loads(line[8:]), channel)

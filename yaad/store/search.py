@@ -200,7 +200,8 @@ class SearchIndex:
         doc, text = known or (None, None)
         embedded = self.db.execute("SELECT 1 FROM vectors WHERE doc = ?", (doc,)).fetchone()
         columns = [entry.workspace, entry.scope, entry.kind, entry.status, entry.at]
-        columns += [entry.session or "", entry.author or "", tags]
+        session = "" if entry.origin else entry.session or ""  # a teammate's is none of ours
+        columns += [session, entry.author or "", tags]
         doc = self.db.execute(
             "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (doc, entry.id, *columns, bool(embedded) and text == entry.text),

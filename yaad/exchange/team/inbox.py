@@ -1,0 +1,112 @@
+"""Takes in what teammates wrote. A bad entry is reported, and stops nothing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
+
+from yaad.exchange.incoming import NewerVersion, accept, is_from_the_future, read_line
+from yaad.exchange.team.policy import check_incoming
+from yaad.learn.ledger import writing
+from yaad.learn.purging import scrub
+from yaad.learn.redaction import Redactor
+from yaad.model.errors import InvalidInput
+from yaad.model.fold import fold
+from yaad.model.operations import Operation
+from yaad.model.reports import Synced
+from yaad.projection.store import Store
+from yaad.recall.phrasing import counted, one_line
+from yaad.store.operations import Writer
+
+K = TypeVar("K")
+
+_PROBLEMS_LISTED = 20
+_TEXT_CHARACTERS = 100
+
+
+@dataclass
+class Inbox(Generic[K]):
+    """Entries go by keys of type `K`. Those `waiting` may be readable later."""
+
+    store: Store
+    channel: str
+    describe: Callable[[K], str]
+    dry_run: bool
+    received: int = 0
+    held_back: int = 0
+    waiting: set[K] = field(default_factory=set)
+    problems: list[str] = field(default_factory=list)
+    _redactor: Redactor = field(default_factory=Redactor)
+    _purged: bool = False
+
+    def take(self, lines: Mapping[K, str], then: Callable[[Writer], None] | None = None) -> None:
+        """Store the good ones, and call `then` in the same transaction."""
+        operations = self._read(lines)
+        if self.dry_run:
+            with self.store.project_journal.read() as reader:
+                known = {op.id for op in reader.about({op.memory for op in operations.values()})}
+            self.received += sum(op.id not in known for op in operations.values())
+        elif operations or then:
+            with writing(self.store, "project") as ledger:
+                added = accept(ledger, self._admitted(ledger.writer, operations))
+                if then:
+                    then(ledger.writer)
+            self.received += len(added)
+            self._purged |= any(op.type == "purge" for op in added)
+
+    def refuse(self, key: K, cause: object) -> None:
+        self.problems.append(one_line(f"{self.describe(key)} was skipped. {cause}", 400))
+
+    def report(self, target: str, sent: list[Operation], notes: list[str], history: str) -> Synced:
+        """`history` names where the target may keep the text of what was purged."""
+        if self._purged:
+            unreached = scrub(self.store, self.store.project_journal)
+            notes += [f"A purge did not reach {place}" for place in unreached]
+        if self._purged or any(op.type == "purge" for op in sent):
+            notes.append(f"The text of a purged memory may remain in {history}.")
+        if self.held_back:
+            notes.append(f"Held back {counted(self.held_back, 'operation')} dated in the future.")
+        if self._redactor.removed:
+            notes.append(
+                f"Removed before storing: {', '.join(dict.fromkeys(self._redactor.removed))}."
+            )
+        problems = self.problems[:_PROBLEMS_LISTED]
+        if more := len(self.problems) - len(problems):
+            problems.append(f"And {more:,} more were skipped.")
+        outgoing = list(map(_described, sent)) if self.dry_run else []
+        return Synced(target, len(sent), self.received, self.held_back, outgoing, problems, notes)
+
+    def _read(self, lines: Mapping[K, str]) -> dict[K, Operation]:
+        operations = {}
+        for key, line in lines.items():
+            self.waiting.discard(key)
+            try:
+                op = read_line(line, self._redactor)
+            except InvalidInput as error:
+                self.refuse(key, error)
+                if isinstance(error, NewerVersion):
+                    self.waiting.add(key)
+                continue
+            if is_from_the_future(op):
+                self.held_back += 1
+                self.waiting.add(key)
+            else:
+                operations[key] = replace(op, channel=self.channel)
+        return operations
+
+    def _admitted(self, writer: Writer, operations: dict[K, Operation]) -> list[Operation]:
+        history = writer.about({end for op in operations.values() for end in op.ends})
+        known, admitted = fold(op for op in history if not op.is_link), []
+        for key, op in operations.items():
+            try:
+                check_incoming(op, known)
+                admitted.append(op)
+            except InvalidInput as error:
+                self.refuse(key, error)
+        return admitted
+
+
+def _described(op: Operation) -> str:
+    what = (
+        f"{op.body['relation']} {op.body['target'][:8]}" if op.is_link else op.body.get("text", "")
+    )
+    return f"{op.type} {op.memory[:8]} {one_line(what, _TEXT_CHARACTERS)}".rstrip()

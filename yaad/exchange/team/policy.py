@@ -1,0 +1,56 @@
+"""What may leave this machine, and what may enter it."""
+
+from collections.abc import Collection, Iterable
+
+from yaad.model.entry import Entry
+from yaad.model.errors import InvalidInput
+from yaad.model.fold import State, fold
+from yaad.model.kinds import COMPACTED
+from yaad.model.operations import Operation
+from yaad.store.operations import Reader
+
+_HOUSEKEEPING = (COMPACTED, "expired")  # it follows this machine's use
+
+
+def shareable(reader: Reader, operations: Collection[Operation]) -> list[Operation]:
+    """Those that concern only shareable memories, or shared ones that were purged."""
+    history = reader.about({end for op in operations for end in op.ends})
+    history = sorted((op for op in history if not op.is_link), key=lambda op: (op.clock, op.id))
+    allowed = {id for id, entry in fold(history).entries.items() if entry.is_shareable}
+    # Only a word spoken here makes public what was made private here.
+    own = {
+        op.memory: op.body["private"] for op in history if "private" in op.body and not op.channel
+    }
+    allowed -= {id for id, private in own.items() if private}
+    allowed |= {op.memory for op in history if op.type == "purge" and op.body.get("shared")}
+    return [
+        op
+        for op in operations
+        if allowed.issuperset(op.ends)
+        and op.type != "blank"
+        and not (op.type == "forget" and op.body.get("reason") in _HOUSEKEEPING)
+    ]
+
+
+def with_history(reader: Reader, news: Iterable[Operation]) -> list[Operation]:
+    """The news, and the past of each memory that the news may have made shareable."""
+    found = {op.id: op for op in news}
+    opening = [
+        op for op in found.values() if op.type == "remember" or {"private", "kind"} & op.body.keys()
+    ]
+    found |= {op.id: op for op in reader.about({op.memory for op in opening})}
+    return sorted(found.values(), key=lambda op: (op.clock, op.id))
+
+
+def check_incoming(op: Operation, known: State) -> None:
+    """Raises InvalidInput for one that reaches beyond the memories that a team shares."""
+    claimed = Entry(
+        "", **{name: op.body[name] for name in ("workspace", "scope") if name in op.body}
+    )
+    for entry in [claimed, *(known.entries[end] for end in op.ends if end in known.entries)]:
+        if entry.workspace or entry.scope != "project" or entry.kind == "event":
+            raise InvalidInput(
+                "It concerns a workspace, a session or an event, which are never shared."
+            )
+    if op.type == "remember" and op.body.get("kind") == "event":
+        raise InvalidInput("It is an event, and those are never shared.")
