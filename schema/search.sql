@@ -11,10 +11,16 @@ CREATE TABLE memories (
     session TEXT NOT NULL,
     author TEXT NOT NULL,
     tags TEXT NOT NULL,  -- a JSON array, case folded
+    pinned INTEGER NOT NULL,
+    anchored INTEGER NOT NULL,
     embedded INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX timeline ON memories (workspace, scope, session, at, id);
 CREATE INDEX by_time ON memories (at);
+CREATE INDEX by_kind ON memories (workspace, status, kind, at);
+CREATE INDEX pins ON memories (at) WHERE pinned;
+CREATE INDEX anchors ON memories (at) WHERE anchored;
+CREATE INDEX working ON memories (at) WHERE scope = 'session';
 CREATE INDEX awaiting_vector ON memories (doc) WHERE NOT embedded;
 
 -- Apart from `memories`, whose rows every search reads. `record` is as in the graph, which can

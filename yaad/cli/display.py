@@ -1,12 +1,9 @@
 """Results for people. Users' text is never read as markup, nor sent raw to the terminal."""
 
+import os
 import re
 import sys
 from collections.abc import Iterable
-
-from rich.console import Console
-from rich.padding import Padding
-from rich.text import Text
 
 from yaad.model.records import Memory
 from yaad.model.relations import Link
@@ -20,12 +17,16 @@ _INDENT = ID_LENGTH + 2
 def say(*parts: str | tuple[str, str], indent: int = 0) -> None:
     """Print strings, or pairs of a string and its style, as one line."""
     pairs = ((part, "") if isinstance(part, str) else part for part in parts)
-    line = Text.assemble(*((printable(text), style) for text, style in pairs))
-    console = Console()
-    if console.is_terminal:
-        console.print(Padding(line, (0, 0, 0, indent), expand=False))
+    styled = [(printable(text), style) for text, style in pairs]
+    if sys.stdout.isatty() or os.environ.get("FORCE_COLOR"):
+        from rich.console import Console
+        from rich.padding import Padding
+        from rich.text import Text
+
+        Console().print(Padding(Text.assemble(*styled), (0, 0, 0, indent), expand=False))
     else:  # unwrapped, so that pipes and agents get whole lines
-        print("\n".join(" " * indent + each for each in line.plain.split("\n")))
+        plain = "".join(text for text, _ in styled)
+        print("\n".join(" " * indent + each for each in plain.split("\n")))
 
 
 def note(text: str) -> None:

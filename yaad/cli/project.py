@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.filesize import decimal
 
 from yaad import engine
 from yaad.cli.application import UPKEEP, Report, app, command
@@ -56,6 +55,7 @@ def hooks(
 @command(UPKEEP)
 def status(memory: Yaad) -> Report:
     """Show counts, sizes and locations, and your other projects."""
+
     found = memory.status()
     return Report(found, lambda: _show_status(found))
 

@@ -1,18 +1,21 @@
 """The project's files as they are on disk."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, Any
 
 from yaad.code.git import Git
 from yaad.config.files import decode
 from yaad.config.locations import FOLDER
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _NEVER_SOURCE = frozenset({FOLDER, ".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"})
 _TEST = re.compile(
@@ -117,6 +120,8 @@ def is_runnable_test(path: str) -> bool:
 @lru_cache(maxsize=1024)
 def _patterns(*lines: str) -> GitIgnoreSpec:
     """As in git, a malformed pattern matches nothing."""
+    from pathspec import GitIgnoreSpec
+
     patterns: list[Any] = []
     for line in lines:
         with suppress(ValueError, re.error):

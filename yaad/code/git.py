@@ -1,7 +1,8 @@
-"""Git, through GitPython's command layer. Every question has an answer outside a repository too."""
+"""Git, by running it. Every question has an answer outside a repository too."""
 
 import os
 import re
+import subprocess
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +13,7 @@ from yaad.config.locations import Locations
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _LOG_FORMAT = "--format=%x01%H%x00%an%x00%at%x00%s"
 # Users' own settings must not change what is printed, nor run their programs.
-PLAIN = ("-c", "log.showSignature=false", "-c", "core.fsmonitor=false", "-c", "color.ui=never")
+_PLAIN = ("-c", "log.showSignature=false", "-c", "core.fsmonitor=false", "-c", "color.ui=never")
 
 
 class FileChange(NamedTuple):
@@ -46,9 +47,7 @@ class Git:
 
     def run(self, *arguments: str) -> bytes | None:
         """The command's output; None if it fails, or there is no repository or no git."""
-        if arguments not in self._answers:
-            self._answers[arguments] = self._execute(arguments) if self._git_dir else None
-        return self._answers[arguments]
+        return self.run_together(arguments)[0]
 
     def line(self, *arguments: str) -> str | None:
         return (self.run(*arguments) or b"").decode(errors="replace").strip() or None
@@ -124,22 +123,30 @@ class Git:
             commits.append(Commit(id, author, int(at or 0), subject, list(_changes(fields))))
         return commits
 
-    def _execute(self, arguments: tuple[str, ...]) -> bytes | None:
-        try:
-            import git
-        except ImportError:  # GitPython raises this when git is not installed
-            return None
-        environment = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+    def run_together(self, *questions: tuple[str, ...]) -> list[bytes | None]:
+        """As `run` for each, with all of them running at once."""
+        unasked = [each for each in questions if each not in self._answers]
+        for question, process in [(each, self._start(each)) for each in unasked]:
+            output = process.communicate()[0] if process else None
+            self._answers[question] = None if process is None or process.returncode else output
+        return [self._answers[each] for each in questions]
+
+    def _start(self, arguments: tuple[str, ...]) -> subprocess.Popen[bytes] | None:
+        environment = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
         if "GIT_DIR" in os.environ:  # inherited from a hook, perhaps of another repository
             environment |= {"GIT_DIR": str(self._git_dir), "GIT_WORK_TREE": str(self.root)}
+        if self._git_dir is None:
+            return None
         try:
-            return git.Git(self.root).execute(
-                ["git", *PLAIN, *arguments],
-                stdout_as_string=False,
-                strip_newline_in_stdout=False,
-                env=environment,
+            return subprocess.Popen(
+                ["git", *_PLAIN, *arguments],
+                cwd=self.root,
+                env=os.environ | environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
             )
-        except git.CommandError:
+        except (OSError, ValueError):  # no git, or a NUL in an argument
             return None
 
 

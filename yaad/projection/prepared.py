@@ -6,11 +6,10 @@ Serving it must cost less than importing the graph's engine, so this imports lit
 import json
 import os
 import re
-import subprocess
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from yaad.code.git import PLAIN
+from yaad.code.git import Git
 from yaad.config.files import write_atomically
 from yaad.config.locations import BRIEFS, Locations
 from yaad.model.operations import digest, now
@@ -81,7 +80,8 @@ class Shelf:
     def stamp(self, untracked: Iterable[str]) -> str | None:
         """None where git cannot say what changed."""
         locations = self._locations
-        if locations.git_dir is None or (answers := self._ask_git()) is None:
+        answers = [each for each in Git.of(locations).run_together(*_QUESTIONS) if each is not None]
+        if locations.git_dir is None or len(answers) < len(_QUESTIONS):
             return None
         refs, *listings = answers
         changed = [os.fsdecode(path) for each in listings for path in each.split(b"\0") if path]
@@ -108,25 +108,6 @@ class Shelf:
             return Prepared(*json.loads(data)) if digest(data) == checksum else None
         except (OSError, ValueError, TypeError):
             return None
-
-    def _ask_git(self) -> list[bytes] | None:
-        """All at once, and without GitPython, which takes longer to import than git to answer."""
-        place = (f"--git-dir={self._locations.git_dir}", f"--work-tree={self._locations.root}")
-        try:
-            asked = [
-                subprocess.Popen(
-                    ["git", *PLAIN, *place, *question],
-                    cwd=self._locations.root,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                )
-                for question in _QUESTIONS
-            ]
-        except OSError:
-            return None
-        answers = [each.communicate()[0] for each in asked]
-        return None if any(each.returncode for each in asked) else answers
 
 
 def _state(file: str) -> tuple[int, ...]:

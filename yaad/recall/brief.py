@@ -7,12 +7,11 @@ from yaad.model import limits
 from yaad.model.checks import check_text
 from yaad.model.entry import Entry
 from yaad.model.fence import fenced
-from yaad.model.kinds import KINDS
 from yaad.model.records import Brief
 from yaad.projection.freshness import Assessment
 from yaad.projection.store import Store
 from yaad.recall.phrasing import bullet, counted
-from yaad.recall.tiers import SECTIONS, Section, queues
+from yaad.recall.tiers import SECTIONS, Section, candidates, queues, read_work
 
 _WARNING_TOKENS = 340
 _FRAME_TOKENS = 60
@@ -35,12 +34,13 @@ def brief(store: Store, task: str | None, budget: int | None, session: str | Non
     )
     task = None if task is None else check_text("task", task, limits.QUERY_CHARACTERS)
     store.verify()
-    entries = store.read(lambda view: view.listing(store.workspace, ["active"], KINDS))
 
     chosen: dict[Section, dict[str, str]] = {section: {} for section in SECTIONS}
     with store.bench() as bench:
+        work = read_work(bench.git, task)
+        entries, active = candidates(store, bench, work)
         assessment = store.assess(entries, bench)
-        waiting = queues(store, assessment, bench.git, task, session)
+        waiting = queues(store, assessment, work, session)
         spare = total - _FRAME_TOKENS
         for tier, share in tiers.items():
             room = share if budget is None else (total - _FRAME_TOKENS) * share // usual
@@ -49,7 +49,7 @@ def brief(store: Store, task: str | None, budget: int | None, session: str | Non
             spare -= _fill(chosen, waiting[tier], assessment, min(room, spare), reserve)
 
     ids = [id for lines in chosen.values() for id in lines]
-    omitted = len(entries) - len(ids)
+    omitted = active - len(ids)
     body = "".join(
         _heading(each) + "".join(lines.values()) for each, lines in chosen.items() if lines
     )
@@ -58,7 +58,7 @@ def brief(store: Store, task: str | None, budget: int | None, session: str | Non
         if omitted
         else ""
     )
-    text = fenced(body if entries else "Nothing is remembered yet.") + footer
+    text = fenced(body if active else "Nothing is remembered yet.") + footer
     text = next(each for each in (text, footer, "") if count_tokens(each) <= total)
     return Brief(text, count_tokens(text), omitted, ids)
 
@@ -85,7 +85,8 @@ def _fill(
 
 def _waits(entry: Entry, entries: Mapping[str, Entry]) -> list[str]:
     needed = [entries[id] for id in entry.depends_on if entry.task_state and id in entries]
-    return [f"waits for {e.id[:8]}" for e in needed if e.task_state not in (None, "done")][:2]
+    unfinished = [e for e in needed if e.status == "active" and e.task_state not in (None, "done")]
+    return [f"waits for {entry.id[:8]}" for entry in unfinished[:2]]
 
 
 def _heading(section: Section) -> str:

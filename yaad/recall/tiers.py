@@ -5,15 +5,19 @@ from dataclasses import dataclass
 
 from yaad.code.checkout import in_area
 from yaad.code.git import Git
+from yaad.code.workbench import Workbench
 from yaad.model import limits
 from yaad.model.entry import Entry
-from yaad.model.kinds import OUTLOOK_KEY
+from yaad.model.kinds import CLAIM_KINDS, OUTLOOK_KEY
 from yaad.model.operations import now
 from yaad.model.strength import DAY
 from yaad.model.words import content_terms, query_terms, terms
 from yaad.projection.freshness import Assessment
 from yaad.projection.store import Store
+from yaad.projection.view import View
+from yaad.store.search import Filter
 
+_CANDIDATES = 200  # of each sort
 _HALF_LIFE = 90 * DAY
 _TRUNKS = ("main", "master", "trunk", "develop")
 _BRANCH_PREFIXES = frozenset(content_terms("feat feature fix bugfix hotfix chore wip dev release"))
@@ -53,11 +57,48 @@ SECTIONS = (
 )
 
 
+@dataclass(frozen=True)
+class Work:
+    """What is known of the work in hand. `branch` is None on the trunk."""
+
+    task_terms: list[str]
+    branch: str | None
+    branch_terms: list[str]
+    changed: list[str]
+
+
+def read_work(git: Git, task: str | None) -> Work:
+    branch = None if git.branch in _TRUNKS else git.branch
+    changes = git.differences(git.head) if git.head else []
+    return Work(
+        query_terms(task or "")[: limits.QUERY_TERMS],
+        branch,
+        [term for term in content_terms(branch or "") if term not in _BRANCH_PREFIXES],
+        [change.path for change in changes[:_CHANGED_FILES_COMPARED]],
+    )
+
+
+def candidates(store: Store, bench: Workbench, work: Work) -> tuple[dict[str, Entry], int]:
+    """More memories than could be shown, with their surroundings; and the count of all active."""
+    stale = [id for id, mark in bench.index.marks().items() if mark.freshness == "stale"]
+    only = Filter(store.workspace, kinds=[*CLAIM_KINDS, "summary"])
+
+    def read(view: View) -> tuple[dict[str, Entry], int]:
+        ids = view.search.foremost(store.workspace, only.kinds, _CANDIDATES)
+        for words in (work.task_terms, work.branch_terms):
+            ids |= {card.id for card, _ in view.search.matching(words, only, _CANDIDATES)}
+        outrun = [*stale[:_CANDIDATES], *(tie.memory for tie in view.ties(work.changed))]
+        ids |= view.search.cards(outrun, only).keys()
+        return view.with_surroundings(view.entries(ids)), view.search.count(store.workspace)
+
+    return store.read(read)
+
+
 def queues(
-    store: Store, assessment: Assessment, git: Git, task: str | None, session: str | None
+    store: Store, assessment: Assessment, work: Work, session: str | None
 ) -> dict[str, list[tuple[Section, Entry]]]:
     """Each tier's candidates: pins and the handover, what fits the work, then each section in turn."""
-    everything = assessment.entries.values()
+    everything = [entry for entry in assessment.entries.values() if entry.status == "active"]
     handovers = (e for e in everything if e.is_handover and e.session != session)
     handover = max(handovers, key=lambda entry: entry.updated_at, default=None)
     over = {name for name, each in store.usage.sittings(store.workspace).items() if each.ended}
@@ -70,7 +111,7 @@ def queues(
         return entry.kind != "event" and entry.task_state != "done" and not entry.is_disputed
 
     entries = [e for e in everything if e.pinned or e is handover or belongs(e)]
-    fit = _fit_to_work(entries, git, task, handover)
+    fit = _fit_to_work(entries, work, handover)
     moment = now()
 
     def usefulness(entry: Entry) -> tuple[float, bool, float, int]:
@@ -94,21 +135,15 @@ def queues(
     return found
 
 
-def _fit_to_work(
-    entries: list[Entry], git: Git, task: str | None, handover: Entry | None
-) -> dict[str, float]:
-    branch = None if git.branch in _TRUNKS else git.branch
-    of_task = _matching(entries, query_terms(task or ""))
-    of_branch = _matching(
-        entries, [t for t in content_terms(branch or "") if t not in _BRANCH_PREFIXES]
-    )
-    changes = git.differences(git.head) if git.head and any(e.snapshots for e in entries) else []
-    changed = [change.path for change in changes[:_CHANGED_FILES_COMPARED]]
+def _fit_to_work(entries: list[Entry], work: Work, handover: Entry | None) -> dict[str, float]:
+    of_task, of_branch = _matching(entries, work.task_terms), _matching(entries, work.branch_terms)
     places = {snapshot.path for entry in entries for snapshot in entry.snapshots}
-    in_hand = {place for place in places if any(in_area(path, place) for path in changed)}
+    in_hand = {place for place in places if any(in_area(path, place) for path in work.changed)}
 
     def fit(entry: Entry) -> float:
-        learned_here = bool(branch) and any(each.branch == branch for each in entry.snapshots)
+        learned_here = bool(work.branch) and any(
+            each.branch == work.branch for each in entry.snapshots
+        )
         return (
             of_task.get(entry.id, 0.0)
             + _CHANGED_FILE * any(each.path in in_hand for each in entry.snapshots)
@@ -128,6 +163,6 @@ def _matching(entries: list[Entry], wanted: list[str]) -> dict[str, float]:
     described = ([entry.text, *entry.tags, *entry.anchors()] for entry in entries)
     documents = [terms(" ".join(parts)) or [""] for parts in described]
     # Okapi's idf is negative for a common term; Plus with no bonus for absent terms is not.
-    scores = BM25Plus(documents, delta=0).get_scores(wanted[: limits.QUERY_TERMS])
+    scores = BM25Plus(documents, delta=0).get_scores(wanted)
     best = float(max(scores)) or 1.0
     return {entry.id: float(score) / best for entry, score in zip(entries, scores, strict=True)}

@@ -126,7 +126,7 @@ class SearchIndex:
         return int(self.db.execute("SELECT max(doc) FROM memories").fetchone()[0] or 0)
 
     def count(self, workspace: str) -> int:
-        select = "SELECT count(*) FROM memories WHERE +workspace = ? AND status = 'active'"
+        select = "SELECT count(*) FROM memories WHERE workspace = ? AND status = 'active'"
         return int(self.db.execute(select, (workspace,)).fetchone()[0])
 
     def frequencies(self, words: Sequence[str]) -> dict[str, int]:
@@ -165,6 +165,19 @@ class SearchIndex:
     def newest(self, only: Filter, limit: int) -> list[Card]:
         return self._select("true", [], only, f"ORDER BY m.at DESC LIMIT {limit:d}")
 
+    def foremost(self, workspace: str, kinds: Sequence[str], limit: int) -> set[str]:
+        """The newest active memories of each kind, and of the pinned, anchored and session-scoped."""
+        by_kind = [("workspace = ? AND status = 'active' AND kind = ?", [kind]) for kind in kinds]
+        marked: list[tuple[str, list[str]]] = [
+            (f"+workspace = ? AND +status = 'active' AND {mark}", [])
+            for mark in ("pinned", "anchored", "scope = 'session'")
+        ]
+        found = set()
+        for where, values in by_kind + marked:
+            select = f"SELECT id FROM memories WHERE {where} ORDER BY at DESC LIMIT ?"
+            found |= {id for (id,) in self.db.execute(select, [workspace, *values, limit])}
+        return found
+
     def texts(self, ids: Iterable[str]) -> dict[str, str]:
         select = f"SELECT id, text FROM memories JOIN texts USING (doc) WHERE id {IN_ARRAY}"
         return dict(self.db.execute(select, [array(ids)]))
@@ -201,9 +214,9 @@ class SearchIndex:
         embedded = self.db.execute("SELECT 1 FROM vectors WHERE doc = ?", (doc,)).fetchone()
         columns = [entry.workspace, entry.scope, entry.kind, entry.status, entry.at]
         session = "" if entry.origin else entry.session or ""  # a teammate's is none of ours
-        columns += [session, entry.author or "", tags]
+        columns += [session, entry.author or "", tags, entry.pinned, bool(entry.snapshots)]
         doc = self.db.execute(
-            "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (doc, entry.id, *columns, bool(embedded) and text == entry.text),
         ).lastrowid
         if entry.author:
