@@ -52,6 +52,7 @@ if TYPE_CHECKING:
         Setting,
         Setup,
         Status,
+        VaultSync,
     )
 
 __all__ = [
@@ -93,6 +94,7 @@ __all__ = [
     "Subgraph",
     "Task",
     "Topic",
+    "VaultSync",
     "Why",
     "Yaad",
     "YaadError",

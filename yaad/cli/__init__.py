@@ -11,6 +11,7 @@ from yaad.cli import (
     project,
     review,
     sessions,
+    vault,
 )
 from yaad.cli.application import app
 
@@ -26,4 +27,5 @@ __all__ = [
     "project",
     "review",
     "sessions",
+    "vault",
 ]

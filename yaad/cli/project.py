@@ -88,18 +88,20 @@ def export(
     all_workspaces: Annotated[
         bool, typer.Option("--all-workspaces", help="Export them all.")
     ] = False,
+    format: Annotated[str, typer.Option(help="jsonl, or markdown for a document.")] = "jsonl",
 ) -> Report:
-    """Write the journal as JSON Lines: a lossless backup."""
+    """Write the journal as JSON Lines, a lossless backup; or the memories as one document."""
     if output is None and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    done = memory.export(output or sys.stdout, scope=scope, all_workspaces=all_workspaces)
+    done = memory.export(
+        output or sys.stdout, scope=scope, all_workspaces=all_workspaces, format=format
+    )
     for text in done.notes:
         note(text)
     if output is None:
         raise typer.Exit
-    return Report(
-        done, lambda: say(f"Wrote {counted(done.operations, 'operation')} to {done.path}")
-    )
+    count = (done.operations, "operation") if format == "jsonl" else (done.memories, "memory")
+    return Report(done, lambda: say(f"Wrote {counted(*count)} to {done.path}"))
 
 
 @command(UPKEEP, "import")

@@ -12,6 +12,7 @@ from yaad.engine.learning import Learning
 from yaad.engine.reading import Reading
 from yaad.engine.sessions import Sessions
 from yaad.engine.upkeep import Upkeep, configure, doctor
+from yaad.engine.vaults import Vaults
 from yaad.engine.writing import Writing
 from yaad.learn.redaction import Redactor
 from yaad.model.checks import check_optional
@@ -24,7 +25,7 @@ from yaad.upkeep import starting
 __all__ = ["StrPath", "Yaad", "configure", "doctor"]
 
 
-class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Upkeep):
+class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Vaults, Upkeep):
     """A project's memory. Threads and processes may share it, and it holds no lock between calls.
 
     Wherever an id is taken, a unique prefix will do. Every error is a `YaadError`.

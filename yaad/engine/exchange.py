@@ -5,15 +5,28 @@ from typing import TextIO
 from yaad.engine.base import Base, StrPath, public
 from yaad.exchange import journal_file
 from yaad.model.checks import check_path
+from yaad.model.errors import one_of
 from yaad.model.reports import Exported, Imported
 
 
 class Exchange(Base):
     @public
     def export(
-        self, output: StrPath | TextIO, *, scope: str = "project", all_workspaces: bool = False
+        self,
+        output: StrPath | TextIO,
+        *,
+        scope: str = "project",
+        all_workspaces: bool = False,
+        format: str = "jsonl",
     ) -> Exported:
-        """Write the project's journal, or with `scope="user"` the user's, as JSON Lines."""
+        """Write the project's journal, or with `scope="user"` the user's, as JSON Lines.
+
+        The `markdown` format is one document to read, and no backup.
+        """
+        if one_of("format", format, ("jsonl", "markdown")) == "markdown":
+            from yaad.exchange.vault import document
+
+            return document.export(self._store, output, scope, all_workspaces)
         return journal_file.export(self._store, output, scope, all_workspaces)
 
     @public

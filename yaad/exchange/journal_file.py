@@ -50,9 +50,10 @@ def export(
     text = "".join(
         f"{line}\n" for line in [compact_json(header), *map(Operation.to_json, operations)]
     )
+    memories = len({op.memory for op in operations if op.type == "remember"})
     if isinstance(output, io.TextIOBase):
         output.write(text)
-        return Exported("-", len(operations), notes)
+        return Exported("-", len(operations), notes, memories)
     path = check_path(output)
     is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in store.journals)
     if (is_in_store and path.suffix != ".jsonl") or not _is_free(path):
@@ -60,7 +61,7 @@ def export(
             f"{path} is not an earlier export, so it is not overwritten. Give another path."
         )
     write_atomically(path, text.encode())
-    return Exported(str(path), len(operations), notes)
+    return Exported(str(path), len(operations), notes, memories)
 
 
 def import_file(store: Store, path: Path) -> Imported:

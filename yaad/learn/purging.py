@@ -33,6 +33,10 @@ def scrub(store: Store, journal: Journal) -> list[str]:
     unreached = [
         f"{copy}, a damaged journal kept by the doctor" for copy in damaged_copies(journal)
     ]
+    unreached += [
+        f"the vault {folder}, until you run `yaad vault sync` on it"
+        for folder in registered(journal.vaults)
+    ]
     if not journal.scrub():
         unreached.append(f"{journal.path}-wal, which another process is reading: purge again")
     # Every reader of the old text has finished by now, so its cache is registered.

@@ -38,6 +38,25 @@ class Exported:
     path: str
     operations: int
     notes: list[str]
+    memories: int
+
+
+@dataclass(frozen=True)
+class VaultSync:
+    """The notes concerned, as paths in the vault. Each of the `problems` names a note and a cause."""
+
+    folder: str
+    remembered: list[str] = field(default_factory=list)
+    revised: list[str] = field(default_factory=list)
+    linked: list[str] = field(default_factory=list)
+    archived: list[str] = field(default_factory=list)
+    restored: list[str] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+    redacted: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

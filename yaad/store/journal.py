@@ -50,6 +50,7 @@ class Journal:
     def __init__(self, path: Path, timeout: float) -> None:
         self.path = path
         self.timeout = timeout
+        self.vaults = path.with_suffix(".vaults")  # a registry of the folders that mirror it
 
     def exists(self) -> bool:
         return self.path.exists()

@@ -1,0 +1,105 @@
+"""The vault on disk: whose it is, what it held after the last sync, and its files."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from yaad.config.files import decode, write_atomically
+from yaad.exchange.vault.snapshot import Snapshot
+from yaad.model.errors import InvalidInput, NotFound
+from yaad.model.operations import digest
+from yaad.projection.store import Store
+from yaad.store.registry import registered
+
+MARKER = ".yaad-vault.json"
+_DRAFT = re.compile(rf"\.(?:.+\.md|{re.escape(MARKER)})\.[0-9a-f]{{8}}", re.IGNORECASE)
+
+
+@dataclass
+class Record:
+    """A note as the last sync left it.
+
+    `base` is the moment at which it agreed with its memory, so the journal supplies the third
+    text of a merge. That holds while the note bears `stamp`: one that an editor put back from
+    earlier is merged from its own. A `held` note vanished together with many others.
+    """
+
+    path: str
+    stamp: str = ""
+    base: str = ""
+    links: list[tuple[str, str]] = field(default_factory=list)
+    held: bool = False
+
+
+@dataclass
+class State:
+    """The project is known by its journal's `place` or `first` operation, so either may change.
+
+    `arriving` holds the source given to each new note, so that a second attempt finds the first.
+    """
+
+    place: str
+    first: str
+    workspace: str
+    notes: dict[str, Record] = field(default_factory=dict)
+    arriving: dict[str, str] = field(default_factory=dict)
+    deleted: list[str] = field(default_factory=list)
+
+
+def load(store: Store, folder: Path, journal: Snapshot, *, may_be_gone: bool) -> State:
+    if store.locations.root.is_relative_to(folder):
+        raise InvalidInput(f"{folder} holds the whole project. Give the vault a folder of its own.")
+    if folder.exists() and not folder.is_dir():
+        raise InvalidInput(f"{folder} is a file. Give a folder.")
+    place, marker = digest(os.fsencode(store.project_journal.path)), folder / MARKER
+    if not marker.exists():
+        if folder in registered(store.project_journal.vaults) and not may_be_gone:
+            raise NotFound(
+                f"The vault {folder} is gone or has lost its {MARKER}, so nothing was changed. "
+                "Mount it, or write it anew with `yaad vault sync --missing restore`."
+            )
+        return State(place, journal.first, store.workspace)
+    try:
+        state = TypeAdapter(State).validate_python(json.loads(decode(marker.read_bytes())))
+    except ValueError:
+        raise InvalidInput(
+            f"{marker} is damaged. Delete it, and run `yaad vault sync --missing restore`."
+        ) from None
+    if state.place != place and state.first not in journal.order:
+        raise InvalidInput(f"{folder} is the vault of another project. Give another folder.")
+    if state.workspace != store.workspace:
+        raise InvalidInput(f"{folder} is the vault of another workspace. Give another folder.")
+    state.place, state.first = place, journal.first or state.first
+    return state
+
+
+def save(folder: Path, state: State) -> None:
+    data, marker = json.dumps(asdict(state), sort_keys=True).encode(), folder / MARKER
+    if not marker.exists() or marker.read_bytes() != data:
+        write_atomically(marker, data)
+
+
+def walk(folder: Path, faults: list[OSError]) -> Iterator[Path]:
+    """Every file outside hidden folders, symbolic links and other vaults."""
+    for parent, folders, files in os.walk(folder, onerror=faults.append):
+        here = Path(parent)
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith(".") and not os.path.lexists(here / name / MARKER)
+        )
+        yield from (here / name for name in sorted(files) if not (here / name).is_symlink())
+
+
+def is_note(file: Path) -> bool:
+    return file.suffix.lower() == ".md" and not file.name.startswith(".") and file.is_file()
+
+
+def is_draft(file: Path) -> bool:
+    """What a killed `write_atomically` leaves."""
+    return bool(_DRAFT.fullmatch(file.name))
