@@ -2,6 +2,7 @@
 
 from yaad.cli import (
     agents,
+    asking,
     code,
     curating,
     demo,
@@ -10,6 +11,7 @@ from yaad.cli import (
     memories,
     project,
     review,
+    secrets,
     sessions,
     vault,
 )
@@ -18,6 +20,7 @@ from yaad.cli.application import app
 __all__ = [
     "agents",
     "app",
+    "asking",
     "code",
     "curating",
     "demo",
@@ -26,6 +29,7 @@ __all__ = [
     "memories",
     "project",
     "review",
+    "secrets",
     "sessions",
     "vault",
 ]

@@ -4,6 +4,7 @@ from typing import Self
 
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
+from yaad.config.secrets import Secrets
 from yaad.config.sources import load_settings
 from yaad.engine.base import StrPath, public
 from yaad.engine.code import Code
@@ -41,19 +42,21 @@ class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Vaults, Upkeep)
         progress: Progress = silent,
         embedder: Embed | None = None,
         embedder_name: str | None = None,
+        llm: object = None,
     ) -> Self:
         """Open the project around `path`. The first write creates its journal.
 
         A `workspace` is a sealed compartment. Long work calls `progress(description, done, total)`.
         `embedder(texts)` gives vectors in place of the configured provider; `embedder_name` names
-        its model.
+        its model. `llm` is a function or LangChain model, or a mapping from operations to those.
         """
         locations = locate(path, is_tracked)
         settings = load_settings(locations)
         name = Redactor().name(check_optional("workspace", workspace)) or ""
         is_hosts = embedder is not None or embedder_name is not None
-        model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings)
-        store = Store(locations, settings, name, model, progress)
+        keys = Secrets(locations)
+        model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings, keys)
+        store = Store(locations, settings, name, model, progress, llm)
         starting.adopt(store)
         return cls(store)
 
