@@ -13,6 +13,7 @@ from yaad.cli import (
     review,
     secrets,
     sessions,
+    team,
     vault,
 )
 from yaad.cli.application import app
@@ -31,5 +32,6 @@ __all__ = [
     "review",
     "secrets",
     "sessions",
+    "team",
     "vault",
 ]
