@@ -212,6 +212,8 @@ def test_a_vault_belongs_to_one_project_and_workspace(memory, repo, tmp_path):
     vault.start(RETRIES)
     others = {"workspace": Yaad.open(repo.root, workspace="b")}
     others["project"] = Yaad.open(Repo.create(tmp_path / "other").root)
+    others["project"].remember("Keys expire hourly")
+    others["project"].import_file(memory.export(tmp_path / "shared.jsonl").path)
     for what, other in others.items():
         with other, pytest.raises(InvalidInput, match=f"another {what}"):
             other.sync_vault(vault.folder)

@@ -38,14 +38,16 @@ class Record:
 
 @dataclass
 class State:
-    """The project is known by its journal's `place` or `first` operation, so either may change.
+    """The journal is known by its `place`; or once moved, by having `head` as its `length`th.
 
+    A teammate's has the same operations in another order, which would give merges a wrong base.
     `arriving` holds the source given to each new note, so that a second attempt finds the first.
     """
 
     place: str
-    first: str
     workspace: str
+    head: str = ""
+    length: int = 0
     notes: dict[str, Record] = field(default_factory=dict)
     arriving: dict[str, str] = field(default_factory=dict)
     deleted: list[str] = field(default_factory=list)
@@ -63,18 +65,20 @@ def load(store: Store, folder: Path, journal: Snapshot, *, may_be_gone: bool) ->
                 f"The vault {folder} is gone or has lost its {MARKER}, so nothing was changed. "
                 "Mount it, or write it anew with `yaad vault sync --missing restore`."
             )
-        return State(place, journal.first, store.workspace)
+        return State(place, store.workspace)
     try:
         state = TypeAdapter(State).validate_python(json.loads(decode(marker.read_bytes())))
     except ValueError:
         raise InvalidInput(
             f"{marker} is damaged. Delete it, and run `yaad vault sync --missing restore`."
         ) from None
-    if state.place != place and state.first not in journal.order:
-        raise InvalidInput(f"{folder} is the vault of another project. Give another folder.")
+    if state.place != place and journal.order.get(state.head) != state.length - 1:
+        raise InvalidInput(
+            f"{folder} is the vault of another project or clone. Give another folder."
+        )
     if state.workspace != store.workspace:
         raise InvalidInput(f"{folder} is the vault of another workspace. Give another folder.")
-    state.place, state.first = place, journal.first or state.first
+    state.place = place
     return state
 
 

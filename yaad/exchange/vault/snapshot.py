@@ -16,7 +16,7 @@ class Snapshot:
         with store.journal_of(scope).read() as reader:
             operations = reader.since()
         state = fold(operations)
-        self.first, self.head = (operations[0].id, operations[-1].id) if operations else ("", "")
+        self.head = operations[-1].id if operations else ""
         self.order = {op.id: number for number, op in enumerate(operations)}
         self.purged = state.purged
         self.entries = {

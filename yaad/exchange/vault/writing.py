@@ -34,6 +34,7 @@ def write_notes(vault: Vault, as_read: Names) -> None:
                 _write(vault, id, paths, names, as_read)
         if paths[id] in vault.untouchable and id in vault.notes:
             _leave(vault, id)
+    state.head, state.length = journal.head, len(journal.order)
     state.notes = {id: record for id, record in state.notes.items() if id in journal.entries}
     state.deleted = sorted(
         {id for id in state.deleted if id in journal.entries and journal.entries[id].forgotten}
