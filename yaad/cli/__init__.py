@@ -14,6 +14,7 @@ from yaad.cli import (
     secrets,
     sessions,
     team,
+    vault,
 )
 from yaad.cli.application import app
 
@@ -32,4 +33,5 @@ __all__ = [
     "secrets",
     "sessions",
     "team",
+    "vault",
 ]
