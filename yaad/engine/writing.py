@@ -112,9 +112,7 @@ class Writing(Base):
             purged = purging.purge(self._store, id)
             shared = folder.remove_purged(self._store, purged.purged)
             return replace(purged, unreached=purged.unreached + shared)
-        forgotten = Forgotten(editing.switch(self._store, id, "forget"))
-        self._store.settle()
-        return forgotten
+        return Forgotten(editing.switch(self._store, id, "forget"))
 
     @public
     def restore(self, id: str) -> Memory:

@@ -107,7 +107,6 @@ def link(store: Store, source: str, relation: str, target: str, weight: float) -
     with writing(store, scope) as ledger:
         if wanted not in ledger.state(wanted.source).links:
             ledger.link(wanted)
-    store.settle()
     return wanted
 
 
@@ -140,7 +139,6 @@ def unlink(store: Store, source: str, relation: str, target: str) -> Link:
             raise NotFound(
                 f"There is no such link. `yaad subgraph {wanted.source[:8]}` shows those there are."
             )
-    store.settle()
     return each
 
 

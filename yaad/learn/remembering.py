@@ -85,7 +85,9 @@ def remember_many(store: Store, given: Iterable[Mapping[str, object]]) -> list[R
             outcomes = [reconcile(ledger, note) for note in steps]
             entries = ledger.state(*(memory_id for memory_id, _ in outcomes)).entries
         with suppress(StoreError, ProviderError):
-            backfill(store, store.embedder) if store.embedder else store.settle()
+            if store.embedder:
+                backfill(store, store.embedder)
+        store.settle()
         assessment = store.assess(entries, bench)
         return [
             Remembered(

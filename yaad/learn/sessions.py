@@ -58,7 +58,6 @@ def end(store: Store, session: str) -> None:
                 for entry in record.learned:
                     if entry.id not in linked and entry.scope != "user":
                         ledger.link(Link(summary, "mentions", entry.id))
-        store.settle()
     store.usage.note_session(store.workspace, session, ended=True, started=record.started)
 
 

@@ -1,8 +1,8 @@
 """The one path that brings the cache up to date: for a new write, a catch-up and a rebuild alike."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 
 from yaad.model.bulk import without_collection
 from yaad.model.entry import Entry
@@ -24,17 +24,16 @@ _REBUILD_AT_OPERATIONS = 1000
 _REBUILD_AT_FILES = 150
 
 
-def catch_up(turn: Turn, journals: Sequence[Journal], code: CodeIndex) -> View:
+@contextmanager
+def caught_up(turn: Turn, journals: Sequence[Journal], code: CodeIndex) -> Iterator[View]:
+    """The search index is brought up to date at once, and the graph when it is first asked."""
     with ExitStack() as stack:
         readers = [stack.enter_context(journal.read()) for journal in journals]
-        projector = _Projector(turn, readers, code)
         for journal in journals:  # each time, since the project may have been moved
             register(journal.path.with_name("caches"), turn.folder)
-        if projector.is_behind():
-            with without_collection():
-                projector.update_search()
-                projector.update_graph()
-    return View(turn)
+        projector = _Projector(turn, readers, code)
+        projector.update_search()
+        yield View(turn, projector.update_graph)
 
 
 class _Projector:
@@ -44,33 +43,35 @@ class _Projector:
         self._code = code
         self._goal = [reader.position() for reader in readers]
         self._whole: State | None = None
-        self._search_reached = _positions(turn.search.fact("position"))
-        self._graph_reached: list[Position] | None = None
-        self._code_reached = Revision()
-        if turn.graph.is_sound():
-            ((reached,),) = turn.graph.run("position")
-            journals, revision = json.loads(reached)
-            self._graph_reached, self._code_reached = _positions(journals), Revision(*revision)
-
-    def is_behind(self) -> bool:
-        current = self._search_reached == self._graph_reached == self._goal
-        return not current or self._code_reached != self._code.revision()
 
     def update_search(self) -> None:
-        if self._search_reached == self._goal:
+        reached = _positions(self._turn.search.fact("position"))
+        if reached == self._goal:
             return
-        news = self._news(self._search_reached)
-        if news is None:
-            self._turn.discard_search()
-        if news is None or len(news) > max(_REBUILD_AT_OPERATIONS, self._goal[0].seq // 2):
-            state = self._everything()
-        else:
-            state = self._refold(self._touched(news))
-        self._turn.search.update(state.entries.values(), json.dumps(self._goal))
+        with without_collection():
+            news = self._news(reached)
+            if news is None:
+                self._turn.discard_search()
+            if news is None and reached:  # the graph too may hold what was purged
+                self._turn.discard_graph()
+            if news is None or len(news) > max(_REBUILD_AT_OPERATIONS, self._goal[0].seq // 2):
+                state = self._everything()
+            else:
+                state = self._refold(self._touched(news))
+            self._turn.search.update(state.entries.values(), json.dumps(self._goal))
 
     def update_graph(self) -> None:
-        news = self._news(self._graph_reached)
-        since = self._code_reached if news is not None and self._can_patch(news) else Revision()
+        reached, revision = None, Revision()
+        if self._turn.graph.is_sound():
+            ((stored,),) = self._turn.graph.run("position")
+            journals, code = json.loads(stored)
+            reached, revision = _positions(journals), Revision(*code)
+        if reached != self._goal or revision != self._code.revision():
+            with without_collection():
+                self._advance_graph(self._news(reached), revision)
+
+    def _advance_graph(self, news: list[Operation] | None, revision: Revision) -> None:
+        since = revision if news is not None and self._can_patch(news) else Revision()
         changes = self._code.changes(since, limit=_REBUILD_AT_FILES)
         if news is None or changes.is_everything:
             self._turn.graph.rebuild(self._patch(self._everything(), changes))

@@ -19,7 +19,7 @@ from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
 from yaad.model.progress import Progress
 from yaad.projection.freshness import Assessment
-from yaad.projection.projector import catch_up
+from yaad.projection.projector import caught_up
 from yaad.projection.view import View
 from yaad.providers.embedder import Embedder
 from yaad.providers.language import LanguageModels
@@ -78,15 +78,20 @@ class Store:
         """Call `work` on an up-to-date graph, under the lock. It may be called again."""
         cache = self.cache()
         code = CodeIndex(cache.folder, cache.timeout)
-        return cache.run(lambda turn: work(catch_up(turn, self.journals, code)))
+
+        def run(turn: Turn) -> T:
+            with caught_up(turn, self.journals, code) as view:
+                return work(view)
+
+        return cache.run(run)
 
     def verify(self) -> None:
         self.cache().run(Turn.verify_graph)
 
     def settle(self) -> None:
-        """Apply what was just journalled. If that fails, the next read does it."""
+        """Apply a large change now. If that fails, the next read does it."""
         with suppress(StoreError):
-            self.read(lambda view: None)
+            self.read(lambda view: view.graph)
 
     @contextmanager
     def bench(self) -> Iterator[Workbench]:

@@ -1,13 +1,15 @@
 """Reads of the graph. Each query costs milliseconds whatever it returns, so these ask few."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from yaad.code.checkout import in_area
 from yaad.model.entry import Entry
 from yaad.model.relations import Link
 from yaad.store.cache import Turn
+from yaad.store.graph import Graph
 from yaad.store.search import Filter
 from yaad.store.tables import Row, memory_id, memory_pk, pk
 
@@ -24,9 +26,16 @@ class Tie(NamedTuple):
 class View:
     """Valid only inside the turn that made it."""
 
-    def __init__(self, turn: Turn) -> None:
-        self.graph = turn.graph
+    def __init__(self, turn: Turn, update_graph: Callable[[], None] = lambda: None) -> None:
         self.search = turn.search
+        self._turn = turn
+        self._update_graph = update_graph
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Opening it costs more than most calls do, so only those that need it pay."""
+        self._update_graph()
+        return self._turn.graph
 
     def entries(self, ids: Iterable[str]) -> dict[str, Entry]:
         return _entries(self.search.records(ids))

@@ -186,6 +186,11 @@ class SearchIndex:
         select = f"SELECT id, text, record FROM memories JOIN texts USING (doc) WHERE id {IN_ARRAY}"
         return self.db.execute(select, [array(ids)]).fetchall()
 
+    def all_records(self) -> list[tuple[str, str, str]]:
+        return self.db.execute(
+            "SELECT id, text, record FROM memories JOIN texts USING (doc)"
+        ).fetchall()
+
     def beside(self, ids: Collection[str], *, later: bool) -> dict[str, str]:
         """Each memory's next or previous one in the timeline of its scope and session."""
         compare, order = (">", "ASC") if later else ("<", "DESC")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
 from yaad.model.fold import FIXED_FIELDS, REVISABLE_FIELDS, State
+from yaad.model.relations import Link
 from yaad.projection.store import Store
 from yaad.projection.view import View
 from yaad.store.cache import Turn
@@ -12,14 +13,17 @@ from yaad.store.journal import Journal
 
 
 def read_cache(store: Store, journal: Journal) -> State:
-    """What the graph knows of this journal, without bringing it up to date."""
+    """What the cache knows of this journal, without bringing it up to date."""
 
     def read(turn: Turn) -> State:
-        if not turn.graph.is_sound(thorough=True):
-            return State()
-        entries = (Entry.from_record(*row) for row in turn.graph.run("memories_everywhere"))
+        has_graph = turn.graph.is_sound(thorough=True)
+        rows = turn.graph.run("memories_everywhere") if has_graph else []
+        # The search index is the later of the two, and only the graph has every link.
+        entries = (Entry.from_record(*row) for row in [*rows, *turn.search.all_records()])
         own = {entry.id: entry for entry in entries if store.journal_of(entry.scope) is journal}
-        return State(own, links=sorted(View(turn).links(own)))
+        links = View(turn).links(own) if has_graph else set()
+        links |= {Link(new, "supersedes", id) for id in own for new in own[id].superseded_by}
+        return State(own, links=sorted(links))
 
     with suppress(StoreError):
         return store.cache().run(read)
