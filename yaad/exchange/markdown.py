@@ -130,8 +130,8 @@ def read_date(text: str) -> datetime:
     orders = [True] if re.match(r"\d\d?\.\d", spelled) else [False, True]
     try:
         readings = {
-            dates.parse(spelled, datetime(year, 1, 1), dayfirst=is_day_first, tzinfos=_named_zone)
-            for is_day_first in ([False] if re.match(r"\d{4}", spelled) else orders)
+            dates.parse(spelled, default=datetime(year, 1, 1), dayfirst=by_day, tzinfos=_named_zone)
+            for by_day in ([False] if re.match(r"\d{4}", spelled) else orders)
             for year in (2000, 2004)  # if these differ, it names no year
         }
     except (ValueError, OverflowError):
