@@ -75,6 +75,6 @@ def test_a_shallow_clone_is_indexed_and_judges_imported_anchors(shop, memory, tm
     shop.commit()
     shop.git("clone", "--depth", "1", shop.root.as_uri(), str(tmp_path / "shallow"))
     shallow = Yaad.open(tmp_path / "shallow")
-    shallow.import_file(tmp_path / "export")
+    shallow.import_from(tmp_path / "export")
     assert [each.freshness for each in shallow.stale()] == ["stale"]
     assert shallow.impact("shop/client.py").files[0].path == "shop/checkout.py"

@@ -39,7 +39,7 @@ def history(chance, length):
 def deliver(memory, operations, file):
     header = {"format": "yaad-journal", "version": 1, "journal": "project"}
     file.write_text("\n".join([json.dumps(header), *(op.to_json() for op in operations)]))
-    return memory.import_file(file)
+    return memory.import_from(file)
 
 
 @settings(max_examples=200)

@@ -41,7 +41,7 @@ def edit_line(file, number, **changes):
 
 
 def test_an_export_imported_twice_into_a_clone_is_the_same_memory(memory, export, clone):
-    first, second = clone.import_file(export), clone.import_file(export)
+    first, second = clone.import_from(export), clone.import_from(export)
     assert (first.memories, first.notes, second.added, second.known) == (2, [], 0, first.added)
     assert clone.memories() == memory.memories()
     for each in memory.memories():
@@ -61,7 +61,7 @@ def test_unknown_types_and_fields_are_kept_and_secrets_are_not(export, clone, tm
     token = "ghp_" + "a1B2" * 9
     edit_line(export, 1, signed="yes", body={"mood": "calm", "text": f"use {token}"})
     edit_line(export, 3, type="applaud", body={"note": token})
-    assert clone.import_file(export).redacted == 2
+    assert clone.import_from(export).redacted == 2
     clone.export(tmp_path / "again.jsonl")
     again = (tmp_path / "again.jsonl").read_text()
     assert all(word in again for word in ("signed", "calm", "applaud"))
@@ -85,14 +85,14 @@ def test_unknown_types_and_fields_are_kept_and_secrets_are_not(export, clone, tm
 def test_a_bad_line_is_named_and_nothing_is_imported(export, clone, line, changes, message):
     edit_line(export, line, **changes)
     with pytest.raises(InvalidInput, match=message):
-        clone.import_file(export)
+        clone.import_from(export)
     assert clone.memories() == []
 
 
 def test_a_short_file_is_noted_and_the_far_future_is_held_back(export, clone):
     edit_line(export, 1, clock=int(datetime(2999, 1, 1).timestamp()) * 10**6)
     export.write_text("\n".join(export.read_text().split("\n")[:3]))
-    report = clone.import_file(export)
+    report = clone.import_from(export)
     assert (report.added, report.held_back) == (1, 1)
     assert "cut short" in report.notes[0]
 
@@ -100,11 +100,11 @@ def test_a_short_file_is_noted_and_the_far_future_is_held_back(export, clone):
 def test_an_old_export_cannot_undo_a_purge_and_a_new_one_carries_it(
     memory, export, clone, tmp_path
 ):
-    clone.import_file(export)
+    clone.import_from(export)
     memory.forget(memory.recall("gateway").hits[0].memory.id, purge=True)
-    memory.import_file(export)
+    memory.import_from(export)
     memory.export(export)
-    clone.import_file(export)
+    clone.import_from(export)
     assert files_containing("gateway", tmp_path) == []
 
 
@@ -117,13 +117,13 @@ def test_workspaces_and_the_user_journal_are_exported_on_request(
     assert memory.export(file).operations == 0
     memory.export(file, all_workspaces=True)
     with pytest.raises(InvalidInput, match="outside the workspace"):
-        Yaad.open(clone.root, workspace="b").import_file(file)
-    clone.import_file(file)
+        Yaad.open(clone.root, workspace="b").import_from(file)
+    clone.import_from(file)
     assert texts(Yaad.open(clone.root, workspace="a").memories()) == ["of a"]
 
     memory.export(file, scope="user")
     shutil.rmtree(scratch_home / "yaad")
-    clone.import_file(file)
+    clone.import_from(file)
     assert texts(memory.memories()) == ["of the user"]
 
 
@@ -132,7 +132,7 @@ def test_workspaces_and_the_user_journal_are_exported_on_request(
 def test_what_every_release_stored_opens_whole(repo, memory, release, stored_as):
     repo.write({"client.py": (release / "client.txt").read_text()})
     if stored_as == "export.jsonl":
-        memory.import_file(release / stored_as)
+        memory.import_from(release / stored_as)
     else:
         repo.write({".git/yaad/journal.sqlite": (release / stored_as).read_bytes()})
     expected = json.loads((release / "expected.json").read_text())

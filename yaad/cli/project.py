@@ -13,6 +13,7 @@ from yaad import engine
 from yaad.cli.application import UPKEEP, Report, app, command
 from yaad.cli.code import describe_index
 from yaad.cli.display import heading, note, say
+from yaad.cli.importing import offer
 from yaad.engine import Yaad
 from yaad.model.reports import Setting, Setup, Status
 from yaad.recall.phrasing import counted
@@ -30,7 +31,12 @@ def init(
 ) -> Report:
     """Create the journal, index the code, install git hooks and fetch the embedding model."""
     setup = memory.set_up(hooks=hooks)
-    return Report(setup, lambda: _show_setup(setup))
+
+    def show() -> None:
+        _show_setup(setup)
+        offer(setup.importable, setup.root, memory._workspace)
+
+    return Report(setup, show)
 
 
 @command(UPKEEP)
@@ -100,23 +106,6 @@ def export(
     return Report(
         done, lambda: say(f"Wrote {counted(done.operations, 'operation')} to {done.path}")
     )
-
-
-@command(UPKEEP, "import")
-def import_files(
-    memory: Yaad, paths: Annotated[list[Path], typer.Argument(help="Exports to read.")]
-) -> Report:
-    """Read exports. Reading one again adds nothing."""
-    reports = [memory.import_file(path) for path in paths]
-
-    def show() -> None:
-        for each in reports:
-            operations = f"{counted(each.added, 'operation')} added, {each.known:,} already here"
-            say(f"{each.path}: {counted(each.memories, 'new memory')}; {operations}")
-            for text in each.notes:
-                note(text)
-
-    return Report(reports, show)
 
 
 @command(UPKEEP)

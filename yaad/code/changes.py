@@ -37,7 +37,7 @@ def changed_targets(bench: Workbench, span: str | None) -> tuple[list[Target], l
         if change.old_path != change.path:
             targets.append(Target(change.path))
         elif bench.fingerprint(before, None) != bench.fingerprint(after, None):
-            targets += _narrowed(bench, change.path, before, after)
+            targets += narrowed(bench, change.path, before, after)
     return targets, vanished
 
 
@@ -83,7 +83,7 @@ def _commit(git: Git, name: str) -> str:
     )
 
 
-def _narrowed(
+def narrowed(
     bench: Workbench, path: str, before: Version | None, after: Version | None
 ) -> list[Target]:
     old, new = bench.syntax(before), bench.syntax(after)

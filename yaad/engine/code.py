@@ -1,9 +1,11 @@
 """The facade's methods on the code."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from yaad.engine.base import Base, StrPath, public
 from yaad.learn import opening
+from yaad.model.errors import YaadError
 from yaad.model.records import (
     CodeHit,
     Impact,
@@ -47,4 +49,11 @@ class Code(Base):
         return why.about_files(self._store, paths)
 
     def _catch_up_with_git(self) -> None:
-        marking.index_after_hook(self._store, lambda: opening.prepare(self._store))
+        from yaad.exchange.importers import follow_git  # its parsers are slow to load
+
+        def then() -> None:
+            with suppress(YaadError):  # the next hook reads the same commits
+                follow_git(self._store)
+            opening.prepare(self._store)
+
+        marking.index_after_hook(self._store, then)

@@ -1,5 +1,6 @@
 """The facade's methods that take memories in and out."""
 
+from collections.abc import Sequence
 from typing import TextIO
 
 from yaad.engine.base import Base, StrPath, public
@@ -17,6 +18,17 @@ class Exchange(Base):
         return journal_file.export(self._store, output, scope, all_workspaces)
 
     @public
-    def import_file(self, path: StrPath) -> Imported:
-        """Read an export, all or none. Reading it again adds nothing."""
-        return journal_file.import_file(self._store, check_path(path))
+    def import_from(
+        self, *paths: StrPath, discover: bool = False, dry_run: bool = False
+    ) -> Imported:
+        """Read these files and folders; with `discover`, all that can be found for the project.
+
+        Reading again adds nothing. A bad file is named in `errors`, and raises only if none is good.
+        """
+        return self._import(paths, discover=discover, dry_run=dry_run, exports=True)
+
+    @public
+    def _import(self, paths: Sequence[StrPath], **options: bool) -> Imported:
+        from yaad.exchange import importers  # its parsers are slow to load
+
+        return importers.import_from(self._store, list(map(check_path, paths)), **options)

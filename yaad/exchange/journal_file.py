@@ -9,12 +9,12 @@ from typing import Any, TextIO
 
 from yaad.config.files import decode, write_atomically
 from yaad.exchange.incoming import read_operation
-from yaad.learn.ledger import writing
+from yaad.learn.ledger import rehearsing, writing
 from yaad.learn.purging import scrub
 from yaad.learn.redaction import Redactor
 from yaad.model import limits
 from yaad.model.checks import check_path
-from yaad.model.errors import InvalidInput, NotFound, one_of
+from yaad.model.errors import InvalidInput, one_of
 from yaad.model.operations import Operation, compact_json, now
 from yaad.model.progress import tracked
 from yaad.model.reports import Exported, Imported
@@ -63,21 +63,26 @@ def export(
     return Exported(str(path), len(operations), notes)
 
 
-def import_file(store: Store, path: Path) -> Imported:
+def is_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        return f'"{_FORMAT}"' in decode(file.read(400)).lstrip().partition("\n")[0]
+
+
+def import_file(store: Store, path: Path, *, dry_run: bool) -> Imported:
     redactor = Redactor()
     header, operations = _read(store, path, redactor)
     horizon = now() + _CLOCK_TOLERANCE_MICROSECONDS
     timely = [op for op in operations if op.clock <= horizon]
     added: list[Operation] = []
     if timely:
-        with writing(store, header["journal"]) as ledger:
+        with (rehearsing if dry_run else writing)(store, header["journal"]) as ledger:
             if store.workspace:
                 known = ledger.writer.about({end for op in timely for end in op.ends})
                 _refuse_other_workspaces(path, [*known, *timely], store.workspace)
             added = ledger.writer.merge(timely)
 
     notes = []
-    if any(op.type == "purge" for op in added):
+    if not dry_run and any(op.type == "purge" for op in added):
         unreached = scrub(store, store.journal_of(header["journal"]))
         notes += [f"A purge in it did not reach {place}" for place in unreached]
     if header.get("operations", len(operations)) != len(operations):
@@ -96,9 +101,17 @@ def import_file(store: Store, path: Path) -> Imported:
         notes.append(f"Removed before storing: {', '.join(dict.fromkeys(redactor.removed))}.")
     store.settle()
     created = {op.memory for op in added if op.type == "remember"}
-    known_count = len(timely) - len(added)
+    changed = {op.memory for op in added} - created
     return Imported(
-        str(path), len(added), known_count, held_back, len(created), len(redactor.removed), notes
+        found={"export": 1},
+        added=len(created),
+        revised=len(changed),
+        retired=0,
+        known=len({op.memory for op in timely} - created - changed),
+        skipped={"an operation dated in the future": held_back} if held_back else {},
+        redacted=len(redactor.removed),
+        errors=[],
+        notes=notes,
     )
 
 
@@ -111,8 +124,6 @@ def _is_free(path: Path) -> bool:
 
 
 def _read(store: Store, path: Path, redactor: Redactor) -> tuple[dict[str, Any], list[Operation]]:
-    if not path.is_file():
-        raise NotFound(f"No file {path}. Give one written by `yaad export`.")
     limits.check_size(f"bytes in {path}", path.stat().st_size, limits.IMPORT_FILE_BYTES, "Split it")
     # Not splitlines(): JSON leaves some of the characters that it splits at unescaped.
     lines = [

@@ -23,6 +23,7 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+:.*\n)+)")
 _FIELD = re.compile(r"^([\w-][\w -]*):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.M)
 _WIKILINK = re.compile(r"(?<!!)\[\[([^\[\]|#\\]+)[^\[\]]*\]\]")
+_MARKUP = re.compile(r"<(?:!|/|(?:a|b|i|br|em|strong|span|img|sub|sup|kbd|code)\b)", re.I)
 _COMMENT = re.compile(r"(`+)[^`]+\1|<!--.*?-->", re.DOTALL)  # the first is code, and stays
 
 
@@ -108,7 +109,9 @@ def parse(text: str) -> Document:
 def plain(text: str) -> str:
     """Inline Markdown on one line, without emphasis, images or addresses. Code keeps its ticks."""
     shown = {"text": "{}", "code_inline": "`{}`", "softbreak": " ", "hardbreak": " "}
-    pieces = (shown.get(token.type, "").format(token.content) for token in _inline(text))
+    shown["html_inline"] = "{}"  # `help_<command>` is more often a placeholder than a tag
+    tokens = (each for each in _inline(text) if not _is_markup(each))
+    pieces = (shown.get(token.type, "").format(token.content) for token in tokens)
     return " ".join("".join(pieces).split())
 
 
@@ -154,6 +157,10 @@ def _parser() -> MarkdownIt:
 
 def _inline(text: str) -> list[Token]:
     return _parser().parseInline(text)[0].children or []
+
+
+def _is_markup(token: Token) -> bool:
+    return token.type == "html_inline" and bool(_MARKUP.match(token.content))
 
 
 def _uncommented(text: str) -> str:

@@ -5,6 +5,8 @@ So two processes cannot both add one text or close one cycle, and no write needs
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from yaad.model.checks import check_text
@@ -93,6 +95,22 @@ def writing(store: Store, scope: str) -> Iterator[Ledger]:
     author = store.user_name  # runs git, so before the transaction
     with journal.write() as writer:
         yield Ledger(writer, store.workspace, author)
+
+
+class _Rehearsed(Exception):
+    """Rolls a transaction back."""
+
+
+@contextmanager
+def rehearsing(store: Store, scope: str) -> Iterator[Ledger]:
+    """Like `writing`, but nothing is kept, and no journal is created."""
+    journal = store.journal_of(scope)
+    with TemporaryDirectory(prefix="yaad-") as folder, suppress(_Rehearsed):
+        if not journal.exists():
+            journal = Journal(Path(folder, journal.path.name), journal.timeout)
+        with journal.write() as writer:
+            yield Ledger(writer, store.workspace, None)
+            raise _Rehearsed
 
 
 def create_project_journal(store: Store) -> None:

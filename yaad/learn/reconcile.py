@@ -11,8 +11,11 @@ from yaad.model.relations import Link
 from yaad.model.words import wording
 
 
-def reconcile(ledger: Ledger, note: Note) -> tuple[str, str]:
-    """Returns the memory's id and the outcome. `note.supersedes` holds whole ids."""
+def reconcile(ledger: Ledger, note: Note, *, is_distinct: bool = False) -> tuple[str, str]:
+    """Returns the memory's id and the outcome. `note.supersedes` holds whole ids.
+
+    One that `is_distinct` is no duplicate of another source's words.
+    """
     memory_id = random_id()
     known = None
     if note.source:
@@ -29,7 +32,7 @@ def reconcile(ledger: Ledger, note: Note) -> tuple[str, str]:
         if note.pinned and not known.pinned:
             ledger.add("pin", known.id, note.author)
         outcome = "replaced"
-    elif known := known or _duplicate(ledger, note):
+    elif known := known or (None if is_distinct else _duplicate(ledger, note)):
         _merge(ledger, known, note)
         memory_id, outcome = known.id, "duplicate"
     else:
@@ -44,7 +47,11 @@ def reconcile(ledger: Ledger, note: Note) -> tuple[str, str]:
 
 
 def id_from_source(ledger: Ledger, note: Note) -> str:
-    return digest(ledger.workspace, "user" if note.scope == "user" else "", note.source or "")
+    return id_of_source(ledger.workspace, note.source or "", note.scope)
+
+
+def id_of_source(workspace: str, source: str, scope: str = "project") -> str:
+    return digest(workspace, "user" if scope == "user" else "", source)
 
 
 def _fields(note: Note) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from yaad.model.kinds import SUMMARY_SOURCE
+from yaad.model.kinds import COMMIT_SOURCE, HISTORICAL_KINDS, SUMMARY_SOURCE
 from yaad.model.operations import compact_json, to_datetime
 
 DEFAULT_CONFIDENCE = 0.8
@@ -114,6 +114,15 @@ class Entry:
     @property
     def is_handover(self) -> bool:
         return self.source == f"{SUMMARY_SOURCE}{self.session}"
+
+    @property
+    def is_from_history(self) -> bool:
+        return (self.source or "").startswith(COMMIT_SOURCE)
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether it tells what happened once, which later changes to the code cannot refute."""
+        return self.kind in HISTORICAL_KINDS or self.is_from_history
 
     def has_expired(self, moment: int) -> bool:
         expires = self.metadata.get("expires") if self.derived else None

@@ -27,4 +27,5 @@ COMPACTED = "compacted"  # the reason for archiving what a summary now stands fo
 MODEL_KEY = "model:"  # and its subject: the `key` of a mental model
 PROJECT_MODEL = "the project"
 OUTLOOK_KEY = "outlook"
+COMMIT_SOURCE = "commit:"  # and its id: the `source` of what was imported from history
 SUMMARY_SOURCE = "session:"  # and its name: the `source` of a session's summary

@@ -31,6 +31,7 @@ class Setup:
     hooks: list[str]
     model: str | None
     notes: list[str]
+    importable: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,19 @@ class Exported:
 
 @dataclass(frozen=True)
 class Imported:
-    """`added`, `known` and `held_back` count operations; `memories` counts the new memories."""
+    """`found` counts what was read, by format, and `skipped` what was left out, by reason.
 
-    path: str
+    `added`, `revised`, `retired` and `known` count memories. Each of `errors` names a file.
+    """
+
+    found: dict[str, int]
     added: int
+    revised: int
+    retired: int
     known: int
-    held_back: int
-    memories: int
+    skipped: dict[str, int]
     redacted: int
+    errors: list[str]
     notes: list[str]
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from yaad.code.judge import Verdict, judge
 from yaad.code.workbench import Workbench
 from yaad.model.entry import Entry, Snapshot
-from yaad.model.kinds import HISTORICAL_KINDS
 from yaad.model.operations import digest, to_datetime
 from yaad.model.records import Anchor, Evidence, Memory
 from yaad.store.code_index import Mark
@@ -87,7 +86,7 @@ class Assessment:
         return self._verdicts[accepted]
 
     def _own_freshness(self, entry: Entry) -> str:
-        if not entry.snapshots or entry.status != "active" or entry.kind in HISTORICAL_KINDS:
+        if not entry.snapshots or entry.status != "active" or entry.is_dated:
             return "fresh"
         found = {verdict.freshness for verdict in self.verdicts(entry).values()}
         return next((worst for worst in ("stale", "suspect") if worst in found), "fresh")
@@ -96,7 +95,7 @@ class Assessment:
     def _spread(self) -> dict[str, dict[str, str]]:
         dependants: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries.values():
-            if entry.status == "active" and entry.kind not in HISTORICAL_KINDS:
+            if entry.status == "active" and not entry.is_dated:
                 for foundation in entry.rests_on:
                     dependants[foundation].append(entry)
         doubts: dict[str, dict[str, str]] = defaultdict(dict)

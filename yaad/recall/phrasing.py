@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from yaad.model.fence import escaped
 from yaad.model.fence import fenced as fenced
 from yaad.model.records import Anchor, Evidence, Memory
+from yaad.model.reports import Imported
 
 ID_LENGTH = 8
 _BULLET_CHARACTERS = 400
@@ -47,6 +48,22 @@ def ago(moment: datetime) -> str:
 def counted(count: int, noun: str) -> str:
     plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def tallied(counts: dict[str, int]) -> str:
+    return ", ".join(counted(count, noun) for noun, count in counts.items())
+
+
+def describe_import(done: Imported, *, dry_run: bool) -> list[str]:
+    if not (done.found or done.skipped or done.retired):
+        return ["Found nothing to import."]
+    return [
+        f"Read {tallied(done.found) or 'nothing to keep'}.",
+        f"{'Would add' if dry_run else 'Added'} {counted(done.added, 'memory')}; "
+        f"{done.revised:,} revised, {done.retired:,} retired, {done.known:,} already known.",
+        *(f"Skipped {count:,}: {reason}" for reason, count in done.skipped.items()),
+        *([f"Redacted {counted(done.redacted, 'secret')}."] if done.redacted else []),
+    ]
 
 
 def describe_anchor(anchor: Anchor) -> str:

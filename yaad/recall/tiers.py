@@ -65,6 +65,8 @@ def queues(
     def belongs(entry: Entry) -> bool:
         if entry.scope == "session" and entry.session:
             return entry.session == session if session else entry.session not in over
+        if entry.is_from_history:
+            return False
         if entry.derived and entry.kind == "summary":  # the others repeat what has its own place
             return entry.key == OUTLOOK_KEY and not entry.has_expired(now())
         return entry.kind != "event" and entry.task_state != "done" and not entry.is_disputed

@@ -61,6 +61,10 @@ class Reader:
         """The operations on these memories, and on the links at either end of them."""
         return self.under(map(memory_handle, memory_ids))
 
+    def containing(self, text: str) -> list[Operation]:
+        """The operations whose JSON holds `text`. It scans them all."""
+        return self._operations("instr(line, ?)", text)
+
     def ids_starting(self, prefix: str) -> list[str]:
         handle = memory_handle(prefix)
         select = "SELECT DISTINCT handle FROM handles WHERE handle >= ? AND handle < ?"

@@ -17,6 +17,8 @@ from yaad.store.sqlite import delete_database
 
 
 def init(store: Store, *, hooks: bool) -> Setup:
+    from yaad.exchange.importers import importable  # its parsers are slow to load
+
     locations, notes = store.locations, []
     create_project_journal(store)
     # A link may be a stranger's, pointing anywhere.
@@ -46,7 +48,8 @@ def init(store: Store, *, hooks: bool) -> Setup:
             model = store.embedder.name
         except ProviderError as error:
             notes.append(f"{error} Until then recall works without vectors.")
-    return Setup(str(locations.root), str(locations.journal), report, installed, model, notes)
+    places = str(locations.root), str(locations.journal)
+    return Setup(*places, report, installed, model, notes, importable(store))
 
 
 def manage_hooks(store: Store, action: str) -> list[HookStatus]:

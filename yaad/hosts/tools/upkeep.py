@@ -8,7 +8,7 @@ from yaad.hosts.tools.declaring import Tool
 from yaad.hosts.tools.results import bullets, data
 from yaad.model.checks import check_text
 from yaad.model.errors import InvalidInput
-from yaad.recall.phrasing import counted
+from yaad.recall.phrasing import counted, describe_import, one_line
 
 maintain = Tool("maintain", "Upkeep, when the user asks for it. Actions:", "changes")
 
@@ -55,6 +55,15 @@ def export(memory: Yaad, path: str) -> str:
     if file.suffix != ".jsonl" or os.path.lexists(file):
         raise InvalidInput(f"Cannot export to {path}. Name a .jsonl file that does not exist yet.")
     return f"Exported {counted(memory.export(file).operations, 'operation')}."
+
+
+@maintain.action
+def import_(memory: Yaad, path: str = "", dry_run: bool = False) -> str:
+    """ADRs, rules, git history"""
+    source = memory.root if path in ("", ".") else _inside_project(memory, path)
+    done = memory._import([source], discover=False, dry_run=dry_run, exports=False)
+    remarks = data((one_line(each, 400) for each in [*done.errors, *done.notes]), "")
+    return "\n".join([*describe_import(done, dry_run=dry_run), remarks]).strip()
 
 
 def _inside_project(memory: Yaad, given: str) -> Path:

@@ -1,0 +1,154 @@
+"""Learns from what a project and other tools already know. docs/importing.md has the formats."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from yaad.code.workbench import Workbench
+from yaad.exchange import journal_file
+from yaad.exchange.importers import finding, history, trailers
+from yaad.exchange.importers.records import Record, SourceFile, Tally, name_of
+from yaad.exchange.importers.storing import ORIGIN, Harvest, imported, keep
+from yaad.model.errors import InvalidInput, NotFound, ProviderError, StoreError
+from yaad.model.progress import tracked
+from yaad.model.reports import Imported
+from yaad.projection.embedding import backfill
+from yaad.projection.store import Store
+
+_GIT = "git"  # the origin of what commits say
+
+
+def import_from(
+    store: Store, paths: Sequence[Path], *, discover: bool, dry_run: bool, exports: bool = True
+) -> Imported:
+    """An export can purge, and reach the user's journal, so a model's call leaves `exports` out."""
+    if not (paths or discover):
+        raise InvalidInput("Nothing to import. Give a file or a folder, or use --discover.")
+    root, tally = store.locations.root, Tally()
+    given = list(dict.fromkeys(path.resolve() for path in [*paths, *([root] * discover)]))
+    if missing := next((path for path in given if not (path.is_file() or path.is_dir())), None):
+        raise NotFound(f"No file or folder {missing}. Check the path.")
+    folders = [path for path in given if path.is_dir() and path != root / ".git"]
+    named = []
+    for path in filter(Path.is_file, given):
+        try:
+            if not journal_file.is_export(path):
+                named.append(path)
+            elif exports:
+                _add(tally, journal_file.import_file(store, path, dry_run=dry_run))
+            else:
+                raise InvalidInput(f"{path} is an export. Ask the user to run `yaad import` on it.")
+        except (InvalidInput, OSError) as error:
+            tally.errors.append(str(error))
+    with store.bench() as bench:
+        listed = finding.in_other_tools(store.locations) if discover else []
+        for folder in folders:
+            listed += (
+                finding.in_project(bench.checkout) if folder == root else finding.in_folder(folder)
+            )
+        harvest = _read(store, bench, named, listed, folders, tally)
+        if root in given or root / ".git" in given:
+            harvest.records[_GIT] = list(history.read(bench, tally, store.progress))
+            tally.found[history.NAME] = len(harvest.records[_GIT])
+        if tally.errors and not +tally.found:
+            raise InvalidInput(" ".join(tally.errors[:3]))
+        _keep(store, bench, harvest, tally, dry_run=dry_run)
+    counts = {name: tally.outcomes[name] for name in ("added", "revised", "retired", "known")}
+    return Imported(
+        dict(+tally.found),
+        **counts,
+        skipped=dict(tally.skipped.most_common()),
+        redacted=tally.redacted,
+        errors=tally.errors,
+        notes=list(dict.fromkeys(tally.notes)),
+    )
+
+
+def importable(store: Store) -> dict[str, int]:
+    """What `discover` would read that no import has, by format. It parses no code."""
+    origins = {entry.metadata[ORIGIN] for entry in imported(store).values()}
+    with store.bench() as bench:
+        paths = [*finding.in_project(bench.checkout), *finding.in_other_tools(store.locations)]
+        _read(store, bench, [], paths, [], tally := Tally(), leave=origins)
+        if _GIT not in origins:
+            commits = history.recent(bench.git)
+            worthy = (trailers.has_any(each) or not history.why_not(each) for each in commits)
+            tally.found[history.NAME] = sum(worthy)
+    return dict(+tally.found)
+
+
+def follow_git(store: Store) -> None:
+    """After a git hook: keep new trailers, and read again the project's files that were imported."""
+    root = store.locations.root
+    origins = {str(entry.metadata[ORIGIN]) for entry in imported(store).values()} - {_GIT}
+    with store.bench() as bench:
+        # With no branch, this is a visit to the past.
+        own = [
+            o for o in origins if bench.git.branch and o[:2] != "~/" and bench.checkout.contains(o)
+        ]
+        present = [root / each for each in sorted(own) if (root / each).is_file()]
+        harvest = _read(store, bench, [], present, [root] if own else [], tally := Tally())
+        harvest.records[_GIT], harvest.withdrawn = trailers.made_here(bench)
+        _keep(store, bench, harvest, tally, dry_run=False)
+
+
+def _read(
+    store: Store,
+    bench: Workbench,
+    named: list[Path],
+    listed: list[Path],
+    folders: list[Path],
+    tally: Tally,
+    leave: Iterable[str] = (),
+) -> Harvest:
+    """A `named` file must be in some format; a `listed` one was only found in one of `folders`."""
+    root, left = store.locations.root, set(leave)
+    paths = dict.fromkeys(path.resolve() for path in [*named, *listed])
+    files = [
+        SourceFile(path, bench.git, tally) for path in paths if name_of(path, root) not in left
+    ]
+    neighbours = defaultdict(list)
+    for file in files:
+        neighbours[file.path.stem.lower()].append(file)
+    records: dict[str, list[Record]] = {}
+    whole = set()
+    for file in tracked(files, len(files), "Reading files", store.progress):
+        file.neighbours = neighbours
+        try:
+            if format := finding.format_of(file):
+                records[file.name] = list(format.read(file))
+                tally.found[format.name] += bool(records[file.name])
+                whole |= {file.name} if format.is_whole and not file.is_damaged else set()
+                if file.is_markdown and file.path.suffix != ".mdc" and file.document.fault:
+                    file.warn(f"{file.document.fault} It was read line by line.")
+            elif file.path in named:
+                file.fail(finding.why_unknown(file))
+            else:
+                file.skip("a file in no known format")
+        except (InvalidInput, OSError) as error:
+            file.fail(str(error))
+        file.release()
+
+    def is_whole(origin: str) -> bool:
+        if origin in whole or origin == _GIT:
+            return origin in whole
+        path = Path.home().resolve() / origin[2:] if origin.startswith("~/") else root / origin
+        is_looked_for = any(map(path.is_relative_to, folders))
+        return is_looked_for and path.suffix not in (".json", ".jsonl") and not path.exists()
+
+    return Harvest(records, is_whole)
+
+
+def _keep(store: Store, bench: Workbench, harvest: Harvest, tally: Tally, *, dry_run: bool) -> None:
+    if keep(store, bench, harvest, tally, dry_run=dry_run):
+        with suppress(StoreError, ProviderError):
+            backfill(store, store.embedder) if store.embedder else store.settle()
+
+
+def _add(tally: Tally, done: Imported) -> None:
+    tally.found.update(done.found)
+    tally.outcomes.update(added=done.added, revised=done.revised, known=done.known)
+    tally.skipped.update(done.skipped)
+    tally.redacted += done.redacted
+    tally.notes += done.notes

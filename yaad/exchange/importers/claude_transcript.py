@@ -1,0 +1,44 @@
+"""Claude Code's transcripts: the rules, decisions and causes stated in them, not the talk."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from yaad.exchange.importers.records import Record, SourceFile
+from yaad.learn.consolidation.statements import statements
+from yaad.model.fence import unfenced
+
+_ROLES = {"user": "user", "assistant": "agent"}
+_NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary")
+_INSERTED = re.compile(r"<([a-z]+(?:[-_][a-z]+)+)>.*?</\1>", re.DOTALL)  # by the host
+_LINES_TO_TELL = 50
+
+
+def recognises(file: SourceFile) -> bool:
+    lines = (line for _, line in islice(file.json_lines(), _LINES_TO_TELL) if line)
+    return any("sessionId" in line or "leafUuid" in line or _role(line) for line in lines)
+
+
+def read(file: SourceFile) -> Iterator[Record]:
+    for _, line in file.json_lines():
+        if not line or not (role := _role(line)) or any(map(line.get, _NOT_SAID)):
+            continue
+        said = list(statements(_INSERTED.sub("", unfenced(_text(line["message"]))), role))
+        if not said:
+            file.skip("a turn with nothing to keep")
+        for kind, text in said:
+            fields = {"kind": kind, "role": role, "private": True}
+            yield Record(file.part(text), text, file.date(line.get("timestamp")), fields)
+
+
+def _role(line: dict[str, Any]) -> str | None:
+    return _ROLES.get(str(line.get("type"))) if isinstance(line.get("message"), dict) else None
+
+
+def _text(message: dict[str, Any]) -> str:
+    content = message.get("content")
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else ""
+    blocks = (each for each in content if isinstance(each, dict) and each.get("type") == "text")
+    return "\n".join(str(each.get("text", "")) for each in blocks)

@@ -1,0 +1,65 @@
+"""Commits' messages, and the code of today that each changed."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from yaad.code.changes import narrowed
+from yaad.code.checkout import is_test
+from yaad.code.git import FileChange, Git
+from yaad.code.languages import language_of
+from yaad.code.workbench import Workbench
+
+_FORMAT = "--format=%H%x00%an%x00%at%x00%gs%x00%B"
+_PROSE = re.compile(r"(?:^|/)(?:docs?|examples?)/|\.(?:md|rst|txt|lock)$|(?:^|/)[A-Z]+$")
+_MOST_FILES, _MOST_ANCHORS = 6, 8
+
+
+class Message(NamedTuple):
+    """`action` is what the reflog says made it, when that is what was read."""
+
+    id: str
+    author: str
+    at: datetime
+    action: str
+    text: str
+
+
+def messages(git: Git, *arguments: str) -> list[Message]:
+    output = git.run("log", "-z", "--encoding=UTF-8", _FORMAT, *arguments, "--") or b""
+    fields = iter(output.decode(errors="replace").split("\0"))
+    return [
+        Message(
+            id, author, datetime.fromtimestamp(int(at or 0), UTC), action, text.replace("\r", "")
+        )
+        for id, author, at, action, text in zip(*[fields] * 5, strict=False)
+    ]
+
+
+def code_in(changes: Sequence[FileChange]) -> list[FileChange]:
+    """Without documents, examples and tests."""
+    return [each for each in changes if not (_PROSE.search(each.path) or is_test(each.path))]
+
+
+def changed_code(
+    bench: Workbench, changes: Sequence[FileChange], renamed: Mapping[str, str]
+) -> list[str]:
+    """The symbols that differ, or else the files, as far as they still exist."""
+    targets = []
+    for change in changes[:_MOST_FILES]:
+        path = renamed.get(change.path, change.path)
+        if today := bench.today(path):
+            symbols = _changed_symbols(bench, change) if language_of(path) else []
+            syntax = bench.syntax(today) if symbols else None
+            targets += [f"{path}::{name}" for name in symbols if syntax and name in syntax.sites]
+            targets += [] if symbols else [path]
+    return targets[:_MOST_ANCHORS]
+
+
+def _changed_symbols(bench: Workbench, change: FileChange) -> list[str]:
+    def compare() -> list[str]:
+        before, after = bench.blob(change.old_path, change.old), bench.blob(change.path, change.new)
+        return [each.symbol for each in narrowed(bench, change.path, before, after) if each.symbol]
+
+    return list(bench.recalled(("changed symbols", *change), compare))
