@@ -2,6 +2,7 @@
 
 from yaad.cli import (
     agents,
+    asking,
     code,
     curating,
     demo,
@@ -11,6 +12,7 @@ from yaad.cli import (
     memories,
     project,
     review,
+    secrets,
     sessions,
 )
 from yaad.cli.application import app
@@ -18,6 +20,7 @@ from yaad.cli.application import app
 __all__ = [
     "agents",
     "app",
+    "asking",
     "code",
     "curating",
     "demo",
@@ -27,5 +30,6 @@ __all__ = [
     "memories",
     "project",
     "review",
+    "secrets",
     "sessions",
 ]
