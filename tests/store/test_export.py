@@ -42,7 +42,7 @@ def edit_line(file, number, **changes):
 
 def test_an_export_imported_twice_into_a_clone_is_the_same_memory(memory, export, clone):
     first, second = clone.import_from(export), clone.import_from(export)
-    assert (first.memories, first.notes, second.added, second.known) == (2, [], 0, first.added)
+    assert (first.added, first.notes, second.added, second.known) == (2, [], 0, first.added)
     assert clone.memories() == memory.memories()
     for each in memory.memories():
         assert clone.subgraph(each.id) == memory.subgraph(each.id)
@@ -93,7 +93,7 @@ def test_a_short_file_is_noted_and_the_far_future_is_held_back(export, clone):
     edit_line(export, 1, clock=int(datetime(2999, 1, 1).timestamp()) * 10**6)
     export.write_text("\n".join(export.read_text().split("\n")[:3]))
     report = clone.import_from(export)
-    assert (report.added, report.held_back) == (1, 1)
+    assert (report.added, report.skipped) == (1, {"an operation dated in the future": 1})
     assert "cut short" in report.notes[0]
 
 

@@ -107,7 +107,7 @@ def import_file(store: Store, path: Path, *, dry_run: bool) -> Imported:
         added=len(created),
         revised=len(changed),
         retired=0,
-        known=len({op.memory for op in timely} - created - changed),
+        known=len({op.memory for op in timely if op.type == "remember"} - created - changed),
         skipped={"an operation dated in the future": held_back} if held_back else {},
         redacted=len(redactor.removed),
         errors=[],

@@ -97,9 +97,7 @@ def _labels(file: SourceFile) -> dict[str, list[str]]:
         cells = block.text.split(" | ") if block.kind == "row" else []
         if header and cells:
             lines += [f"{name}: {cell}" for name, cell in zip(header, cells, strict=False)]
-        elif is_preamble and sum(
-            bool(re.fullmatch(r"(?i)\W*(status|date)\W*", c)) for c in cells[1:]
-        ):
+        elif is_preamble and sum(bool(_LABEL.fullmatch(cell)) for cell in cells) > 1:
             header = cells  # the labels run across the table
         elif is_section or is_preamble or re.search("links|more information", heading):
             # A line that goes on from the one before it has no label of its own.

@@ -11,8 +11,8 @@ from yaad.code.git import FileChange, Git
 from yaad.code.languages import language_of
 from yaad.code.workbench import Workbench
 
-_FORMAT = "--format=%H%x00%an%x00%at%x00%gs%x00%B"
-_PROSE = re.compile(r"(?:^|/)(?:docs?|examples?)/|\.(?:md|rst|txt|lock)$|(?:^|/)[A-Z]+$")
+_FORMAT = "--format=%H%x00%an%x00%at%x00%P%x00%gs%x00%B"
+_PROSE = re.compile(r"(?:^|/)(?:docs?|examples?|\.yaad)/|\.(?:md|rst|txt|lock)$|(?:^|/)[A-Z]+$")
 _MOST_FILES, _MOST_ANCHORS = 6, 8
 
 
@@ -22,6 +22,7 @@ class Message(NamedTuple):
     id: str
     author: str
     at: datetime
+    is_merge: bool
     action: str
     text: str
 
@@ -29,12 +30,11 @@ class Message(NamedTuple):
 def messages(git: Git, *arguments: str) -> list[Message]:
     output = git.run("log", "-z", "--encoding=UTF-8", _FORMAT, *arguments, "--") or b""
     fields = iter(output.decode(errors="replace").split("\0"))
-    return [
-        Message(
-            id, author, datetime.fromtimestamp(int(at or 0), UTC), action, text.replace("\r", "")
-        )
-        for id, author, at, action, text in zip(*[fields] * 5, strict=False)
-    ]
+    found = []
+    for id, author, at, parents, action, text in zip(*[fields] * 6, strict=False):
+        moment = datetime.fromtimestamp(int(at or 0), UTC)
+        found.append(Message(id, author, moment, " " in parents, action, text.replace("\r", "")))
+    return found
 
 
 def code_in(changes: Sequence[FileChange]) -> list[FileChange]:
@@ -58,8 +58,12 @@ def changed_code(
 
 
 def _changed_symbols(bench: Workbench, change: FileChange) -> list[str]:
+    """Those that it removed are left out: their file stands for them."""
+
     def compare() -> list[str]:
         before, after = bench.blob(change.old_path, change.old), bench.blob(change.path, change.new)
-        return [each.symbol for each in narrowed(bench, change.path, before, after) if each.symbol]
+        syntax = bench.syntax(after)
+        names = (each.symbol for each in narrowed(bench, change.path, before, after))
+        return [name for name in names if name and syntax and name in syntax.sites]
 
     return list(bench.recalled(("changed symbols", *change), compare))

@@ -21,7 +21,8 @@ _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7,64})[^.]*\.?")
 _CHORE = re.compile(
     r"^\W*(?:wip|fixup|squash|merge|bump|release|chore|docs?|style|tests?|ci|build)\b"
     r"|\b(?:typos?|spelling|whitespace|formatting|lint\w*|flake8|pep ?8|mypy|typing|type hints?"
-    r"|annotations?|docstrings?|docs?|document(?:ation)?|comments?|changelog|readme|coverage"
+    r"|annotations?|docstrings?|examples?"
+    r"|docs?|document(?:ation)?|comments?|changelog|readme|coverage"
     r"|pre-commit|clarif\w+|reword\w*)\b",
     re.I,
 )
@@ -32,6 +33,8 @@ _REASON = re.compile(
     r"|(?<=[.:] )previously|previously,|before this|needed (?:to|for|by)|(?:would|could) (?:fail|crash|raise|break))\b|因为",
     re.I,
 )
+# In a subject, the weaker cues mostly say what was done.
+_BECAUSE = re.compile(r"\b(?:because|since(?! v?\d)|so that|otherwise)\b|因为", re.I)
 _FIX = re.compile(r"\b(?:(?:bug|hot)?fix(?:e[sd])?|bug|crash|regression|leak|race)\b|修复", re.I)
 _BOOKKEEPING = re.compile(
     r"(?im)^(?:[\w-]+-(?:by|id):.*|\(cherry picked .*|(?:fix(?:es)?|closes?|refs?):? #\d+\W*)$"
@@ -45,13 +48,14 @@ def recent(git: Git) -> list[Message]:
 def why_not(message: Message) -> str:
     """Why a commit is not worth keeping, as far as its message tells."""
     subject, _, body = message.text.partition("\n")
-    if subject.startswith("Merge "):
+    if message.is_merge:
         return "a merge"
     if _CHORE.search(subject) or message.author.endswith("[bot]"):
         return "a routine commit"
     words = _BOOKKEEPING.sub("", body).split()
     is_explained_fix = _FIX.search(subject) and len(words) >= _AN_EXPLANATION
-    if _REVERT.match(subject) or is_explained_fix or _REASON.search(" ".join([subject, ".", *words])):
+    is_reasoned = _BECAUSE.search(subject) or _REASON.search(" ".join([".", *words]))
+    if _REVERT.match(subject) or is_explained_fix or is_reasoned:
         return ""
     return "a commit that gives no reason"
 
@@ -77,7 +81,7 @@ def read(bench: Workbench, tally: Tally, progress: Progress) -> Iterator[Record]
             reason = "a sweeping commit" if code else "a commit that changes no code"
         elif kept == _KEPT:
             reason = f"a commit older than the newest {_KEPT} kept"
-        elif about := changed_code(bench, code, renamed):
+        elif (about := changed_code(bench, code, renamed)) or not any(e.new for e in code):
             kept += 1
             yield _record(message, about)
         else:
