@@ -22,6 +22,7 @@ def test_a_record_is_one_dated_anchored_decision_however_it_was_saved(shop, memo
         "bom": SAMPLE.encode("utf-8-sig"),
         "utf16": SAMPLE.replace("\n", "\r\n").encode("utf-16"),
         "cp1252": SAMPLE.encode("cp1252"),
+        "nbsp": SAMPLE.replace("# ", "#\xa0"),
         "capitals": SAMPLE.replace("status: rejected", "Status: ❌ REJECTED"),
         "dotted": SAMPLE.replace("2021-03-14", "14.3.2021"),
         "worded": SAMPLE.replace("2021-03-14", "March 14th, 2021"),

@@ -64,10 +64,11 @@ class Document:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        lines = self.body.split("\n")
+        body = self.body.replace("\xa0", " ")  # a Mac types one after `#` all too easily
+        lines = body.split("\n")
         above: dict[str, str] = {}  # by tag, h1 to h6
         found = []
-        for kind, text, node in _blocks(SyntaxTreeNode(_parser().parse(self.body)), lines):
+        for kind, text, node in _blocks(SyntaxTreeNode(_parser().parse(body)), lines):
             if kind == "heading":
                 above = {tag: each for tag, each in above.items() if tag < node.tag}
                 above[node.tag] = plain(text)

@@ -83,12 +83,12 @@ def follow_git(store: Store) -> None:
     root = store.locations.root
     origins = {str(entry.metadata[ORIGIN]) for entry in imported(store).values()} - {_GIT}
     with store.bench() as bench:
+        # A teammate's memory may name any file, so one that git does not track is never read.
+        tracked_files = {*(bench.git.paths("ls-files", "-z") or ()), "CLAUDE.local.md"}
+        own = [root / each for each in sorted(origins & tracked_files) if bench.checkout.read(each) is not None]
+        tally = Tally()
         # With no branch, this is a visit to the past.
-        own = [
-            o for o in origins if bench.git.branch and o[:2] != "~/" and bench.checkout.contains(o)
-        ]
-        present = [root / each for each in sorted(own) if (root / each).is_file()]
-        harvest = _read(store, bench, [], present, [root] if own else [], tally := Tally())
+        harvest = _read(store, bench, [], own, [root], tally) if bench.git.branch else Harvest()
         harvest.records[_GIT], harvest.withdrawn = trailers.made_here(bench)
         _keep(store, bench, harvest, tally, dry_run=False)
 

@@ -34,13 +34,13 @@ def memory_folder(locations: Locations) -> Path:
 
 
 def recognises(file: SourceFile) -> bool:
-    return file.is_markdown and (file.path.parent / _INDEX).is_file()
+    return file.is_markdown and (_is_index(file) or (file.path.parent / _INDEX).is_file())
 
 
 def read(file: SourceFile) -> Iterator[Record]:
     document = file.document
     at = file.date(document.field("modified"))
-    if file.path.name == _INDEX:
+    if _is_index(file):
         for block in document.blocks:
             if any(link.endswith(".md") and "://" not in link for link in links_in(block.text)):
                 file.skip("a template or an index")
@@ -54,6 +54,10 @@ def read(file: SourceFile) -> Iterator[Record]:
         yield Record(file.name, body, at, {**fields, "topic": document.field("name") or None})
     else:
         file.skip("an empty file")
+
+
+def _is_index(file: SourceFile) -> bool:
+    return file.path.stem == "MEMORY"
 
 
 def _home() -> Path:

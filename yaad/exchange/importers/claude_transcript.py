@@ -22,9 +22,12 @@ def recognises(file: SourceFile) -> bool:
 
 def read(file: SourceFile) -> Iterator[Record]:
     for _, line in file.json_lines():
+        if line is None:
+            file.skip("a damaged line of a transcript")
         if not line or not (role := _role(line)) or any(map(line.get, _NOT_SAID)):
             continue
-        said = list(statements(_INSERTED.sub("", unfenced(_text(line["message"]))), role))
+        turn = unfenced(_text(line["message"])).replace("\xa0", " ")
+        said = list(statements(_INSERTED.sub("", turn), role))
         if not said:
             file.skip("a turn with nothing to keep")
         for kind, text in said:
