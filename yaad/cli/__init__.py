@@ -14,6 +14,7 @@ from yaad.cli import (
     review,
     secrets,
     sessions,
+    team,
 )
 from yaad.cli.application import app
 
@@ -32,4 +33,5 @@ __all__ = [
     "review",
     "secrets",
     "sessions",
+    "team",
 ]

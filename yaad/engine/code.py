@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from yaad.engine.base import Base, StrPath, public
+from yaad.exchange.team import folder
 from yaad.learn import opening
-from yaad.model.errors import YaadError
+from yaad.model.errors import InvalidInput, YaadError
 from yaad.model.records import (
     CodeHit,
     Impact,
@@ -51,9 +52,12 @@ class Code(Base):
     def _catch_up_with_git(self) -> None:
         from yaad.exchange.importers import follow_git  # its parsers are slow to load
 
-        def then() -> None:
+        def update() -> None:
+            with suppress(InvalidInput):
+                folder.keep_current(self._store)
             with suppress(YaadError):  # the next hook reads the same commits
                 follow_git(self._store)
+            marking.index(self._store)
             opening.prepare(self._store)
 
-        marking.index_after_hook(self._store, then)
+        marking.after_hook(self._store, update)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from yaad.engine.base import Base, StrPath, public
-from yaad.exchange import journal_file
+from yaad.exchange import journal_file, team
 from yaad.model.checks import check_path
-from yaad.model.reports import Exported, Imported
+from yaad.model.reports import Exported, Imported, Synced
 
 
 class Exchange(Base):
@@ -32,3 +32,15 @@ class Exchange(Base):
         from yaad.exchange import importers  # its parsers are slow to load
 
         return importers.import_from(self._store, list(map(check_path, paths)), **options)
+
+    @public
+    def sync(
+        self,
+        *,
+        remote: str | None = None,
+        git: bool = False,
+        project: str | None = None,
+        dry_run: bool = False,
+    ) -> Synced:
+        """Exchange memories with the team: through a PostgreSQL `remote` if one is set, else git."""
+        return team.sync(self._store, remote=remote, git=git, project=project, dry_run=dry_run)

@@ -85,7 +85,11 @@ def follow_git(store: Store) -> None:
     with store.bench() as bench:
         # A teammate's memory may name any file, so one that git does not track is never read.
         tracked_files = {*(bench.git.paths("ls-files", "-z") or ()), "CLAUDE.local.md"}
-        own = [root / each for each in sorted(origins & tracked_files) if bench.checkout.read(each) is not None]
+        own = [
+            root / each
+            for each in sorted(origins & tracked_files)
+            if bench.checkout.read(each) is not None
+        ]
         tally = Tally()
         # With no branch, this is a visit to the past.
         harvest = _read(store, bench, [], own, [root], tally) if bench.git.branch else Harvest()
