@@ -147,6 +147,8 @@ def _show_settings(settings: list[Setting]) -> None:
 
 
 def _show_status(found: Status) -> None:
+    from rich.filesize import decimal
+
     def tally(counts: dict[str, int]) -> str:
         return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "none"
 

@@ -30,7 +30,8 @@ _REASON = re.compile(
     r"\b(?:because|since(?! v?\d)|so that|otherwise|therefore|hence|due to|in order to|the reason"
     r"|to (?:avoid|prevent)|caus(?:e[sd]|ing)|led to|leads to|result(?:s|ed) in|as (?:it|they|this)"
     r"|so (?:we|it|the|they)|(?:this|which) (?:allows|ensures|avoids|prevents|means|meant|broke|breaks)"
-    r"|(?<=[.:] )previously|previously,|before this|needed (?:to|for|by)|(?:would|could) (?:fail|crash|raise|break))\b|因为",
+    r"|(?<=[.:] )previously|before this|needed (?:to|for|by)"
+    r"|(?:would|could) (?:fail|crash|raise|break))\b|因为",
     re.I,
 )
 # In a subject, the weaker cues mostly say what was done.
