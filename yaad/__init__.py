@@ -55,6 +55,7 @@ if TYPE_CHECKING:
         Setup,
         Status,
         Synced,
+        VaultSync,
     )
 
 __all__ = [
@@ -99,6 +100,7 @@ __all__ = [
     "Synced",
     "Task",
     "Topic",
+    "VaultSync",
     "Why",
     "Yaad",
     "YaadError",

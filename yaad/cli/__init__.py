@@ -15,6 +15,7 @@ from yaad.cli import (
     secrets,
     sessions,
     team,
+    vault,
 )
 from yaad.cli.application import app
 
@@ -34,4 +35,5 @@ __all__ = [
     "secrets",
     "sessions",
     "team",
+    "vault",
 ]
