@@ -10,9 +10,9 @@ def main() -> None:
 
         run_hook(sys.argv[2:])
     else:
-        from yaad.cli import app
+        from yaad.cli.application import run
 
-        app(prog_name="yaad")
+        run(sys.argv[1:])
 
 
 if __name__ == "__main__":

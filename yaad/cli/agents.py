@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import AGENTS, Report, Workspace, app, command
+from yaad.cli.application import AGENTS, UPKEEP, Report, Workspace, app, command
 from yaad.cli.display import note, say
 from yaad.engine import Yaad
 
 
-@command(AGENTS)
+@command(UPKEEP)
 def setup(
     memory: Yaad,
     host: Annotated[

@@ -12,6 +12,7 @@ from datetime import datetime
 from typing import Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperGroup
 
 import yaad
 from yaad.cli.progress import progress_bars
@@ -23,6 +24,19 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 DAILY, CURATING, UPKEEP = "Every day", "Curating memories", "Setting up and upkeep"
 AGENTS, LEARNING = "Agents and sessions", "Improving over time"
+_PANELS = (DAILY, UPKEEP, CURATING, LEARNING, AGENTS)
+_FIRST = (
+    "remember",
+    "recall",
+    "impact",
+    "stale",
+    "why",
+    "context",
+    "init",
+    "setup",
+    "import",
+    "sync",
+)
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Workspace = Annotated[
@@ -30,7 +44,24 @@ Workspace = Annotated[
     typer.Option("--workspace", help="Work in this sealed compartment.", show_default=False),
 ]
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+
+class _ByPanel(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        def place(name: str) -> tuple[int, int]:
+            panel = getattr(self.commands[name], "rich_help_panel", "")
+            return _PANELS.index(panel), _FIRST.index(name) if name in _FIRST else len(_FIRST)
+
+        return sorted(self.commands, key=place)
+
+
+app = typer.Typer(cls=_ByPanel, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def run(arguments: list[str]) -> None:
+    # Typer inspects every command before it parses, so leave out those not asked for.
+    if wanted := [each for each in app.registered_commands if [each.name] == arguments[:1]]:
+        app.registered_commands, app.registered_groups = wanted, []
+    app(arguments, prog_name="yaad")
 
 
 def _print_version(wanted: bool) -> None:
@@ -72,7 +103,9 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
         wants_memory = parameters.pop("memory", None)
         streams = parameters.pop("as_json", None)  # one that prints as it goes has to know
 
-        def run(context: typer.Context, as_json: bool, workspace: str | None, **given: Any) -> None:
+        def call(
+            context: typer.Context, as_json: bool, workspace: str | None, **given: Any
+        ) -> None:
             if workspace is None:
                 workspace = context.find_root().params["workspace"]
             with one_line_errors(), progress_bars() as progress, ExitStack() as stack:
@@ -94,9 +127,9 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
             inspect.Parameter("workspace", by_name, annotation=Workspace, default=None),
         ]
         everything = [*parameters.values(), *shared]
-        run.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in everything}
-        group.command(name or function.__name__, help=function.__doc__, rich_help_panel=panel)(run)
+        call.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
+        call.__annotations__ = {each.name: each.annotation for each in everything}
+        group.command(name or function.__name__, help=function.__doc__, rich_help_panel=panel)(call)
         return function
 
     return register

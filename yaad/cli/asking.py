@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import DAILY, Report, command
+from yaad.cli.application import LEARNING, Report, command
 from yaad.cli.display import heading, note, show_memories
 from yaad.engine import Yaad
 
 
-@command(DAILY)
+@command(LEARNING)
 def ask(
     memory: Yaad,
     question: Annotated[str, typer.Argument(help="A question about the project.")],

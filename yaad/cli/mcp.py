@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import UPKEEP, Workspace, app
+from yaad.cli.application import AGENTS, Workspace, app
 from yaad.engine import Yaad
 
 
-@app.command("mcp", rich_help_panel=UPKEEP)
+@app.command("mcp", rich_help_panel=AGENTS)
 def serve(
     context: typer.Context,
     project: Annotated[

@@ -1,0 +1,36 @@
+"""The README's examples run as they are written."""
+
+import re
+import shlex
+from pathlib import Path
+
+README = (Path(__file__).parent.parent / "README.md").read_text(encoding="utf-8")
+
+
+def block(language):
+    return re.search(rf"(?ms)^```{language}\n(.*?)^```", README)[1]
+
+
+def without_ids(text):
+    return re.sub(r"\b[0-9a-f]{7,8}\b|by \w+|just now|\d+ minutes? ago", "", text)
+
+
+def test_the_transcript_prints_what_it_shows(shop):
+    printed = ""
+    for line in re.findall(r"(?m)^\$ (.*)", block("console")):
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "git":
+            shop.edit("shop/client.py", "range(3)", "range(1)")
+            shop.git(*arguments)
+        elif program == "yaad":
+            printed = shop.yaad(*arguments).stdout
+    assert without_ids(printed) == without_ids(block("console").split("$ yaad stale\n")[1])
+
+
+def test_the_library_example_and_the_daily_commands_run(shop, monkeypatch, capsys):
+    monkeypatch.chdir(shop.root)
+    exec(block("python"), {})
+    assert capsys.readouterr().out == "Retries live in the client fresh\n"
+    for line in re.findall(r"(?m)^\| `yaad (?!serve)(.*?)` \|", README):
+        done = shop.yaad(*shlex.split(line))
+        assert done.stdout or done.stderr
