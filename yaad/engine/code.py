@@ -6,6 +6,7 @@ from contextlib import suppress
 from yaad.engine.base import Base, StrPath, public
 from yaad.exchange.team import folder
 from yaad.learn import opening
+from yaad.learn.ledger import find
 from yaad.model.errors import InvalidInput
 from yaad.model.records import (
     CodeHit,
@@ -45,6 +46,14 @@ class Code(Base):
     def index(self) -> IndexReport:
         """Bring the code graph up to date, and mark the stale subgraph in it."""
         return marking.index(self._store)
+
+    @public
+    def _behind(self, id: str) -> Why:
+        return why.behind(self._store, find(self._store, id))
+
+    @public
+    def _with_diffs(self, id: str) -> Memory:
+        return reading.show_with_diffs(self._store, find(self._store, id))
 
     def _about_files(self, paths: Sequence[str]) -> dict[str, Memory]:
         return why.about_files(self._store, paths)

@@ -16,6 +16,7 @@ from yaad.model.records import (
     Topic,
 )
 from yaad.recall import reading, recalling, topics
+from yaad.recall.neighbourhood import Neighbourhood, neighbourhood
 from yaad.upkeep import querying
 
 
@@ -98,3 +99,10 @@ class Reading(Base):
     @public
     def _under_key(self, key: str) -> Memory | None:
         return holder(self._store, key)
+
+    @public
+    def _neighbourhood(
+        self, ids: Sequence[str] = (), files: Sequence[str] = (), *, overview: bool = False
+    ) -> Neighbourhood:
+        whole = [find(self._store, id).id for id in ids]
+        return neighbourhood(self._store, whole, files, overview=overview)

@@ -138,6 +138,12 @@ def stale(store: Store, *, diffs: bool) -> list[Memory]:
     return sorted(found, key=lambda memory: (memory.freshness != "stale", memory.created_at))
 
 
+def show_with_diffs(store: Store, entry: Entry) -> Memory:
+    [memory] = show_all(store, [entry])
+    with store.bench() as bench:
+        return _with_diffs(memory, entry, bench)
+
+
 def _with_diffs(memory: Memory, entry: Entry, bench: Workbench) -> Memory:
     anchors = []
     for anchor, accepted in zip(memory.anchors, entry.anchors().values(), strict=True):

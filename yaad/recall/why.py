@@ -46,6 +46,19 @@ def why(store: Store, given: str) -> Why:
         return Why(str(target), list(map(show, ids)), list(map(show, causes)), links)
 
 
+def behind(store: Store, entry: Entry) -> Why:
+    """The chain of causes behind one memory."""
+
+    def read(view: View) -> tuple[list[str], list[Link], dict[str, Entry]]:
+        causes, links = _causes(view, [entry.id])
+        return causes, links, view.with_surroundings(view.entries([entry.id, *causes]))
+
+    causes, links, entries = store.read(read)
+    with store.bench() as bench:
+        show = store.assess(entries, bench).memory
+        return Why(entry.id, [show(entry.id)], list(map(show, causes)), links)
+
+
 def about_files(store: Store, paths: Sequence[str]) -> dict[str, Memory]:
     """The claims tied to these files, before those about their folders. Indexes nothing.
 

@@ -1,0 +1,162 @@
+"""As much of the graph as a person can take in: around some memories and files, or an overview."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+
+from yaad.code.targets import find_target
+from yaad.code.workbench import Workbench
+from yaad.model.entry import Entry
+from yaad.model.errors import NotFound
+from yaad.model.kinds import CLAIM_KINDS
+from yaad.model.records import Memory
+from yaad.model.relations import Link
+from yaad.projection.marking import mark
+from yaad.projection.rows import places
+from yaad.projection.store import Store
+from yaad.projection.view import View
+from yaad.store.code_index import Mark
+from yaad.store.search import Filter
+from yaad.store.tables import memory_id
+
+FILE = "file:"  # and its path: a file's name among the ids of memories
+
+_OVERVIEW = 24  # nodes that can be read on one screen
+_STALE_IN_OVERVIEW = 5
+_NEIGHBOURS_IN_OVERVIEW = 4
+_NEIGHBOURS = 18  # of each node that was asked about
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """`links` also join memories to `files` (`touches`), and files to each other (`imports`).
+
+    `unseen` counts each node's neighbours that were left out, and `total` the active memories.
+    """
+
+    memories: list[Memory]
+    files: list[str]
+    links: list[Link]
+    unseen: dict[str, int]
+    total: int
+
+
+def neighbourhood(
+    store: Store, ids: Sequence[str], files: Sequence[str], *, overview: bool
+) -> Neighbourhood:
+    """These memories and files with their neighbours, added to the `overview` if that is wanted."""
+    with store.bench() as bench:
+        if files:
+            bench.current_index()
+        centres = [*ids, *(FILE + _path(store, bench, given) for given in files)]
+        doubts = _doubts(store, bench) if overview else {}
+        marks = bench.index.marks()
+
+        def read(view: View) -> tuple[_Walk, list[str], int]:
+            walk = _Walk(view, store.workspace, doubts, marks)
+            shown = dict.fromkeys(walk.overview() if overview else ())
+            walk.visit(centres)
+            for centre in centres:
+                unshown = (node for node in walk.neighbours(centre) if node not in shown)
+                shown |= dict.fromkeys([centre, *islice(unshown, _NEIGHBOURS)])
+            walk.visit(shown)
+            listed = {id: walk.entries[id] for id in shown if id in walk.entries}
+            walk.entries = view.with_surroundings(listed)
+            return walk, list(shown), view.search.count(store.workspace)
+
+        walk, shown, total = store.read(read)
+        show = store.assess(walk.entries, bench).memory
+        memories = [show(node) for node in shown if node in walk.entries]
+    inside = set(shown)
+    return Neighbourhood(
+        memories,
+        [node.removeprefix(FILE) for node in shown if node.startswith(FILE)],
+        sorted({e for node in shown for e in walk.links[node] if {e.source, e.target} <= inside}),
+        {node: len(_ends(walk.links[node]) - inside) for node in shown},
+        total,
+    )
+
+
+def _path(store: Store, bench: Workbench, given: str) -> str:
+    try:
+        return find_target(bench, given).path
+    except NotFound:
+        if given in store.read(View.places):  # it is gone, but memories are still tied to it
+            return given
+        raise
+
+
+def _doubts(store: Store, bench: Workbench) -> dict[str, str]:
+    """The freshness of each memory that is not fresh, newest first."""
+    assessment = mark(store, bench)
+    own = (entry for entry in assessment.entries.values() if entry.workspace == store.workspace)
+    judged = {e.id: assessment.freshness(e) for e in sorted(own, key=lambda entry: -entry.at)}
+    return {id: freshness for id, freshness in judged.items() if freshness != "fresh"}
+
+
+def _ends(links: Iterable[Link]) -> set[str]:
+    return {end for link in links for end in (link.source, link.target)}
+
+
+class _Walk:
+    """Reads the edges of many nodes at once, since each query costs milliseconds."""
+
+    def __init__(self, view: View, workspace: str, doubts: dict[str, str], marks: dict[str, Mark]) -> None:
+        self._view = view
+        self._workspace = workspace
+        self._doubts = doubts
+        self._marks = marks
+        self.entries: dict[str, Entry] = {}
+        self.links: dict[str, set[Link]] = {}
+
+    def overview(self) -> list[str]:
+        """The newest stale memories; then by turns the best connected and the newest."""
+        stale = [id for id, freshness in self._doubts.items() if freshness == "stale"]
+        rows = self._view.graph.run(
+            "best_connected", workspace=self._workspace, kinds=list(CLAIM_KINDS)
+        )
+        hubs = [memory_id(key) for (key,) in rows]
+        newest = self._view.search.newest(Filter(self._workspace, kinds=CLAIM_KINDS), _OVERVIEW)
+        newest = newest or self._view.search.newest(Filter(self._workspace), _OVERVIEW)
+        by_turns = filter(None, chain(*zip_longest(hubs, (card.id for card in newest))))
+        seeds = list(dict.fromkeys([*stale[:_STALE_IN_OVERVIEW], *by_turns]))[:_OVERVIEW]
+        self.visit(seeds)
+        groups = ([seed, *self.neighbours(seed)[:_NEIGHBOURS_IN_OVERVIEW]] for seed in seeds)
+        return list(dict.fromkeys(chain(*groups)))[:_OVERVIEW]
+
+    def neighbours(self, node: str) -> list[str]:
+        """A memory's first file, so that its tie to the code shows; the doubted; then the newest."""
+        others = _ends(self.links[node]) - {node}
+        files = sorted(other for other in others if other.startswith(FILE))
+        ids = sorted(
+            others.difference(files),
+            key=lambda id: (id not in self._doubts, -self.entries[id].at, id),
+        )
+        first = 0 if node.startswith(FILE) else 1
+        return files[:first] + ids + files[first:]
+
+    def visit(self, nodes: Iterable[str]) -> None:
+        new = {node for node in nodes if node not in self.links}
+        paths = [node.removeprefix(FILE) for node in new if node.startswith(FILE)]
+        ids = [node for node in new if not node.startswith(FILE)]
+        found = self._view.links(ids)
+        found |= {Link(t.memory, "touches", FILE + t.path) for t in self._view.ties(paths)}
+        imports = self._view.by_keys("imports_at", paths)
+        found |= {Link(FILE + one, "imports", FILE + other) for one, other in imports}
+        met = {node for node in _ends(found) | new if not node.startswith(FILE)}
+        self.entries |= self._view.entries(met - self.entries.keys())
+        found |= {Link(id, "touches", FILE + path) for id in ids for path in self._paths(id)}
+        hidden = {id for id in met - new - self.links.keys() if not self._is_shown(id)}
+        self.links |= {node: set() for node in new}
+        for link in found:
+            if hidden.isdisjoint(ends := {link.source, link.target}):
+                for end in ends & new:
+                    self.links[end].add(link)
+
+    def _paths(self, id: str) -> set[str]:
+        entry = self.entries.get(id)
+        return {path for path, _ in places(entry, self._marks.get(id, Mark()))} if entry else set()
+
+    def _is_shown(self, id: str) -> bool:
+        entry = self.entries[id]
+        return entry.workspace == self._workspace and entry.status != "archived"

@@ -1,0 +1,79 @@
+"""Where each node of a graph is drawn.
+
+networkx finds the shape of each connected part. It knows only points, while a node here is a card
+of text, so the points are then given places in a wall of bricks, where no two can overlap.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import networkx as nx
+
+Brick = tuple[int, int]  # a column of half bricks and a row, whose sum is even
+
+_WIDTH, _HEIGHT = 284, 112  # a card, and room for an edge's label on each side
+_ROWS_PER_COLUMN = 1.35  # which gives the whole the shape of a screen
+_TIDYING_ROUNDS = 4
+_AROUND = ((2, 0), (-2, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+
+
+def lay_out(nodes: Sequence[str], edges: Iterable[tuple[str, str]]) -> dict[str, tuple[int, int]]:
+    """The centre of each node, in pixels. The same graph always gets the same layout."""
+    graph: nx.Graph[int] = nx.empty_graph(len(nodes))
+    number = {node: index for index, node in enumerate(nodes)}
+    graph.add_edges_from((number[a], number[b]) for a, b in edges if a != b)
+    columns = 2 * math.ceil(math.sqrt(len(nodes) / _ROWS_PER_COLUMN))
+    wall: dict[Brick, int] = {}
+    for part in sorted(nx.connected_components(graph), key=min):
+        wall |= _fitted(_shape(graph.subgraph(part).copy()), wall, columns)
+    return {nodes[n]: (x * _WIDTH // 2, y * _HEIGHT) for (x, y), n in wall.items()}
+
+
+def _shape(part: "nx.Graph[int]") -> dict[Brick, int]:
+    reach = 0.7 * math.sqrt(len(part))
+    points = nx.spring_layout(part, seed=0, iterations=80, scale=reach)
+    side = range(-2 * math.ceil(reach) - 2, 2 * math.ceil(reach) + 3)
+    free = {(x, y) for x in side for y in side if (x + y) % 2 == 0}
+    bricks = {}
+    for node in sorted(part, key=lambda node: -len(part[node])):
+        x, y = points[node]
+        bricks[node] = min(free, key=lambda at: (_span(at, (2 * x, y)), at))
+        free.remove(bricks[node])
+    _tidy(part, bricks)
+    return {brick: node for node, brick in bricks.items()}
+
+
+def _tidy(part: "nx.Graph[int]", bricks: dict[int, Brick]) -> None:
+    """Move or swap cards while that shortens their edges: a long edge runs behind other cards."""
+
+    def length(nodes: Iterable[int]) -> float:
+        return sum(_span(bricks[node], bricks[other]) for node in nodes for other in part[node])
+
+    for node in list(part) * _TIDYING_ROUNDS:
+        beside = {(bricks[n][0] + x, bricks[n][1] + y) for n in part[node] for x, y in _AROUND}
+        for there in sorted(beside):
+            here = bricks[node]
+            move = {n: here for n, brick in bricks.items() if brick == there} | {node: there}
+            before, undo = length(move), {n: bricks[n] for n in move}
+            bricks |= move
+            if length(move) >= before:
+                bricks |= undo
+
+
+def _span(one: tuple[float, float], other: tuple[float, float]) -> float:
+    """The squared distance, by which all six bricks around one are equally near."""
+    return (one[0] - other[0]) ** 2 + 3 * (one[1] - other[1]) ** 2
+
+
+def _fitted(shape: dict[Brick, int], wall: dict[Brick, int], columns: int) -> dict[Brick, int]:
+    """The shape, moved to the first place in the wall that has room for it."""
+    across, top = [x for x, _ in shape], min(y for _, y in shape)
+    shifts = range(-min(across), max(columns - max(across), 2 - min(across)))
+    moved = (
+        {(x + right, y + down): node for (x, y), node in shape.items()}
+        for down in count(-top)
+        for right in shifts
+        if (right + down) % 2 == 0
+    )
+    return next(each for each in moved if wall.keys().isdisjoint(each))

@@ -1,0 +1,77 @@
+"""A neighbourhood of the graph, as the nodes and edges that the page draws."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from yaad.model.records import Memory
+from yaad.recall.neighbourhood import FILE, Neighbourhood
+from yaad.recall.phrasing import describe_anchor, labels, one_line, printable
+from yaad.web.explorer.layout import lay_out
+
+_TEXT_CHARACTERS = 2000
+_LABEL_CHARACTERS = 24
+_PATH_CHARACTERS = 44  # what fits on a card
+
+
+@dataclass(frozen=True)
+class Node:
+    """`state` is an active memory's freshness, or a retired one's status."""
+
+    id: str
+    x: int
+    y: int
+    unseen: int
+    kind: str
+    text: str
+    state: str
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
+class Edge:
+    """A `doubted` edge is part of the stale subgraph."""
+
+    source: str
+    target: str
+    label: str
+    doubted: bool
+
+
+@dataclass(frozen=True)
+class Picture:
+    nodes: list[Node]
+    edges: list[Edge]
+    total: int
+
+
+def picture(found: Neighbourhood) -> Picture:
+    described = {memory.id: _describe(memory) for memory in found.memories}
+    described |= {FILE + path: ("file", _short(path), "fresh", [path]) for path in found.files}
+    links = [link for link in found.links if link.source != link.target]
+    places = lay_out(list(described), [(link.source, link.target) for link in links])
+    doubted = {memory.id: memory for memory in found.memories if memory.freshness != "fresh"}
+    changed = {(m.id, FILE + a.path) for m in doubted.values() for a in m.anchors if a.change}
+    return Picture(
+        [Node(id, *places[id], found.unseen.get(id, 0), *each) for id, each in described.items()],
+        [
+            Edge(
+                *ends,
+                one_line(link.label or link.relation.replace("_", " "), _LABEL_CHARACTERS),
+                ends in changed or doubted.keys() >= set(ends),
+            )
+            for link in links
+            for ends in [(link.source, link.target)]
+        ],
+        found.total,
+    )
+
+
+def _describe(memory: Memory) -> tuple[str, str, str, list[str]]:
+    is_long = len(memory.text) > _TEXT_CHARACTERS
+    text = one_line(memory.text, _TEXT_CHARACTERS) if is_long else printable(memory.text)
+    state = memory.freshness if memory.status == "active" else memory.status
+    return memory.kind, text, state, [*labels(memory), *map(describe_anchor, memory.anchors)]
+
+
+def _short(path: str) -> str:
+    return printable(path if len(path) <= _PATH_CHARACTERS else f"…/{PurePosixPath(path).name}")

@@ -1,0 +1,93 @@
+// Draws a laid-out graph as SVG. The explorer and `yaad graph --format html` share it.
+
+import { h, svg } from "./dom.js";
+import { viewport } from "./viewport.js";
+
+const CARD = { width: 204, height: 68 };
+const SMALLEST_VIEW = { width: 1000, height: 520 }; // so that a few cards are not blown up
+const MARGIN = 24;
+const BEND = 44; // between the edges that join one pair
+const ACROSS_A_CARD = 400; // a longer edge curves, to be told from those of the cards it passes
+
+export function drawGraph({ nodes, edges }, { selected, onselect }) {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const pairs = Map.groupBy(edges, (edge) => [edge.source, edge.target].sort().join("\n"));
+  const lines = [...pairs.values()].flatMap((pair) =>
+    pair.map((edge, index) => drawEdge(edge, byId, index - (pair.length - 1) / 2)));
+  const highlight = (id) => {
+    for (const { edge, parts } of lines) {
+      for (const part of parts) part.classList.toggle("near", edge.source === id || edge.target === id);
+    }
+  };
+  const select = (node, card) => {
+    picture.querySelector('[aria-current="true"]')?.setAttribute("aria-current", "false");
+    card.setAttribute("aria-current", "true");
+    onselect(node);
+  };
+  const picture = svg("svg", { role: "group", "aria-label": "Graph", tabindex: 0 },
+    svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, orient: "auto",
+                    markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse" },
+      svg("path", { d: "M0 0L8 4L0 8z" })),
+    lines.map(({ parts }) => parts[0]),
+    nodes.map((node) => drawNode(node, node.id === selected, select, highlight)),
+    lines.map(({ parts }) => parts[1]));
+  return h("div", { class: "drawing" }, picture, viewport(picture, boundsOf(nodes)));
+}
+
+export function drawLegend({ nodes }) {
+  const kinds = [...new Set(nodes.map((node) => node.kind))].sort();
+  return h("div", { class: "legend" },
+    kinds.map((kind) => h("span", { class: "kind", "data-kind": kind }, kind)),
+    ["stale", "suspect"].filter((state) => nodes.some((node) => node.state === state))
+      .map((state) => h("span", { class: `badge ${state}` }, state)));
+}
+
+function drawNode(node, isSelected, select, highlight) {
+  const [enter, leave] = [() => highlight(node.id), () => highlight(null)];
+  return svg("foreignObject", { x: node.x - CARD.width / 2, y: node.y - CARD.height / 2, ...CARD },
+    h("button", { class: `node ${node.state}`, "data-kind": node.kind, title: node.text,
+                  "aria-current": String(isSelected), onclick: (event) => select(node, event.currentTarget),
+                  onpointerenter: enter, onfocus: enter, onpointerleave: leave, onblur: leave },
+      h("span", { class: "caption" },
+        h("span", { class: "kind" }, node.kind),
+        node.state !== "fresh" && h("span", { class: `badge ${node.state}` }, node.state),
+        node.unseen && h("span", { class: "unseen" }, `+${node.unseen}`)),
+      h("span", { class: "words" }, node.text)));
+}
+
+function drawEdge(edge, byId, lane) {
+  const [from, to] = [byId.get(edge.source), byId.get(edge.target)];
+  const [right, down] = [to.x - from.x, to.y - from.y];
+  const length = Math.hypot(right, down);
+  const bend = (lane + (length > ACROSS_A_CARD ? 2 : 0)) * BEND * (from.id < to.id ? 1 : -1);
+  const via = {
+    x: from.x + right / 2 - (down / length) * bend,
+    y: from.y + down / 2 + (right / length) * bend,
+  };
+  const [start, end] = [rim(from, via), rim(to, via)];
+  const middle = (axis) => (start[axis] + 2 * via[axis] + end[axis]) / 4;
+  const doubt = edge.doubted ? "doubted" : "";
+  const d = `M${start.x} ${start.y}Q${via.x} ${via.y} ${end.x} ${end.y}`;
+  const parts = [
+    svg("path", { class: `edge ${doubt}`, d, "marker-end": "url(#arrow)" }),
+    svg("text", { class: `edge-label ${doubt}`, x: middle("x"), y: middle("y") - (down ? 0 : 9) }, edge.label),
+  ];
+  return { edge, parts };
+}
+
+/** Where the line from a card's centre towards a point leaves the card. */
+function rim(node, towards) {
+  const [right, down] = [towards.x - node.x, towards.y - node.y];
+  const share = Math.min(CARD.width / 2 / Math.abs(right), CARD.height / 2 / Math.abs(down));
+  return { x: node.x + right * share, y: node.y + down * share };
+}
+
+function boundsOf(nodes) {
+  const along = (axis, size) => {
+    const places = nodes.map((node) => node[axis]);
+    const [least, most] = [Math.min(...places), Math.max(...places)];
+    const extent = Math.max(most - least + CARD[size] + 2 * MARGIN, SMALLEST_VIEW[size]);
+    return { [axis]: (least + most - extent) / 2, [size]: extent };
+  };
+  return { ...along("x", "width"), ...along("y", "height") };
+}
