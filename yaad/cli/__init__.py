@@ -12,6 +12,7 @@ from yaad.cli import (
     project,
     review,
     secrets,
+    serving,
     sessions,
     team,
 )
@@ -30,6 +31,7 @@ __all__ = [
     "project",
     "review",
     "secrets",
+    "serving",
     "sessions",
     "team",
 ]

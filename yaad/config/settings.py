@@ -94,6 +94,10 @@ class Settings:
     embeddings_timeout: float = _setting(
         20.0, "Seconds to wait for that server", bounds=(1, 600), project=False
     )
+    server_host: str = _setting("127.0.0.1", "The address that `serve` listens on", project=False)
+    server_port: int = _setting(
+        3456, "Its port; 0 for any free one", bounds=(0, 65_535), project=False
+    )
     sync_remote: str = _setting(
         "", "A PostgreSQL URL, to share through in place of git", project=False
     )

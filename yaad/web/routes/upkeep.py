@@ -1,0 +1,93 @@
+"""The store as a whole: its state, its settings, and its journal in and out."""
+
+import io
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+
+from yaad import __version__
+from yaad.config.settings import OPTIONS
+from yaad.engine import configure
+from yaad.model.errors import InvalidInput
+from yaad.model.reports import Consolidated, Imported, Setting, Status
+from yaad.web import bodies
+from yaad.web.served import Served
+
+router = APIRouter(tags=["upkeep"])
+
+_JSON_LINES = "application/x-ndjson"
+_AN_EXPORT = {"content": {_JSON_LINES: {"schema": {"type": "string"}}}}
+
+
+@dataclass(frozen=True)
+class Health:
+    status: str
+    version: str
+
+
+@dataclass(frozen=True)
+class ServedSetting(Setting):
+    """Only an `editable` one, which a project may set, can be written here."""
+
+    editable: bool
+
+
+@router.get("/health", openapi_extra={"security": []})
+async def health() -> Health:
+    """Whether the server is up. It needs no token, and does not touch the store."""
+    return Health("ok", __version__)
+
+
+@router.get("/status")
+def status(memory: Served) -> Status:
+    return memory.status()
+
+
+@router.post("/consolidate")
+def consolidate(memory: Served) -> Consolidated:
+    return memory.consolidate()
+
+
+@router.get("/settings")
+def settings(memory: Served) -> list[ServedSetting]:
+    return [ServedSetting(**vars(s), editable=OPTIONS[s.key].project) for s in memory.settings()]
+
+
+@router.put("/settings/{key}", name="configure")
+def write_setting(memory: Served, key: str, body: bodies.SettingValue) -> ServedSetting:
+    """Write to the project's file. Returns what is in force, which the environment may decide."""
+    if key in OPTIONS and not OPTIONS[key].project:
+        raise HTTPException(403, f"A project may not set {key}. Use `yaad config set`.")
+    configure(key, body.value, path=memory.root)
+    return next(each for each in settings(memory) if each.key == key)
+
+
+@router.get("/export", response_class=Response, responses={200: _AN_EXPORT})
+def export(memory: Served, scope: str = "project", all_workspaces: bool = False) -> Response:
+    output = io.StringIO()
+    memory.export(output, scope=scope, all_workspaces=all_workspaces)
+    return Response(output.getvalue(), media_type=_JSON_LINES)
+
+
+async def _whole_body(request: Request) -> bytes:
+    return await request.body()
+
+
+@router.post("/import", name="import", openapi_extra={"requestBody": _AN_EXPORT})
+def import_export(memory: Served, body: Annotated[bytes, Depends(_whole_body)]) -> Imported:
+    """Read an export from the body, all or none. Reading it again adds nothing."""
+    with TemporaryDirectory(prefix="yaad-") as folder:
+        file = Path(folder).resolve() / "body.jsonl"
+        file.write_bytes(body)
+
+        def unfiled(text: str) -> str:
+            return text.replace(str(file), "The body")
+
+        try:
+            imported = memory.import_file(file)
+        except InvalidInput as error:
+            raise InvalidInput(unfiled(str(error))) from None
+    return replace(imported, path="-", notes=list(map(unfiled, imported.notes)))
