@@ -24,7 +24,7 @@ FILE = "file:"  # and its path: a file's name among the ids of memories
 _OVERVIEW = 24  # nodes that can be read on one screen
 _STALE_IN_OVERVIEW = 5
 _NEIGHBOURS_IN_OVERVIEW = 4
-_NEIGHBOURS = 18  # of each node that was asked about
+_NEIGHBOURS = 18  # of a node, for each time that it is asked about
 
 
 @dataclass(frozen=True)

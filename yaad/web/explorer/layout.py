@@ -14,25 +14,34 @@ Brick = tuple[int, int]  # a column of half bricks and a row, whose sum is even
 
 _WIDTH, _HEIGHT = 284, 112  # a card, and room for an edge's label on each side
 _ROWS_PER_COLUMN = 1.35  # which gives the whole the shape of a screen
+_NODES_TRIED = 60  # a small part is laid out several times over, and the tidiest is kept
+_MOST_TRIES = 6
 _TIDYING_ROUNDS = 4
 _AROUND = ((2, 0), (-2, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
 def lay_out(nodes: Sequence[str], edges: Iterable[tuple[str, str]]) -> dict[str, tuple[int, int]]:
     """The centre of each node, in pixels. The same graph always gets the same layout."""
-    graph: nx.Graph[int] = nx.empty_graph(len(nodes))
+    graph = nx.empty_graph(len(nodes))
     number = {node: index for index, node in enumerate(nodes)}
     graph.add_edges_from((number[a], number[b]) for a, b in edges if a != b)
-    columns = 2 * math.ceil(math.sqrt(len(nodes) / _ROWS_PER_COLUMN))
+    columns = math.ceil(2 * math.sqrt(len(nodes) / _ROWS_PER_COLUMN))
     wall: dict[Brick, int] = {}
     for part in sorted(nx.connected_components(graph), key=min):
         wall |= _fitted(_shape(graph.subgraph(part).copy()), wall, columns)
     return {nodes[n]: (x * _WIDTH // 2, y * _HEIGHT) for (x, y), n in wall.items()}
 
 
-def _shape(part: "nx.Graph[int]") -> dict[Brick, int]:
+def _shape(part: nx.Graph) -> dict[Brick, int]:
+    tries = min(len(part) // 2, _NODES_TRIED // len(part), _MOST_TRIES) or 1
+    shapes = (_placed(part, seed) for seed in range(tries))
+    best = min(shapes, key=lambda bricks: _length(part, bricks, part))
+    return {brick: node for node, brick in best.items()}
+
+
+def _placed(part: nx.Graph, seed: int) -> dict[int, Brick]:
     reach = 0.7 * math.sqrt(len(part))
-    points = nx.spring_layout(part, seed=0, iterations=80, scale=reach)
+    points = nx.spring_layout(part, seed=seed, scale=reach)
     side = range(-2 * math.ceil(reach) - 2, 2 * math.ceil(reach) + 3)
     free = {(x, y) for x in side for y in side if (x + y) % 2 == 0}
     bricks = {}
@@ -41,24 +50,26 @@ def _shape(part: "nx.Graph[int]") -> dict[Brick, int]:
         bricks[node] = min(free, key=lambda at: (_span(at, (2 * x, y)), at))
         free.remove(bricks[node])
     _tidy(part, bricks)
-    return {brick: node for node, brick in bricks.items()}
+    return bricks
 
 
-def _tidy(part: "nx.Graph[int]", bricks: dict[int, Brick]) -> None:
+def _tidy(part: nx.Graph, bricks: dict[int, Brick]) -> None:
     """Move or swap cards while that shortens their edges: a long edge runs behind other cards."""
-
-    def length(nodes: Iterable[int]) -> float:
-        return sum(_span(bricks[node], bricks[other]) for node in nodes for other in part[node])
-
+    holders = {brick: node for node, brick in bricks.items()}
     for node in list(part) * _TIDYING_ROUNDS:
         beside = {(bricks[n][0] + x, bricks[n][1] + y) for n in part[node] for x, y in _AROUND}
         for there in sorted(beside):
-            here = bricks[node]
-            move = {n: here for n, brick in bricks.items() if brick == there} | {node: there}
-            before, undo = length(move), {n: bricks[n] for n in move}
+            move = ({holders[there]: bricks[node]} if there in holders else {}) | {node: there}
+            before, undo = _length(part, bricks, move), {n: bricks[n] for n in move}
             bricks |= move
-            if length(move) >= before:
+            if _length(part, bricks, move) < before:
+                holders = {brick: node for node, brick in bricks.items()}
+            else:
                 bricks |= undo
+
+
+def _length(part: nx.Graph, bricks: dict[int, Brick], nodes: Iterable[int]) -> float:
+    return sum(_span(bricks[node], bricks[other]) for node in nodes for other in part[node])
 
 
 def _span(one: tuple[float, float], other: tuple[float, float]) -> float:

@@ -7,7 +7,8 @@ const CARD = { width: 204, height: 68 };
 const SMALLEST_VIEW = { width: 1000, height: 520 }; // so that a few cards are not blown up
 const MARGIN = 24;
 const BEND = 44; // between the edges that join one pair
-const ACROSS_A_CARD = 400; // a longer edge curves, to be told from those of the cards it passes
+const DETOURS = [0, 1, -1, 2, -2, 3, -3]; // in bends, the straightest first
+const STEPS = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]; // along an edge
 
 export function drawGraph({ nodes, edges }, { selected, onselect }) {
   const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -57,22 +58,34 @@ function drawNode(node, isSelected, select, highlight) {
 
 function drawEdge(edge, byId, lane) {
   const [from, to] = [byId.get(edge.source), byId.get(edge.target)];
-  const [right, down] = [to.x - from.x, to.y - from.y];
-  const length = Math.hypot(right, down);
-  const bend = (lane + (length > ACROSS_A_CARD ? 2 : 0)) * BEND * (from.id < to.id ? 1 : -1);
-  const via = {
-    x: from.x + right / 2 - (down / length) * bend,
-    y: from.y + down / 2 + (right / length) * bend,
-  };
-  const [start, end] = [rim(from, via), rim(to, via)];
-  const middle = (axis) => (start[axis] + 2 * via[axis] + end[axis]) / 4;
+  const covered = (point) => [...byId.values()].some((node) => covers(node, point));
+  const curves = DETOURS.map((detour) => curve(from, to, (lane + detour) * BEND));
+  const faults = curves.map(({ at }) => STEPS.map(at).filter(covered).length);
+  const { d, at } = curves[faults.indexOf(Math.min(...faults))];
+  const { x, y } = [0.5, 0.4, 0.6, ...STEPS].map(at).find((point) => !covered(point)) ?? at(0.5);
   const doubt = edge.doubted ? "doubted" : "";
-  const d = `M${start.x} ${start.y}Q${via.x} ${via.y} ${end.x} ${end.y}`;
   const parts = [
     svg("path", { class: `edge ${doubt}`, d, "marker-end": "url(#arrow)" }),
-    svg("text", { class: `edge-label ${doubt}`, x: middle("x"), y: middle("y") - (down ? 0 : 9) }, edge.label),
+    svg("text", { class: `edge-label ${doubt}`, x, y: from.y === to.y ? y - 9 : y }, edge.label),
   ];
   return { edge, parts };
+}
+
+/** A curve between two cards' rims: its path, and the point `at` a share of its way. */
+function curve(from, to, bend) {
+  const [right, down] = [to.x - from.x, to.y - from.y];
+  const aside = (from.id < to.id ? bend : -bend) / Math.hypot(right, down);
+  const via = { x: from.x + right / 2 - down * aside, y: from.y + down / 2 + right * aside };
+  const [start, end] = [rim(from, via), rim(to, via)];
+  const along = (axis, t) => (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * via[axis] + t ** 2 * end[axis];
+  return {
+    d: `M${start.x} ${start.y}Q${via.x} ${via.y} ${end.x} ${end.y}`,
+    at: (t) => ({ x: along("x", t), y: along("y", t) }),
+  };
+}
+
+function covers(node, { x, y }) {
+  return Math.abs(x - node.x) < CARD.width / 2 + 4 && Math.abs(y - node.y) < CARD.height / 2 + 4;
 }
 
 /** Where the line from a card's centre towards a point leaves the card. */

@@ -7,6 +7,8 @@ import { h, put } from "../dom.js";
 import { drawGraph, drawLegend } from "../drawing.js";
 import { go, href } from "../navigation.js";
 
+const RETIRED = ["superseded", "archived"];
+
 export async function graph(parameters) {
   const [id, file] = [parameters.getAll("id"), parameters.getAll("file")];
   const overview = parameters.has("overview") || id.length + file.length === 0;
@@ -16,20 +18,16 @@ export async function graph(parameters) {
   const selected = picture.nodes.find((node) => node.id === parameters.get("selected"));
   const panel = h("aside", { "aria-label": "Selected" }, selected && details(selected));
   const onselect = (node) => {
-    const own = centre(node);
     const state = { id, file, overview, selected: node.id };
-    for (const [name, value] of Object.entries(own)) {
-      if (node.unseen && !state[name].includes(value)) {
-        return go("graph", { ...state, [name]: [...state[name], value] });
-      }
-    }
+    const [[name, value]] = Object.entries(centre(node));
+    if (node.unseen) return go("graph", { ...state, [name]: [...state[name], value] });
     history.replaceState(null, "", href("graph", state));
     put(panel, details(node));
   };
   const drawing = drawGraph(picture, { selected: selected?.id, onselect });
   drawing.querySelector('[aria-current="true"]')?.setAttribute("data-focus", "");
 
-  const shown = picture.nodes.filter((node) => ["fresh", "suspect", "stale"].includes(node.state) && node.kind !== "file");
+  const shown = picture.nodes.filter(({ kind, state }) => kind !== "file" && !RETIRED.includes(state));
   const count = `${shown.length} of ${picture.total.toLocaleString()} active memories`;
   return h("div", { class: "graph" },
     h("header", {},
