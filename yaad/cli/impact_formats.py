@@ -69,14 +69,16 @@ def _markdown(impact: Impact, limit: int) -> Iterator[str]:
 
 def _mermaid(impact: Impact, limit: int) -> Iterator[str]:
     yield "flowchart LR"
-    yield f'    change(["{"<br>".join(map(_label, _named_targets(impact))) or "no change"}"])'
+    yield f'    change(["{"<br>".join(map(mermaid_label, _named_targets(impact))) or "no change"}"])'
     for number, file in enumerate(impact.files):
-        yield f'    change ---|"{_label(file.reasons[0])}"| f{number}["{_label(file.path)}"]'
+        yield f'    change ---|"{mermaid_label(file.reasons[0])}"| f{number}["{mermaid_label(file.path)}"]'
     for number, each in enumerate(impact.memories):
-        text = _label(f"{', '.join([each.memory.kind, *labels(each.memory)])}: {each.memory.text}")
-        yield f'    change -.-|"{_label(each.reason)}"| m{number}>"{text}"]'
+        text = mermaid_label(
+            f"{', '.join([each.memory.kind, *labels(each.memory)])}: {each.memory.text}"
+        )
+        yield f'    change -.-|"{mermaid_label(each.reason)}"| m{number}>"{text}"]'
     for number, path in enumerate(impact.unanalysed[:limit] + _more(impact.unanalysed, limit)):
-        yield f'    change -.-|"not analysed"| u{number}["{_label(path)}"]'
+        yield f'    change -.-|"not analysed"| u{number}["{mermaid_label(path)}"]'
 
 
 def _named_targets(impact: Impact) -> list[str]:
@@ -103,5 +105,5 @@ def _prose(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>&|~#!])", r"\\\1", one_line(text, 400)).replace("@", "@&#8203;")
 
 
-def _label(text: str) -> str:
+def mermaid_label(text: str) -> str:
     return re.sub(r'["#&<>`|%\\]', lambda match: f"#{ord(match[0])};", one_line(text, 90))
