@@ -20,6 +20,7 @@ _DOUBT_COLOURS = {"stale": "#d1242f", "suspect": "#bf8700"}
 class Format(StrEnum):
     mermaid = "mermaid"
     dot = "dot"
+    html = "html"
 
 
 @command(CURATING)
@@ -31,7 +32,7 @@ def graph(
 ) -> Report:
     """Draw the memories around one, their links, and the code that they are tied to."""
     found = memory.subgraph(id, depth=depth)
-    draw = _mermaid if format is Format.mermaid else _dot
+    draw = {Format.mermaid: _mermaid, Format.dot: _dot, Format.html: _html}[format]
     return Report(found, lambda: print("\n".join(draw(found))))
 
 
@@ -63,6 +64,12 @@ def _dot(found: Subgraph) -> Iterator[str]:
         style = ", style=dashed" if is_anchor else ""
         yield f"    {source} -> {target} [label={_quoted(label)}{style}];"
     yield "}"
+
+
+def _html(found: Subgraph) -> Iterator[str]:
+    from yaad.web.explorer.standalone import as_html
+
+    yield as_html(found)
 
 
 def _caption(memory: Memory) -> tuple[str, str]:

@@ -15,6 +15,6 @@ document.body.append(
   h("main", { class: "graph" },
     h("header", {},
       h("h1", {}, "yaad"),
-      h("span", { class: "quiet" }, graph.nodes.length ? "Choose a card to read it." : "Nothing is remembered yet.")),
-    graph.nodes.length && h("div", { class: "stage" }, drawGraph(graph, { onselect }), panel),
+      h("span", { class: "quiet" }, "Choose a card to read it.")),
+    h("div", { class: "stage" }, drawGraph(graph, { onselect }), panel),
     drawLegend(graph)));
