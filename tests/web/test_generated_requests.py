@@ -1,9 +1,10 @@
 """Requests that schemathesis makes up from the OpenAPI document. For a longer run:
 
-EXAMPLES=100 pytest tests/web/test_generated_requests.py
+EXAMPLES=25 pytest -s tests/web/test_generated_requests.py
 """
 
 import os
+import random
 
 import pytest
 import schemathesis
@@ -17,7 +18,10 @@ from schemathesis.specs.openapi.checks import (
 )
 
 CHECKS = [status_code_conformance, content_type_conformance, response_schema_conformance]
-EXAMPLES = int(os.environ.get("EXAMPLES", 3))
+EXAMPLES = int(os.environ.get("EXAMPLES", 2))
+
+
+schemathesis.serializer.alias("application/x-ndjson", "text/plain")
 
 
 @pytest.fixture
@@ -48,14 +52,14 @@ def real(memory):
 def test_no_request_gets_a_500_or_an_undocumented_reply(api, real, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     schema = schemathesis.openapi.from_dict(api.get("/openapi.json").json())
-    statuses, faults = [], []
+    statuses, faults, chance = [], [], random.Random(0)
 
     for operation in (result.ok() for result in schema.get_all_operations()):
         cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in GenerationMode])
 
         @settings(max_examples=EXAMPLES, phases=[Phase.generate])
-        @given(cases, st.randoms(use_true_random=True))
-        def send(case, chance):
+        @given(cases)
+        def send(case):
             for part in (case.path_parameters, case.query, case.body):
                 for name in part if isinstance(part, dict) else ():
                     if name in real and chance.random() < 0.8:

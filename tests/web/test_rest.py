@@ -202,9 +202,7 @@ def test_bad_requests_get_one_shape_and_write_nothing(api):
 def test_a_busy_store_says_to_try_again(api, memory, monkeypatch):
     monkeypatch.setenv("YAAD_STORE_LOCK_TIMEOUT", "0")
     memory.remember("Something")
-    with memory.batch():
-        memory.memories()
-        reply = api.get("/memories")
+    reply = memory._store.read(lambda view: api.get("/memories"))  # while this thread has the lock
     assert refused(reply) == (503, "StoreBusy") and reply.headers["retry-after"]
     assert listed(api, "/memories") == ["Something"]
 

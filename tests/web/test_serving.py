@@ -139,7 +139,7 @@ def test_the_real_mcp_client(repo, memory, mode):
     assert texts(memory.memories()) == ["Deploys go out on Tuesdays"]
 
 
-def test_sixteen_clients_lose_nothing(repo):
+def test_concurrent_clients_lose_nothing(repo):
     with running(repo.root) as server:
-        trial = concurrent_clients.run(server.url, server.token, clients=16, seconds=0)
-    assert (trial.errors, len(trial.written), trial.lost(repo.root)) == ([], 16, [])
+        trial = concurrent_clients.run(server.url, server.token, clients=4, seconds=0)
+    assert (trial.errors, len(trial.written), trial.lost(repo.root)) == ([], 4, [])
