@@ -30,7 +30,7 @@ def lay_out(nodes: Sequence[str], edges: Iterable[tuple[str, str]]) -> dict[str,
     graph = nx.empty_graph(len(nodes))
     number = {node: index for index, node in enumerate(nodes)}
     graph.add_edges_from((number[a], number[b]) for a, b in edges if a != b)
-    columns = math.ceil(2 * math.sqrt(len(nodes) / _ROWS_PER_COLUMN))
+    columns = 2 * math.ceil(math.sqrt(len(nodes) / _ROWS_PER_COLUMN))
     wall: dict[Brick, int] = {}
     for part in sorted(nx.connected_components(graph), key=min):
         wall |= _fitted(_shape(graph.subgraph(part).copy()), wall, columns)
