@@ -1,4 +1,4 @@
-"""The explorer in headless Chromium. One browser and one server do for all, each test with its own project."""
+"""The explorer in headless Chromium. The tests share a browser and a server, but no project."""
 
 import os
 import re

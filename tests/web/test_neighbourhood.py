@@ -49,6 +49,15 @@ def test_a_crowded_file_unfolds_by_steps_and_no_cards_overlap(api, memory):
         assert abs(one["x"] - other["x"]) > 204 or abs(one["y"] - other["y"]) > 68
 
 
+def test_a_crowded_file_shows_its_stale_memories_and_importers_first(api, shop, memory):
+    memory.remember("Three tries", about=["shop/client.py::send"])
+    pool = ["shop/client.py::Pool"]
+    memory.remember_many({"text": f"Note {n}", "about": pool} for n in range(20))
+    shop.edit("shop/client.py", "range(3)", "range(1)")
+    memory.index()
+    assert {"Three tries", "shop/checkout.py"} <= drawn(api, file="shop/client.py")[0].keys()
+
+
 def test_a_file_shows_its_imports_but_nothing_forgotten_or_of_another_workspace(api, shop, memory):
     about = ["shop/checkout.py"]
     memory.remember("Ours", about=about)

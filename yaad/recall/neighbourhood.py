@@ -1,6 +1,7 @@
 """As much of the graph as a person can take in: around some memories and files, or an overview."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
@@ -24,6 +25,7 @@ FILE = "file:"  # and its path: a file's name among the ids of memories
 _OVERVIEW = 24  # nodes that can be read on one screen
 _STALE_IN_OVERVIEW = 5
 _NEIGHBOURS_IN_OVERVIEW = 4
+_IMPORTS_FIRST = 4
 _NEIGHBOURS = 18  # of a node, for each time that it is asked about
 
 
@@ -49,12 +51,12 @@ def neighbourhood(
         if files:
             bench.current_index()
         centres = [*ids, *(FILE + _path(store, bench, given) for given in files)]
-        doubts = _doubts(store, bench) if overview else {}
+        stale = _stale(store, bench) if overview else []
         marks = bench.index.marks()
 
         def read(view: View) -> tuple[_Walk, list[str], int]:
-            walk = _Walk(view, store.workspace, doubts, marks)
-            shown = dict.fromkeys(walk.overview() if overview else ())
+            walk = _Walk(view, store.workspace, marks)
+            shown = dict.fromkeys(walk.overview(stale) if overview else ())
             walk.visit(centres)
             for centre in centres:
                 unshown = (node for node in walk.neighbours(centre) if node not in shown)
@@ -86,12 +88,11 @@ def _path(store: Store, bench: Workbench, given: str) -> str:
         raise
 
 
-def _doubts(store: Store, bench: Workbench) -> dict[str, str]:
-    """The freshness of each memory that is not fresh, newest first."""
+def _stale(store: Store, bench: Workbench) -> list[str]:
+    """Newest first. Checks every anchor, since an edit fires no hook."""
     assessment = mark(store, bench)
     own = (entry for entry in assessment.entries.values() if entry.workspace == store.workspace)
-    judged = {e.id: assessment.freshness(e) for e in sorted(own, key=lambda entry: -entry.at)}
-    return {id: freshness for id, freshness in judged.items() if freshness != "fresh"}
+    return [e.id for e in sorted(own, key=lambda e: -e.at) if assessment.freshness(e) == "stale"]
 
 
 def _ends(links: Iterable[Link]) -> set[str]:
@@ -101,17 +102,15 @@ def _ends(links: Iterable[Link]) -> set[str]:
 class _Walk:
     """Reads the edges of many nodes at once, since each query costs milliseconds."""
 
-    def __init__(self, view: View, workspace: str, doubts: dict[str, str], marks: dict[str, Mark]) -> None:
+    def __init__(self, view: View, workspace: str, marks: dict[str, Mark]) -> None:
         self._view = view
         self._workspace = workspace
-        self._doubts = doubts
-        self._marks = marks
+        self._marks: Mapping[str, Mark] = defaultdict(Mark, marks)
         self.entries: dict[str, Entry] = {}
         self.links: dict[str, set[Link]] = {}
 
-    def overview(self) -> list[str]:
+    def overview(self, stale: list[str]) -> list[str]:
         """The newest stale memories; then by turns the best connected and the newest."""
-        stale = [id for id, freshness in self._doubts.items() if freshness == "stale"]
         rows = self._view.graph.run(
             "best_connected", workspace=self._workspace, kinds=list(CLAIM_KINDS)
         )
@@ -125,14 +124,14 @@ class _Walk:
         return list(dict.fromkeys(chain(*groups)))[:_OVERVIEW]
 
     def neighbours(self, node: str) -> list[str]:
-        """A memory's first file, so that its tie to the code shows; the doubted; then the newest."""
+        """Enough files to show its place in the code; the doubted memories; then the newest."""
         others = _ends(self.links[node]) - {node}
         files = sorted(other for other in others if other.startswith(FILE))
         ids = sorted(
             others.difference(files),
-            key=lambda id: (id not in self._doubts, -self.entries[id].at, id),
+            key=lambda id: (self._marks[id].freshness == "fresh", -self.entries[id].at, id),
         )
-        first = 0 if node.startswith(FILE) else 1
+        first = _IMPORTS_FIRST if node.startswith(FILE) else 1
         return files[:first] + ids + files[first:]
 
     def visit(self, nodes: Iterable[str]) -> None:
@@ -155,7 +154,7 @@ class _Walk:
 
     def _paths(self, id: str) -> set[str]:
         entry = self.entries.get(id)
-        return {path for path, _ in places(entry, self._marks.get(id, Mark()))} if entry else set()
+        return {path for path, _ in places(entry, self._marks[id])} if entry else set()
 
     def _is_shown(self, id: str) -> bool:
         entry = self.entries[id]

@@ -13,7 +13,9 @@ from yaad.model.errors import YaadError
 try:
     import networkx as nx
 except ImportError:
-    raise YaadError("The explorer is not installed. Run `pip install 'yaad-memory[web]'`.") from None
+    raise YaadError(
+        "The explorer is not installed. Run `pip install 'yaad-memory[web]'`."
+    ) from None
 
 Brick = tuple[int, int]  # a column of half bricks and a row, whose sum is even
 
@@ -62,7 +64,8 @@ def _tidy(part: nx.Graph, bricks: dict[int, Brick]) -> None:
     """Move or swap cards while that shortens their edges: a long edge runs behind other cards."""
     holders = {brick: node for node, brick in bricks.items()}
     for node in list(part) * _TIDYING_ROUNDS:
-        beside = {(bricks[n][0] + x, bricks[n][1] + y) for n in part[node] for x, y in _AROUND}
+        near = [bricks[n] for n in (node, *part[node])]
+        beside = {(x + right, y + down) for x, y in near for right, down in _AROUND}
         for there in sorted(beside):
             move = ({holders[there]: bricks[node]} if there in holders else {}) | {node: there}
             before, undo = _length(part, bricks, move), {n: bricks[n] for n in move}

@@ -52,7 +52,11 @@ def picture(found: Neighbourhood) -> Picture:
     doubted = {memory.id: memory for memory in found.memories if memory.freshness != "fresh"}
     changed = {(m.id, FILE + a.path) for m in doubted.values() for a in m.anchors if a.change}
     return Picture(
-        [Node(id, *places[id], found.unseen.get(id, 0), *each) for id, each in described.items()],
+        [
+            Node(id, x, y, found.unseen.get(id, 0), *described[id])
+            for id in described
+            for x, y in [places[id]]
+        ],
         [
             Edge(
                 *ends,

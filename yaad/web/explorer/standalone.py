@@ -23,7 +23,9 @@ def as_html(subgraph: Subgraph) -> str:
     files = sorted({path for _, path in ties})
     links = [*subgraph.links, *(Link(id, "touches", FILE + path) for id, path in ties)]
     size = len(subgraph.memories)
-    check_size("nodes to draw", size + len(files), _NODES, "Give a smaller --depth, or --format dot")
+    check_size(
+        "nodes to draw", size + len(files), _NODES, "Give a smaller --depth, or --format dot"
+    )
     found = Neighbourhood(subgraph.memories, files, links, unseen={}, total=size)
     script = re.sub(r"(?m)^import .*\n", "", _joined(_MODULES))
     style = _joined(_STYLES)
