@@ -16,6 +16,7 @@ from yaad.cli import (
     serving,
     sessions,
     team,
+    vault,
 )
 from yaad.cli.application import app
 
@@ -36,4 +37,5 @@ __all__ = [
     "serving",
     "sessions",
     "team",
+    "vault",
 ]
