@@ -139,6 +139,9 @@ def test_an_export_goes_from_one_server_to_another(api, tmp_path):
     remember(api, "Prices are in € and 円")
     exported = api.get("/export")
     assert exported.headers["content-type"] == "application/x-ndjson"
+    document = api.get("/export", params={"format": "markdown"})
+    assert document.headers["content-type"].startswith("text/markdown") and "円" in document.text
+    assert refused(api.post("/import", content=document.content)) == (422, "InvalidInput")
     other = Repo.create(tmp_path / "other")
     app = create_app(lambda: Yaad.open(other.root), token="other")
     with TestClient(app, "http://localhost/yaad", headers={"Authorization": "Bearer other"}) as to:

@@ -9,6 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from yaad import __version__
+from yaad.config.files import decode
 from yaad.config.settings import OPTIONS
 from yaad.engine import configure
 from yaad.model.errors import InvalidInput
@@ -18,8 +19,10 @@ from yaad.web.served import Served
 
 router = APIRouter(tags=["upkeep"])
 
-_JSON_LINES = "application/x-ndjson"
-_AN_EXPORT = {"content": {_JSON_LINES: {"schema": {"type": "string"}}}}
+_MEDIA_TYPES = {"jsonl": "application/x-ndjson", "markdown": "text/markdown"}
+_TEXT = {"schema": {"type": "string"}}
+_AN_EXPORT = {"content": {_MEDIA_TYPES["jsonl"]: _TEXT}}
+_ANY_EXPORT = {"content": dict.fromkeys(_MEDIA_TYPES.values(), _TEXT)}
 
 
 @dataclass(frozen=True)
@@ -65,11 +68,13 @@ def write_setting(memory: Served, key: str, body: bodies.SettingValue) -> Served
     return next(each for each in settings(memory) if each.key == key)
 
 
-@router.get("/export", response_class=Response, responses={200: _AN_EXPORT})
-def export(memory: Served, scope: str = "project", all_workspaces: bool = False) -> Response:
+@router.get("/export", response_class=Response, responses={200: _ANY_EXPORT})
+def export(
+    memory: Served, scope: str = "project", all_workspaces: bool = False, format: str = "jsonl"
+) -> Response:
     output = io.StringIO()
-    memory.export(output, scope=scope, all_workspaces=all_workspaces)
-    return Response(output.getvalue(), media_type=_JSON_LINES)
+    memory.export(output, scope=scope, all_workspaces=all_workspaces, format=format)
+    return Response(output.getvalue(), media_type=_MEDIA_TYPES[format])
 
 
 async def _whole_body(request: Request) -> bytes:
@@ -79,6 +84,8 @@ async def _whole_body(request: Request) -> bytes:
 @router.post("/import", name="import", openapi_extra={"requestBody": _AN_EXPORT})
 def import_export(memory: Served, body: Annotated[bytes, Depends(_whole_body)]) -> Imported:
     """Read an export from the body, all or none. Reading it again adds nothing."""
+    if '"yaad-journal"' not in decode(body[:400]).lstrip().partition("\n")[0]:
+        raise InvalidInput("The body is no export. Send what /yaad/export or `yaad export` gave.")
     with TemporaryDirectory(prefix="yaad-") as folder:
         file = Path(folder).resolve() / "body.jsonl"
         file.write_bytes(body)
