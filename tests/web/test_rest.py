@@ -147,6 +147,7 @@ def test_an_export_goes_from_one_server_to_another(api, tmp_path):
     with TestClient(app, "http://localhost/yaad", headers={"Authorization": "Bearer other"}) as to:
         damaged = to.post("/import", content=exported.content + b"{broken\n")
         assert refused(damaged) == (422, "InvalidInput") and "The body, line 3" in damaged.text
+        assert ok(to.post("/import?dry_run=true", content=exported.content))["added"] == 1
         assert listed(to, "/memories") == []
         assert [ok(to.post("/import", content=exported.content))["added"] for _ in "12"] == [1, 0]
         assert listed(to, "/memories") == ["Prices are in € and 円"]

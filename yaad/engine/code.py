@@ -6,7 +6,7 @@ from contextlib import suppress
 from yaad.engine.base import Base, StrPath, public
 from yaad.exchange.team import folder
 from yaad.learn import opening
-from yaad.model.errors import InvalidInput
+from yaad.model.errors import InvalidInput, YaadError
 from yaad.model.records import (
     CodeHit,
     Impact,
@@ -50,9 +50,13 @@ class Code(Base):
         return why.about_files(self._store, paths)
 
     def _catch_up_with_git(self) -> None:
+        from yaad.exchange.importers import follow_git  # its parsers are slow to load
+
         def update() -> None:
             with suppress(InvalidInput):
                 folder.keep_current(self._store)
+            with suppress(YaadError):  # the next hook reads the same commits
+                follow_git(self._store)
             marking.index(self._store)
             opening.prepare(self._store)
 

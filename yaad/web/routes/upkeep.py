@@ -9,9 +9,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from yaad import __version__
-from yaad.config.files import decode
 from yaad.config.settings import OPTIONS
 from yaad.engine import configure
+from yaad.exchange.journal_file import is_export
 from yaad.model.errors import InvalidInput
 from yaad.model.reports import Consolidated, Imported, Setting, Status
 from yaad.web import bodies
@@ -82,19 +82,21 @@ async def _whole_body(request: Request) -> bytes:
 
 
 @router.post("/import", name="import", openapi_extra={"requestBody": _AN_EXPORT})
-def import_export(memory: Served, body: Annotated[bytes, Depends(_whole_body)]) -> Imported:
+def import_export(
+    memory: Served, body: Annotated[bytes, Depends(_whole_body)], dry_run: bool = False
+) -> Imported:
     """Read an export from the body, all or none. Reading it again adds nothing."""
-    if '"yaad-journal"' not in decode(body[:400]).lstrip().partition("\n")[0]:
-        raise InvalidInput("The body is no export. Send what /yaad/export or `yaad export` gave.")
     with TemporaryDirectory(prefix="yaad-") as folder:
         file = Path(folder).resolve() / "body.jsonl"
         file.write_bytes(body)
+        if not is_export(file):  # other formats are known by their path, which a body lacks
+            raise InvalidInput("The body is no export. Send what /yaad/export gave.")
 
         def unfiled(text: str) -> str:
             return text.replace(str(file), "The body")
 
         try:
-            imported = memory.import_file(file)
+            imported = memory.import_from(file, dry_run=dry_run)
         except InvalidInput as error:
             raise InvalidInput(unfiled(str(error))) from None
-    return replace(imported, path="-", notes=list(map(unfiled, imported.notes)))
+    return replace(imported, notes=list(map(unfiled, imported.notes)))
