@@ -11,6 +11,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from yaad import __version__
 from yaad.config.settings import OPTIONS
 from yaad.engine import configure
+from yaad.exchange.journal_file import is_export
 from yaad.model.errors import InvalidInput
 from yaad.model.reports import Consolidated, Imported, Setting, Status
 from yaad.web import bodies
@@ -18,8 +19,10 @@ from yaad.web.served import Served
 
 router = APIRouter(tags=["upkeep"])
 
-_JSON_LINES = "application/x-ndjson"
-_AN_EXPORT = {"content": {_JSON_LINES: {"schema": {"type": "string"}}}}
+_MEDIA_TYPES = {"jsonl": "application/x-ndjson", "markdown": "text/markdown"}
+_TEXT = {"schema": {"type": "string"}}
+_AN_EXPORT = {"content": {_MEDIA_TYPES["jsonl"]: _TEXT}}
+_ANY_EXPORT = {"content": dict.fromkeys(_MEDIA_TYPES.values(), _TEXT)}
 
 
 @dataclass(frozen=True)
@@ -65,11 +68,13 @@ def write_setting(memory: Served, key: str, body: bodies.SettingValue) -> Served
     return next(each for each in settings(memory) if each.key == key)
 
 
-@router.get("/export", response_class=Response, responses={200: _AN_EXPORT})
-def export(memory: Served, scope: str = "project", all_workspaces: bool = False) -> Response:
+@router.get("/export", response_class=Response, responses={200: _ANY_EXPORT})
+def export(
+    memory: Served, scope: str = "project", all_workspaces: bool = False, format: str = "jsonl"
+) -> Response:
     output = io.StringIO()
-    memory.export(output, scope=scope, all_workspaces=all_workspaces)
-    return Response(output.getvalue(), media_type=_JSON_LINES)
+    memory.export(output, scope=scope, all_workspaces=all_workspaces, format=format)
+    return Response(output.getvalue(), media_type=_MEDIA_TYPES[format])
 
 
 async def _whole_body(request: Request) -> bytes:
@@ -77,17 +82,21 @@ async def _whole_body(request: Request) -> bytes:
 
 
 @router.post("/import", name="import", openapi_extra={"requestBody": _AN_EXPORT})
-def import_export(memory: Served, body: Annotated[bytes, Depends(_whole_body)]) -> Imported:
+def import_export(
+    memory: Served, body: Annotated[bytes, Depends(_whole_body)], dry_run: bool = False
+) -> Imported:
     """Read an export from the body, all or none. Reading it again adds nothing."""
     with TemporaryDirectory(prefix="yaad-") as folder:
         file = Path(folder).resolve() / "body.jsonl"
         file.write_bytes(body)
+        if not is_export(file):  # other formats are known by their path, which a body lacks
+            raise InvalidInput("The body is no export. Send what /yaad/export gave.")
 
         def unfiled(text: str) -> str:
             return text.replace(str(file), "The body")
 
         try:
-            imported = memory.import_file(file)
+            imported = memory.import_from(file, dry_run=dry_run)
         except InvalidInput as error:
             raise InvalidInput(unfiled(str(error))) from None
-    return replace(imported, path="-", notes=list(map(unfiled, imported.notes)))
+    return replace(imported, notes=list(map(unfiled, imported.notes)))
