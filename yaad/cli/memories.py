@@ -12,7 +12,6 @@ from yaad.cli.display import describe_link, heading, note, short, show_memories,
 from yaad.config.files import decode
 from yaad.engine import Yaad
 from yaad.model.records import Hit, Recall, Remembered
-from yaad.recall.periods import moment
 from yaad.recall.phrasing import counted
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
@@ -65,6 +64,8 @@ def recall(
     code: Annotated[bool, typer.Option("--code", help="Search the code instead.")] = False,
 ) -> Report:
     """Find the memories that answer a question."""
+    from yaad.recall.periods import moment  # its patterns are slow to compile
+
     if code:
         if kinds or tags or since or as_of or explain:
             raise typer.BadParameter("It takes only --limit.", param_hint="--code")

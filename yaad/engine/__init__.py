@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from yaad import learn, upkeep
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.secrets import Secrets
@@ -15,13 +16,11 @@ from yaad.engine.sessions import Sessions
 from yaad.engine.upkeep import Upkeep, configure, doctor
 from yaad.engine.vaults import Vaults
 from yaad.engine.writing import Writing
-from yaad.learn.redaction import Redactor
 from yaad.model.checks import check_optional
 from yaad.model.progress import Progress, silent
 from yaad.projection.store import Store
 from yaad.providers.embedder import make_embedder
 from yaad.providers.host import Embed, HostEmbedder
-from yaad.upkeep import starting
 
 __all__ = ["StrPath", "Yaad", "configure", "doctor"]
 
@@ -52,12 +51,13 @@ class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Vaults, Upkeep)
         """
         locations = locate(path, is_tracked)
         settings = load_settings(locations)
-        name = Redactor().name(check_optional("workspace", workspace)) or ""
+        given = check_optional("workspace", workspace)
+        name = (given and learn.redaction.Redactor().name(given)) or ""
         is_hosts = embedder is not None or embedder_name is not None
         keys = Secrets(locations)
         model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings, keys)
         store = Store(locations, settings, name, model, progress, llm)
-        starting.adopt(store)
+        upkeep.starting.adopt(store)
         return cls(store)
 
     @classmethod

@@ -7,13 +7,12 @@ from functools import wraps
 from pathlib import Path
 from typing import ParamSpec, Self, TypeVar
 
-from yaad.learn.ledger import find
+from yaad import learn, recall
 from yaad.model.errors import StoreError
 from yaad.model.records import (
     Memory,
 )
 from yaad.projection.store import Store
-from yaad.recall import reading
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -64,4 +63,4 @@ class Base:
             yield self
 
     def _written(self, id: str) -> Memory:
-        return reading.show_written(self._store, find(self._store, id))
+        return recall.reading.show_written(self._store, learn.ledger.find(self._store, id))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TextIO
 
+from yaad import exchange
 from yaad.engine.base import Base, StrPath, public
-from yaad.exchange import journal_file, team
 from yaad.model.checks import check_path
 from yaad.model.errors import one_of
 from yaad.model.reports import Exported, Imported, Synced
@@ -25,10 +25,8 @@ class Exchange(Base):
         The `markdown` format is one document to read, and no backup.
         """
         if one_of("format", format, ("jsonl", "markdown")) == "markdown":
-            from yaad.exchange.vault import document
-
-            return document.export(self._store, output, scope, all_workspaces)
-        return journal_file.export(self._store, output, scope, all_workspaces)
+            return exchange.vault.document.export(self._store, output, scope, all_workspaces)
+        return exchange.journal_file.export(self._store, output, scope, all_workspaces)
 
     @public
     def import_from(
@@ -42,9 +40,8 @@ class Exchange(Base):
 
     @public
     def _import(self, paths: Sequence[StrPath], **options: bool) -> Imported:
-        from yaad.exchange import importers  # its parsers are slow to load
 
-        return importers.import_from(self._store, list(map(check_path, paths)), **options)
+        return exchange.importers.import_from(self._store, list(map(check_path, paths)), **options)
 
     @public
     def sync(
@@ -56,4 +53,6 @@ class Exchange(Base):
         dry_run: bool = False,
     ) -> Synced:
         """Exchange memories with the team: through a PostgreSQL `remote` if one is set, else git."""
-        return team.sync(self._store, remote=remote, git=git, project=project, dry_run=dry_run)
+        return exchange.team.sync(
+            self._store, remote=remote, git=git, project=project, dry_run=dry_run
+        )

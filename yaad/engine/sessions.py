@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
+from yaad import learn, recall
 from yaad.engine.base import Base, StrPath, public
-from yaad.learn import editing, observing, opening, sessions
-from yaad.learn.sessions import session_name
 from yaad.model.records import (
     Brief,
     Memory,
@@ -12,8 +11,6 @@ from yaad.model.records import (
     Session,
     Task,
 )
-from yaad.recall import brief
-from yaad.recall import sessions as past
 
 
 class Sessions(Base):
@@ -22,13 +19,13 @@ class Sessions(Base):
         self, *, task: str | None = None, budget: int | None = None, session: str | None = None
     ) -> Brief:
         """The brief for `session`, within `budget` tokens, favouring what bears on `task`."""
-        name = None if session is None else session_name(session)
-        return brief.brief(self._store, task, budget, name)
+        name = None if session is None else learn.sessions.session_name(session)
+        return recall.brief.brief(self._store, task, budget, name)
 
     @public
     def start_session(self, session: str | None = None, *, task: str | None = None) -> Session:
         """Start or resume a session, and close any other that was left open."""
-        return sessions.start(self._store, session, task)
+        return learn.sessions.start(self._store, session, task)
 
     @public
     def observe(
@@ -43,44 +40,54 @@ class Sessions(Base):
     ) -> Observed:
         """Record a turn, or with an `action` a tool event. Noise and repeats are dropped."""
         given = {"role": role, "action": action, "outcome": outcome}
-        return observing.observe(self._store, session_name(session), text, files=files, **given)
+        return learn.observing.observe(
+            self._store, learn.sessions.session_name(session), text, files=files, **given
+        )
 
     @public
     def end_session(self, session: str) -> Session:
         """Summarise a session for the next one's brief."""
-        sessions.end(self._store, session_name(session))
+        learn.sessions.end(self._store, learn.sessions.session_name(session))
         return self.recap(session)
 
     @public
     def recap(self, session: str | None = None) -> Session:
         """What a session did, learned and left open; by default the latest."""
-        return past.recap(self._store, None if session is None else session_name(session))
+        return recall.sessions.recap(
+            self._store, None if session is None else learn.sessions.session_name(session)
+        )
 
     @public
     def sessions(self, *, limit: int = 20) -> list[Session]:
         """Latest first."""
-        return past.sessions(self._store, limit)
+        return recall.sessions.sessions(self._store, limit)
 
     @public
     def replay(self, session: str) -> list[Memory]:
         """Everything that a session recorded, in order."""
-        return past.replay(self._store, session_name(session))
+        return recall.sessions.replay(self._store, learn.sessions.session_name(session))
 
     @public
     def tasks(self, *, states: Sequence[str] = ()) -> list[Task]:
         """The unfinished tasks, or those in `states`."""
-        return past.tasks(self._store, states)
+        return recall.sessions.tasks(self._store, states)
 
     @public
     def update_task(self, id: str, state: str) -> Memory:
         """`state` is `open`, `in_progress`, `blocked` or `done`."""
-        return self._written(editing.advance(self._store, id, past.check_state(state)))
+        return self._written(
+            learn.editing.advance(self._store, id, recall.sessions.check_state(state))
+        )
 
     def _first_showing(self, session: str, keys: Sequence[str]) -> list[str]:
-        return self._store.usage.first_showing(self._store.workspace, session_name(session), keys)
+        return self._store.usage.first_showing(
+            self._store.workspace, learn.sessions.session_name(session), keys
+        )
 
     def _opening_brief(self, session: str | None) -> Brief:
-        return opening.begin(self._store, None if session is None else session_name(session))
+        return learn.opening.begin(
+            self._store, None if session is None else learn.sessions.session_name(session)
+        )
 
     def _prepare_brief(self) -> None:
-        opening.prepare(self._store)
+        learn.opening.prepare(self._store)

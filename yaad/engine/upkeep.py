@@ -1,29 +1,28 @@
 """The facade's methods that set a project up and look after it."""
 
+from yaad import learn, upkeep
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.sources import describe_settings, write_setting
 from yaad.engine.base import Base, StrPath, public
-from yaad.learn.ledger import create_project_journal
 from yaad.model.hooks import HookStatus
 from yaad.model.reports import Check, Setting, Setup, Status
-from yaad.upkeep import checkup, starting, status
 
 
 class Upkeep(Base):
     @public
     def set_up(self, *, hooks: bool = True) -> Setup:
         """Create the journal, index the code, install git hooks, fetch the model. Safe to repeat."""
-        return starting.init(self._store, hooks=hooks)
+        return upkeep.starting.init(self._store, hooks=hooks)
 
     @public
     def hooks(self, action: str = "status") -> list[HookStatus]:
         """`install` or `uninstall` the git hooks, or only give their `status`."""
-        return starting.manage_hooks(self._store, action)
+        return upkeep.starting.manage_hooks(self._store, action)
 
     @public
     def status(self) -> Status:
-        return status.status(self._store)
+        return upkeep.status.status(self._store)
 
     @public
     def settings(self) -> list[Setting]:
@@ -38,7 +37,7 @@ class Upkeep(Base):
     def _create_journal(self) -> bool:
         """Whether the project had none."""
         if is_new := not self._store.project_journal.exists():
-            create_project_journal(self._store)
+            learn.ledger.create_project_journal(self._store)
         return is_new
 
 
@@ -48,7 +47,7 @@ class Upkeep(Base):
 @public
 def doctor(path: StrPath = ".", *, fix: bool = False) -> list[Check]:
     """Check the settings, journals, cache, hooks and model; and with `fix`, mend what is safe."""
-    return checkup.examine(locate(path, is_tracked), fix=fix)
+    return upkeep.checkup.examine(locate(path, is_tracked), fix=fix)
 
 
 @public

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from yaad import exchange
 from yaad.engine.base import Base, StrPath, public
 from yaad.model.checks import check_path
 from yaad.model.reports import VaultSync
@@ -16,13 +17,13 @@ class Vaults(Base):
 
         `missing` answers for notes that vanished together: `archive` or `restore`.
         """
-        from yaad.exchange.vault.syncing import sync
 
-        return sync(self._store, check_path(folder), missing, dry_run)
+        return exchange.vault.syncing.sync(self._store, check_path(folder), missing, dry_run)
 
     def watch_vault(self, folder: StrPath, *, interval: float = 2) -> Iterator[VaultSync]:
         """Sync now, and whenever a look every `interval` seconds finds a change. It never ends."""
-        from yaad.exchange.vault.watching import watch
 
-        step = public(watch(self._store, check_path(folder), interval).__next__)
+        step = public(
+            exchange.vault.watching.watch(self._store, check_path(folder), interval).__next__
+        )
         return iter(step, None)

@@ -1,1 +1,26 @@
 """Writing: validate, redact, find anchors and entities, reconcile, append, apply."""
+
+from typing import TYPE_CHECKING
+
+from yaad.model.lazy import submodules
+
+if TYPE_CHECKING:
+    from yaad.learn import (  # noqa: F401
+        asking,
+        consolidation,
+        editing,
+        keys,
+        ledger,
+        observing,
+        opening,
+        purging,
+        redaction,
+        remembering,
+        reviewing,
+        revising,
+        sessions,
+        skills,
+        tidying,
+    )
+else:
+    __getattr__ = submodules(__name__)

@@ -1,1 +1,20 @@
 """Reading: recall over four paths, impact and the brief."""
+
+from typing import TYPE_CHECKING
+
+from yaad.model.lazy import submodules
+
+if TYPE_CHECKING:
+    from yaad.recall import (  # noqa: F401
+        brief,
+        code_search,
+        impact,
+        neighbourhood,
+        reading,
+        recalling,
+        sessions,
+        topics,
+        why,
+    )
+else:
+    __getattr__ = submodules(__name__)
