@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile yaad again
     # The hub reads this when it is imported. The model outlives each test's scratch home.
     os.environ.setdefault("HF_HOME", str(config.rootpath / ".pytest_cache" / "models"))
 

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from yaad import learn, upkeep
+from yaad import learn
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.secrets import Secrets
@@ -21,6 +21,7 @@ from yaad.model.progress import Progress, silent
 from yaad.projection.store import Store
 from yaad.providers.embedder import make_embedder
 from yaad.providers.host import Embed, HostEmbedder
+from yaad.upkeep import starting
 
 __all__ = ["StrPath", "Yaad", "configure", "doctor"]
 
@@ -57,7 +58,7 @@ class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Vaults, Upkeep)
         keys = Secrets(locations)
         model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings, keys)
         store = Store(locations, settings, name, model, progress, llm)
-        upkeep.starting.adopt(store)
+        starting.adopt(store)
         return cls(store)
 
     @classmethod

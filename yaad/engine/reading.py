@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from yaad import learn, recall, upkeep
 from yaad.engine.base import Base, public
@@ -13,6 +13,9 @@ from yaad.model.records import (
     Subgraph,
     Topic,
 )
+
+if TYPE_CHECKING:
+    from yaad.recall.neighbourhood import Neighbourhood
 
 
 class Reading(Base):
@@ -98,6 +101,6 @@ class Reading(Base):
     @public
     def _neighbourhood(
         self, ids: Sequence[str] = (), files: Sequence[str] = (), *, overview: bool = False
-    ) -> "recall.neighbourhood.Neighbourhood":
+    ) -> "Neighbourhood":
         whole = [learn.ledger.find(self._store, id).id for id in ids]
         return recall.neighbourhood.neighbourhood(self._store, whole, files, overview=overview)
