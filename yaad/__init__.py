@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         ProviderError,
         StoreBusy,
         StoreError,
+        SyncError,
         YaadError,
     )
     from yaad.model.hooks import HookStatus
@@ -53,6 +54,8 @@ if TYPE_CHECKING:
         Setting,
         Setup,
         Status,
+        Synced,
+        VaultSync,
     )
 
 __all__ = [
@@ -93,8 +96,11 @@ __all__ = [
     "StoreBusy",
     "StoreError",
     "Subgraph",
+    "SyncError",
+    "Synced",
     "Task",
     "Topic",
+    "VaultSync",
     "Why",
     "Yaad",
     "YaadError",

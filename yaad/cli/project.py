@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.filesize import decimal
 
 from yaad import engine
 from yaad.cli.application import UPKEEP, Report, app, command
 from yaad.cli.code import describe_index
 from yaad.cli.display import heading, note, say
+from yaad.cli.importing import offer
 from yaad.engine import Yaad
 from yaad.model.reports import Setting, Setup, Status
 from yaad.recall.phrasing import counted
@@ -30,7 +30,12 @@ def init(
 ) -> Report:
     """Create the journal, index the code, install git hooks and fetch the embedding model."""
     setup = memory.set_up(hooks=hooks)
-    return Report(setup, lambda: _show_setup(setup))
+
+    def show() -> None:
+        _show_setup(setup)
+        offer(setup.importable, setup.root, memory._workspace)
+
+    return Report(setup, show)
 
 
 @command(UPKEEP)
@@ -56,6 +61,7 @@ def hooks(
 @command(UPKEEP)
 def status(memory: Yaad) -> Report:
     """Show counts, sizes and locations, and your other projects."""
+
     found = memory.status()
     return Report(found, lambda: _show_status(found))
 
@@ -88,35 +94,20 @@ def export(
     all_workspaces: Annotated[
         bool, typer.Option("--all-workspaces", help="Export them all.")
     ] = False,
+    format: Annotated[str, typer.Option(help="jsonl, or markdown for a document.")] = "jsonl",
 ) -> Report:
-    """Write the journal as JSON Lines: a lossless backup."""
+    """Write the journal as JSON Lines, a lossless backup; or the memories as one document."""
     if output is None and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    done = memory.export(output or sys.stdout, scope=scope, all_workspaces=all_workspaces)
+    done = memory.export(
+        output or sys.stdout, scope=scope, all_workspaces=all_workspaces, format=format
+    )
     for text in done.notes:
         note(text)
     if output is None:
         raise typer.Exit
-    return Report(
-        done, lambda: say(f"Wrote {counted(done.operations, 'operation')} to {done.path}")
-    )
-
-
-@command(UPKEEP, "import")
-def import_files(
-    memory: Yaad, paths: Annotated[list[Path], typer.Argument(help="Exports to read.")]
-) -> Report:
-    """Read exports. Reading one again adds nothing."""
-    reports = [memory.import_file(path) for path in paths]
-
-    def show() -> None:
-        for each in reports:
-            operations = f"{counted(each.added, 'operation')} added, {each.known:,} already here"
-            say(f"{each.path}: {counted(each.memories, 'new memory')}; {operations}")
-            for text in each.notes:
-                note(text)
-
-    return Report(reports, show)
+    count = (done.operations, "operation") if format == "jsonl" else (done.memories, "memory")
+    return Report(done, lambda: say(f"Wrote {counted(*count)} to {done.path}"))
 
 
 @command(UPKEEP)
@@ -158,6 +149,8 @@ def _show_settings(settings: list[Setting]) -> None:
 
 
 def _show_status(found: Status) -> None:
+    from rich.filesize import decimal
+
     def tally(counts: dict[str, int]) -> str:
         return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "none"
 

@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from yaad import learn
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.secrets import Secrets
@@ -13,8 +14,8 @@ from yaad.engine.learning import Learning
 from yaad.engine.reading import Reading
 from yaad.engine.sessions import Sessions
 from yaad.engine.upkeep import Upkeep, configure, doctor
+from yaad.engine.vaults import Vaults
 from yaad.engine.writing import Writing
-from yaad.learn.redaction import Redactor
 from yaad.model.checks import check_optional
 from yaad.model.progress import Progress, silent
 from yaad.projection.store import Store
@@ -25,7 +26,7 @@ from yaad.upkeep import starting
 __all__ = ["StrPath", "Yaad", "configure", "doctor"]
 
 
-class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Upkeep):
+class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Vaults, Upkeep):
     """A project's memory. Threads and processes may share it, and it holds no lock between calls.
 
     Wherever an id is taken, a unique prefix will do. Every error is a `YaadError`.
@@ -51,7 +52,8 @@ class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Upkeep):
         """
         locations = locate(path, is_tracked)
         settings = load_settings(locations)
-        name = Redactor().name(check_optional("workspace", workspace)) or ""
+        given = check_optional("workspace", workspace)
+        name = (given and learn.redaction.Redactor().name(given)) or ""
         is_hosts = embedder is not None or embedder_name is not None
         keys = Secrets(locations)
         model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings, keys)

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from yaad.config.files import decode, write_atomically
-from yaad.exchange.incoming import read_operation
-from yaad.learn.ledger import writing
+from yaad.exchange.incoming import accept, is_from_the_future, read_line
+from yaad.learn.ledger import rehearsing, writing
 from yaad.learn.purging import scrub
 from yaad.learn.redaction import Redactor
 from yaad.model import limits
 from yaad.model.checks import check_path
-from yaad.model.errors import InvalidInput, NotFound, one_of
-from yaad.model.operations import Operation, compact_json, now
+from yaad.model.errors import InvalidInput, one_of
+from yaad.model.operations import Operation, compact_json
 from yaad.model.progress import tracked
 from yaad.model.reports import Exported, Imported
 from yaad.projection.store import Store
@@ -23,8 +23,6 @@ from yaad.projection.store import Store
 _FORMAT = "yaad-journal"
 _VERSION = 1
 _JOURNALS = ("project", "user")
-# One accepted from further ahead would drag this journal's clock along, and beat every later edit.
-_CLOCK_TOLERANCE_MICROSECONDS = 86_400 * 10**6
 
 
 def export(
@@ -50,9 +48,10 @@ def export(
     text = "".join(
         f"{line}\n" for line in [compact_json(header), *map(Operation.to_json, operations)]
     )
+    memories = len({op.memory for op in operations if op.type == "remember"})
     if isinstance(output, io.TextIOBase):
         output.write(text)
-        return Exported("-", len(operations), notes)
+        return Exported("-", len(operations), notes, memories)
     path = check_path(output)
     is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in store.journals)
     if (is_in_store and path.suffix != ".jsonl") or not _is_free(path):
@@ -60,24 +59,28 @@ def export(
             f"{path} is not an earlier export, so it is not overwritten. Give another path."
         )
     write_atomically(path, text.encode())
-    return Exported(str(path), len(operations), notes)
+    return Exported(str(path), len(operations), notes, memories)
 
 
-def import_file(store: Store, path: Path) -> Imported:
+def is_export(path: Path) -> bool:
+    with path.open("rb") as file:
+        return f'"{_FORMAT}"' in decode(file.read(400)).lstrip().partition("\n")[0]
+
+
+def import_file(store: Store, path: Path, *, dry_run: bool) -> Imported:
     redactor = Redactor()
     header, operations = _read(store, path, redactor)
-    horizon = now() + _CLOCK_TOLERANCE_MICROSECONDS
-    timely = [op for op in operations if op.clock <= horizon]
+    timely = [op for op in operations if not is_from_the_future(op)]
     added: list[Operation] = []
     if timely:
-        with writing(store, header["journal"]) as ledger:
+        with (rehearsing if dry_run else writing)(store, header["journal"]) as ledger:
             if store.workspace:
                 known = ledger.writer.about({end for op in timely for end in op.ends})
                 _refuse_other_workspaces(path, [*known, *timely], store.workspace)
-            added = ledger.writer.merge(timely)
+            added = accept(ledger, timely)
 
     notes = []
-    if any(op.type == "purge" for op in added):
+    if not dry_run and any(op.type == "purge" for op in added):
         unreached = scrub(store, store.journal_of(header["journal"]))
         notes += [f"A purge in it did not reach {place}" for place in unreached]
     if header.get("operations", len(operations)) != len(operations):
@@ -96,9 +99,17 @@ def import_file(store: Store, path: Path) -> Imported:
         notes.append(f"Removed before storing: {', '.join(dict.fromkeys(redactor.removed))}.")
     store.settle()
     created = {op.memory for op in added if op.type == "remember"}
-    known_count = len(timely) - len(added)
+    changed = {op.memory for op in added} - created
     return Imported(
-        str(path), len(added), known_count, held_back, len(created), len(redactor.removed), notes
+        found={"export": 1},
+        added=len(created),
+        revised=len(changed),
+        retired=0,
+        known=len({op.memory for op in timely if op.type == "remember"} - created - changed),
+        skipped={"an operation dated in the future": held_back} if held_back else {},
+        redacted=len(redactor.removed),
+        errors=[],
+        notes=notes,
     )
 
 
@@ -111,8 +122,6 @@ def _is_free(path: Path) -> bool:
 
 
 def _read(store: Store, path: Path, redactor: Redactor) -> tuple[dict[str, Any], list[Operation]]:
-    if not path.is_file():
-        raise NotFound(f"No file {path}. Give one written by `yaad export`.")
     limits.check_size(f"bytes in {path}", path.stat().st_size, limits.IMPORT_FILE_BYTES, "Split it")
     # Not splitlines(): JSON leaves some of the characters that it splits at unescaped.
     lines = [
@@ -122,17 +131,14 @@ def _read(store: Store, path: Path, redactor: Redactor) -> tuple[dict[str, Any],
     operations = []
     for number, line in tracked(lines[1:], len(lines) - 1, "Reading operations", store.progress):
         try:
-            limits.check_size("characters", len(line), limits.OPERATION_BYTES, "Remove the line")
-            op = read_operation(json.loads(line), redactor)
-            op.to_json().encode()  # JSON can spell a lone surrogate, which cannot be stored
+            op = read_line(line, redactor)
             if op.type == "remember" and (op.body.get("scope") == "user") != (
                 header["journal"] == "user"
             ):
                 raise InvalidInput("Its scope is not the file's.")
-        except (InvalidInput, ValueError, RecursionError) as error:
-            cause = error if isinstance(error, InvalidInput) else "It is not valid JSON."
+        except InvalidInput as error:
             raise InvalidInput(
-                f"{path}, line {number}: {cause} Nothing was imported; mend or remove the line."
+                f"{path}, line {number}: {error} Nothing was imported; mend or remove the line."
             ) from None
         operations.append(op)
     return header, operations

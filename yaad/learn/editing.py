@@ -107,14 +107,19 @@ def link(store: Store, source: str, relation: str, target: str, weight: float) -
     with writing(store, scope) as ledger:
         if wanted not in ledger.state(wanted.source).links:
             ledger.link(wanted)
-    store.settle()
     return wanted
 
 
 def unlink(store: Store, source: str, relation: str, target: str) -> Link:
     scope, wanted = _read_link(store, source, relation, target, 1.0)
     with writing(store, scope) as ledger:
-        for each in ledger.state(wanted.source, wanted.target).links:
+        state = ledger.state(wanted.source, wanted.target)
+        # Rival successors conflict with no link between them.
+        are_rivals = wanted.target in state.entries[wanted.source].contradicts
+        for each in [
+            *state.links,
+            *[Link(wanted.source, "contradicts", wanted.target)] * are_rivals,
+        ]:
             # A contradiction has no direction.
             ends = {(each.source, each.target)}
             ends |= {(each.target, each.source)} if each.relation == "contradicts" else set()
@@ -134,7 +139,6 @@ def unlink(store: Store, source: str, relation: str, target: str) -> Link:
             raise NotFound(
                 f"There is no such link. `yaad subgraph {wanted.source[:8]}` shows those there are."
             )
-    store.settle()
     return each
 
 

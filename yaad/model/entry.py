@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from yaad.model.kinds import SUMMARY_SOURCE
+from yaad.model.kinds import COMMIT_SOURCE, HISTORICAL_KINDS, SUMMARY_SOURCE
 from yaad.model.operations import compact_json, to_datetime
 
 DEFAULT_CONFIDENCE = 0.8
@@ -69,6 +69,7 @@ class Entry:
     metadata: dict[str, Any] = field(default_factory=dict)
     private: bool = False
     pinned: bool = False
+    origin: str | None = None  # who last worded it, and by which sync, if it came by one
     derived: bool = False
     forgotten: bool = False
     retired_because: str = ""  # empty when a person forgot it
@@ -96,6 +97,14 @@ class Entry:
         return self.state if self.kind == "task" else None
 
     @property
+    def is_shareable(self) -> bool:
+        """Each machine makes its own summaries."""
+        is_personal = self.private or self.workspace or self.scope != "project"
+        return not (
+            is_personal or self.kind == "event" or (self.derived and self.kind == "summary")
+        )
+
+    @property
     def is_turned_down(self) -> bool:
         return self.forgotten and not self.retired_because
 
@@ -114,6 +123,15 @@ class Entry:
     @property
     def is_handover(self) -> bool:
         return self.source == f"{SUMMARY_SOURCE}{self.session}"
+
+    @property
+    def is_from_history(self) -> bool:
+        return (self.source or "").startswith(COMMIT_SOURCE)
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether it tells what happened once, which later changes to the code cannot refute."""
+        return self.kind in HISTORICAL_KINDS or self.is_from_history
 
     def has_expired(self, moment: int) -> bool:
         expires = self.metadata.get("expires") if self.derived else None

@@ -31,6 +31,7 @@ class Setup:
     hooks: list[str]
     model: str | None
     notes: list[str]
+    importable: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -38,18 +39,42 @@ class Exported:
     path: str
     operations: int
     notes: list[str]
+    memories: int
+
+
+@dataclass(frozen=True)
+class VaultSync:
+    """The notes concerned, as paths in the vault. Each of the `problems` names a note and a cause."""
+
+    folder: str
+    remembered: list[str] = field(default_factory=list)
+    revised: list[str] = field(default_factory=list)
+    linked: list[str] = field(default_factory=list)
+    archived: list[str] = field(default_factory=list)
+    restored: list[str] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+    redacted: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Imported:
-    """`added`, `known` and `held_back` count operations; `memories` counts the new memories."""
+    """`found` counts what was read, by format, and `skipped` what was left out, by reason.
 
-    path: str
+    `added`, `revised`, `retired` and `known` count memories. Each of `errors` names a file.
+    """
+
+    found: dict[str, int]
     added: int
+    revised: int
+    retired: int
     known: int
-    held_back: int
-    memories: int
+    skipped: dict[str, int]
     redacted: int
+    errors: list[str]
     notes: list[str]
 
 
@@ -102,3 +127,16 @@ class Consolidated:
     links: list[Link] = field(default_factory=list)
     conflicts: int = 0
     notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Synced:
+    """Counts of operations. A dry run lists the `outgoing`; `problems` are entries skipped."""
+
+    target: str
+    sent: int
+    received: int
+    held_back: int
+    outgoing: list[str]
+    problems: list[str]
+    notes: list[str]

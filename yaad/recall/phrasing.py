@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from yaad.model.fence import escaped
 from yaad.model.fence import fenced as fenced
 from yaad.model.records import Anchor, Evidence, Memory
+from yaad.model.reports import Imported
 
 ID_LENGTH = 8
 _BULLET_CHARACTERS = 400
@@ -49,6 +50,22 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural}"
 
 
+def tallied(counts: dict[str, int]) -> str:
+    return ", ".join(counted(count, noun) for noun, count in counts.items())
+
+
+def describe_import(done: Imported, *, dry_run: bool) -> list[str]:
+    if not (done.found or done.skipped or done.retired):
+        return ["Found nothing to import."]
+    return [
+        f"Read {tallied(done.found) or 'nothing to keep'}.",
+        f"{'Would add' if dry_run else 'Added'} {counted(done.added, 'memory')}; "
+        f"{done.revised:,} revised, {done.retired:,} retired, {done.known:,} already known.",
+        *(f"Skipped {count:,}: {reason}" for reason, count in done.skipped.items()),
+        *([f"Redacted {counted(done.redacted, 'secret')}."] if done.redacted else []),
+    ]
+
+
 def describe_anchor(anchor: Anchor) -> str:
     change = anchor.change
     if change is None:
@@ -88,6 +105,8 @@ def labels(memory: Memory) -> list[str]:
     said = [each.what for each in memory.evidence if each.what != "contested"]
     if said and said[-1] in ("outdated", "wrong"):
         found.append(f"reported {said[-1]}")
+    if memory.origin:
+        found.append(f"from {one_line(memory.origin, 60)}")
     if memory.derived:
         found.append("derived")
     if memory.scope != "project":
