@@ -3,9 +3,16 @@
 import re
 from dataclasses import dataclass
 
+from yaad.model.words import content_terms
+
 
 def _cues(*pairs: tuple[str, str]) -> list[tuple[str, re.Pattern[str]]]:
     return [(name, re.compile(cue, re.IGNORECASE)) for name, cue in pairs]
+
+
+def _word(cue: str) -> str:
+    """Alone, and not a part of `requirements.txt`, `spec/models` or `tasks()`."""
+    return rf"(?<![\w./`-])(?:{cue})(?![\w/(`]|[.-]\w)"
 
 
 # The first that matches wins, so "what is the reason for" is a why, and "how long ago" a when.
@@ -37,13 +44,13 @@ _INTENTS = _cues(
     ),
 )
 _KINDS = _cues(
-    ("bug", r"\b(?:bugs?|known issues|defects)\b|缺陷"),
-    ("convention", r"\b(?:conventions?|rules|guidelines)\b|约定|规范"),
-    ("decision", r"\bdecisions\b|\bwhat (?:did|have) we decided?\b|决定"),
-    ("task", r"\b(?:open tasks|tasks|to-?dos?|left to do)\b|待办"),
-    ("preference", r"\bpreferences?\b|偏好"),
-    ("spec", r"\b(?:specs?|requirements)\b|需求"),
-    ("skill", r"\b(?:skills|playbooks?|runbooks?)\b"),
+    ("bug", _word("bugs?|known issues|defects") + "|缺陷"),
+    ("convention", _word("conventions?|rules|guidelines") + "|约定|规范"),
+    ("decision", _word("decisions|what (?:did|have) we decided?") + "|决定"),
+    ("task", _word("open tasks|tasks|to-?dos?|left to do") + "|待办"),
+    ("preference", _word("preferences?") + "|偏好"),
+    ("spec", _word("specs?|requirements") + "|需求"),
+    ("skill", _word("skills|playbooks?|runbooks?")),
 )
 _FRAMING = re.compile(
     r"\b(?:reasons?|rationale|motivation|led to|prompted|how come|steps (?:to|for)|long ago"
@@ -61,10 +68,16 @@ _ERAS = _cues(
         "before",
         rf"{_PAST}.*\b(?:before|until|earlier|originally|at first|prior to)\b"
         r"|\b(?:we|i|it|they) used to\b|\bdid \w+ use to\b|\b(?:previous|former)(?:ly)?\b"
-        r"|以前|之前|原来|曾经",
+        r"|(?:以前|之前)(?!.{0,3}(?:[要需应先该]|必须))|原来|曾经",  # not "before X, we must"
     ),
     ("after", rf"(?:{_PAST}|\b(?:why|reason|motivation)\b).*\b(?:{_LEAVING})|不再|停用|弃用|放弃"),
     ("past", rf"{_PAST}|\b(?:history of|timeline|old)\b|什么时候|何时|历史"),
+)
+_PRESENT = re.compile(
+    rf"(?!.*(?:{_PAST}|\bused to\b|\b(?:previous|former)ly\b))"
+    r"\W*(?:how (?:do|does|to|can|should)"
+    r"|(?:what|which|where)\b.*\b(?:do|does|should|can)|do|does|should|can)\b",
+    re.IGNORECASE,
 )
 _CUE_CHARACTERS = 500  # a question is at the start, and some cues take quadratic time
 
@@ -86,9 +99,21 @@ def classify(query: str) -> Intent:
     query = query[:_CUE_CHARACTERS]
     name = next((name for name, cue in _INTENTS if cue.search(query)), "general")
     era = next((era for era, cue in _ERAS if cue.search(query)), "now")
+    if is_in_the_present(query):  # "how do I get the previous page", "how to delete old logs"
+        era = "now"
     if era == "before" and name in ("what", "general"):
         name = "when"
     return Intent(name, tuple(kind for kind, cue in _KINDS if cue.search(query)), era)
+
+
+def is_in_the_present(query: str) -> bool:
+    return bool(_PRESENT.match(query[:_CUE_CHARACTERS]))
+
+
+def ends_a_noun_with_a_kind(query: str) -> bool:
+    """As "firewall rules" does, which may ask for no convention."""
+    found = (match for _, cue in _KINDS for match in cue.finditer(query[:_CUE_CHARACTERS]))
+    return any(content_terms("".join(query[: match.start()].split()[-1:])) for match in found)
 
 
 def without_cues(query: str) -> str:

@@ -15,6 +15,7 @@ _MONTH = "(?P<month>{})\\.?".format(
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _UNIT = r"(?P<unit>day|week|month|year)"
+_MEASURE = "(?:ms|s|(?:milli)?seconds|[kmg]b|bytes|bits?|px|chars|characters|tokens|rows|lines)"
 _DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "few": 4}
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_NUMBERS)})"
@@ -123,7 +124,7 @@ _READERS: list[tuple[str, Callable[[dict[str, str], datetime], Span]]] = [
     (rf"{_MONTH} {_DAY}(?:,? ?{_YEAR})?", _calendar),
     (rf"{_MONTH},? (?:of )?{_YEAR}", _calendar),
     (rf"(?:(?<=\bin )|(?<=during )|(?<=since )|(?<=last )){_MONTH}", _calendar),
-    (rf"(?:(?<=\bin )|(?<=during )|(?<=since )){_YEAR}", _calendar),
+    (rf"(?:(?<=\bin )|(?<=during )|(?<=since )){_YEAR}(?! ?{_MEASURE}\b)", _calendar),
     (r"yesterday", lambda _, today: _whole("day", today - _ONE_DAY)),
     (r"today|this morning", lambda _, today: _whole("day", today)),
     (rf"{_COUNT} {_UNIT}s? ago", _ago),
@@ -136,6 +137,6 @@ _READERS: list[tuple[str, Callable[[dict[str, str], datetime], Span]]] = [
     (r"recent(?:ly)?|lately", lambda _, today: (today - _RECENT_DAYS * _ONE_DAY, today + _ONE_DAY)),
 ]
 _FORMS = [
-    (re.compile(rf"(?<!\w)(?:{form})(?!\w)", re.IGNORECASE | re.ASCII), read)
+    (re.compile(rf"(?<!\w)(?<!\w\.)(?:{form})(?![\w(])", re.IGNORECASE | re.ASCII), read)
     for form, read in _READERS
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -10,8 +11,14 @@ from yaad.model import limits
 from yaad.model.operations import to_microseconds
 from yaad.model.strength import DAY
 from yaad.model.words import content_terms, query_terms
-from yaad.recall.intent import Intent, classify, without_cues
-from yaad.recall.periods import find_period
+from yaad.recall.intent import (
+    Intent,
+    classify,
+    ends_a_noun_with_a_kind,
+    is_in_the_present,
+    without_cues,
+)
+from yaad.recall.periods import Period, find_period
 from yaad.store.search import Card, Filter
 
 if TYPE_CHECKING:
@@ -19,6 +26,7 @@ if TYPE_CHECKING:
 
 PATHS = ("bm25", "vector", "graph", "recency")
 _WRITTEN_UP_WITHIN = 7 * DAY  # things are noted after they happen
+_AUTHORSHIP = re.compile(r"\b(?:by|from|did|has)\b|'s\b", re.IGNORECASE)
 
 
 @dataclass
@@ -27,7 +35,8 @@ class Question:
 
     `terms` are searched for; `subject` holds those of them that say what it is about. The kinds
     of its `intent`, its `period` and its `authors` favour memories and exclude none. `places`
-    are the files and symbols that it names.
+    are the files and symbols that it names. `literal` is how it reads if what names a
+    period or a kind is only a word, as in "the recent files menu" and "firewall rules".
     """
 
     text: str
@@ -39,6 +48,7 @@ class Question:
     authors: list[str] = field(default_factory=list)
     places: list[tuple[str, str | None]] = field(default_factory=list)
     vector: Vectors | None = None
+    literal: Question | None = None
 
     @property
     def focus(self) -> Filter | None:
@@ -61,6 +71,12 @@ class Question:
         late = card.at - self.period[1]
         return 1.0 if late < 0 else 0.7 if late < _WRITTEN_UP_WITHIN else 0.0
 
+    @property
+    def is_only_a_name(self) -> bool:
+        """Such as "admin", which may be an author and may be a word."""
+        is_bare = not (self.subject or self.period or self.intent.kinds)
+        return is_bare and not _AUTHORSHIP.search(self.text)
+
     def find_authors(self, known: list[str]) -> None:
         """Note those named, in whole or by a first name."""
         asked = set(self.terms)
@@ -73,6 +89,22 @@ class Question:
 
 def read_question(query: str, only: Filter, *, steered: bool) -> Question:
     period = find_period(query, datetime.now())
+    question = _read(query, period, only, steered)
+    if not period and steered and question.subject and ends_a_noun_with_a_kind(query):
+        words = content_terms(query)[: limits.QUERY_TERMS]
+        intent = replace(question.intent, kinds=())
+        question.literal = replace(question, terms=words, subject=words, intent=intent)
+    if not period or classify(query).era != "now":
+        return question
+    is_current = period.end > datetime.now()
+    if question.subject and is_in_the_present(query) and re.search(r"(?i)\btoday\W*$", query):
+        return replace(question, period=None)  # "how do we deploy today?" means nowadays
+    if (is_current and question.subject) or re.search(r"\d", query):
+        question.literal = _read(query, None, only, steered)
+    return question
+
+
+def _read(query: str, period: Period | None, only: Filter, steered: bool) -> Question:
     words = period.rest if period else query
     intent = classify(query) if steered else Intent()
     if period and intent.era == "now" and period.end <= datetime.now():

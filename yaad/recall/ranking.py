@@ -10,7 +10,7 @@ from yaad.recall.fusion import fuse, ranks_of
 from yaad.recall.matching import Matches, favour, match
 from yaad.recall.question import Question
 from yaad.recall.traversal import Traversal
-from yaad.store.search import Card
+from yaad.store.search import Card, SearchIndex
 
 _CANDIDATES = 100
 _WIDER = 16
@@ -41,17 +41,17 @@ def rank(
 ) -> Ranking:
     """`weights` holds the paths to run, and `floor` is the least cosine that counts."""
     index = corpus.index(view)
-    question = replace(question, authors=[])  # this may be called again
+    question = replace(_as_meant(index, question), authors=[])  # this may be called again
     question.find_authors(index.authors())
     if "graph" in weights or question.intent.era != "now":  # the graph leads on to successors
         question.only = replace(question.only, statuses=("active", "superseded"))
     cosines = corpus.cosines(view, question.vector)
+    # The graph and recency order what was matched, so alone they need words to start from.
+    by_words = "bm25" in weights or not ("vector" in weights or question.places)
     depth = max(_CANDIDATES, 2 * limit)
 
     def search(depth: int) -> tuple[Matches, set[str]]:
-        found = match(
-            index, question, cosines, by_words="bm25" in weights, floor=floor, depth=depth
-        )
+        found = match(index, question, cosines, by_words=by_words, floor=floor, depth=depth)
         return found, _echoes(found, limit)
 
     matches, echoes = search(depth)
@@ -60,12 +60,12 @@ def rank(
     if (focus := question.focus) and not question.subject and "recency" in weights:
         # "Our conventions" or "what happened yesterday": no word need match.
         listed = {card.id: card for card in index.newest(focus, depth)}
-        if listed or question.period:
+        if (listed or question.period) and not (question.is_only_a_name and matches.lexical):
             matches = Matches(listed, relevance=dict.fromkeys(listed, 1.0), coverage=1.0)
 
     cards, via = matches.cards, {}
     relevance = {id: s * favour(question, cards[id]) for id, s in matches.relevance.items()}
-    scores = {"bm25": matches.lexical, "vector": matches.semantic}
+    scores = {"bm25": matches.lexical if "bm25" in weights else {}, "vector": matches.semantic}
     if "graph" in weights:
         traversal = Traversal(view, index, question, matches)
         cards, relevance, via = traversal.cards, traversal.scores, traversal.via
@@ -79,6 +79,16 @@ def rank(
         for path, scored in scores.items()
     }
     return Ranking(fuse(paths, _steered(weights, question)), relevance, paths, via)
+
+
+def _as_meant(index: SearchIndex, question: Question) -> Question:
+    """What looks like a time or a kind is none, if one memory has it beside every other word asked."""
+    if literal := question.literal:
+        cards = index.matching(literal.terms, literal.only, _ALIKE_SHOWN)
+        held = index.terms_of(card.doc for card, _ in cards).values()
+        if any({*literal.subject} <= {*terms} for terms in held):
+            return replace(literal, places=question.places, vector=question.vector)
+    return question
 
 
 def _steered(weights: Mapping[str, float], question: Question) -> dict[str, float]:
