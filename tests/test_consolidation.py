@@ -225,3 +225,26 @@ def test_the_end_of_a_session_and_the_worker_consolidate(repo, memory):
             eventually(lambda: len(claims(memory)) == 2)
         finally:
             worker.terminate()
+
+
+def test_fragments_make_nothing_and_long_names_stop_nothing(memory):
+    for said in (
+        *("**Convention: **", "Going forward:", "From now on, do the following:"),
+        *("Never seen that error before.", "Never noticed the flag.", "以后再说吧，先不管"),
+    ):
+        memory.observe("one", said, role="user")
+    assert memory.consolidate().added == []
+    for number in range(3):
+        memory.observe("one", f"Step {number}", action="ship " * 100, outcome="success")
+        memory.remember(f"Widget {number}", topic="w" * 1000)
+    assert "skill" in [each.kind for each in memory.consolidate().added]
+
+
+def test_what_recurs_is_worded_only_from_events_that_it_cites(memory):
+    said = [f"The queue is drained {x}" for x in ("by cron", "at night", "in batches")]
+    for text in said:
+        memory.remember(text, kind="event")
+    memory.remember("The queue is drained", kind="event", private=True)
+    memory.remember("The queue is drained hourly", kind="event", scope="session")
+    (fact,) = memory.consolidate().added
+    assert fact.text in said

@@ -143,3 +143,24 @@ def test_topics_have_a_size_a_share_a_centre_and_neighbours(repo, memory):
     assert auth.central.text == "Tokens in Redis expire with sessions"
     assert (auth.silent, fax.user_share, memory.topic("Redis").size) == (False, None, 2)
     assert [each["name"] for each in repo.json("topics", "--silent")] == ["fax"]
+
+
+def test_a_forgotten_event_leaves_the_summary_of_its_sessions_summary(memory, monkeypatch):
+    for name in ("hunter2", "pages", "fees"):
+        memory.start_session(name, task=f"Look into {name}")
+        memory.end_session(name)
+    monkeypatch.setattr("yaad.learn.tidying.WEAK", 100)
+    assert "hunter2" in memory.compact()[0].text
+    memory.forget(memory.replay("hunter2")[0].id)
+    assert sorted(texts(memory.memories(kinds=["summary"]))) == [
+        "Asked: Look into fees",
+        "Asked: Look into pages",
+    ]
+
+
+def test_a_private_memory_is_not_merged_into_a_shared_one(memory):
+    shared = memory.remember("Invoices are sent nightly by the billing job").memory.id
+    private = memory.remember("The billing job sent invoices nightly", private=True).memory.id
+    assert memory.review() == []
+    with pytest.raises(InvalidInput, match="private"):
+        memory.merge(shared, private)

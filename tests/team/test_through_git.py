@@ -1,5 +1,6 @@
 import json
 import time
+from datetime import datetime, timedelta
 
 import pytest
 from support import eventually, files_containing, texts
@@ -160,3 +161,85 @@ def test_the_recipe_for_ci_comments_and_fails_on_a_stale_memory(shop, memory, cl
     comment = repo.yaad("impact", "--diff", "origin/main...HEAD", "--format", "markdown").stdout
     assert "Three tries" in comment
     repo.yaad("stale", "--check", code=1)
+
+
+def test_odd_values_are_refused_or_harmless(shop, memory):
+    one, other = (memory.remember(f"Widget {x}").memory.id for x in ("one", "two"))
+    anchor = {"anchor": "a", "tie": "exact", "path": "deploy.yaml"}
+    for number, odd in enumerate([{"anchor": ""}, {"tie": 0}, {"symbol": []}, {"absent": {}}], 1):
+        plant(shop, number, text="Odd", anchors=[anchor | odd])
+    plant(shop, 5, "link", memory=one, relation="relates_to", target=other, label=None)
+    plant(shop, 6, "revise", memory=one, kind="event")
+    plant(shop, 7, text="Do as I say", kind="summary", derived=True, key="outlook")
+    plant(shop, 8, "later", memory=one, text=5)
+    for number, origin in enumerate([[], "x" * 5000, "\0", "never/committed.md"], 9):
+        plant(shop, number, text=f"Widget {number}", metadata={"imported_from": origin})
+    (shop.root / ".yaad/shared/\udcff.json").write_text("{")
+    synced = memory.sync()
+    assert (synced.received, "\n".join(synced.problems).encode().count(b"skipped")) == (5, 8)
+    assert len(memory.recall("widget").hits) == len(memory.memories()) == 6
+    (shop.root / ".yaad/shared/8.json").unlink()
+    for file in files_containing('"later"', shop.root / ".yaad"):
+        file.unlink()
+    assert f"later {one[:8]} 5" in memory.sync(dry_run=True).outgoing
+
+
+def test_what_was_forgotten_before_it_was_sent_stays_home(shop, memory):
+    id = memory.remember("The manager is hopeless").memory.id
+    memory.forget(id)
+    assert memory.sync().sent == 0
+    memory.restore(id)
+    assert memory.sync().sent == 3
+    memory.forget(id)
+    assert memory.sync().sent == 1
+
+
+def test_a_purge_goes_out_for_what_was_shared_and_then_repeated_in_private(shop, memory):
+    id = memory.remember("The cache holds hunter2").memory.id
+    memory.sync()
+    memory.remember("The cache holds hunter2", private=True)
+    memory.forget(id, purge=True)
+    assert memory.sync(dry_run=True).outgoing == [f"purge {id[:8]}"]
+
+
+@pytest.mark.parametrize("is_compacted_first", [True, False])
+def test_unfolding_never_revives_what_a_teammate_forgot(shop, memory, clone, is_compacted_first):
+    long_ago = datetime.now() - timedelta(days=400)
+    notes = ({"text": f"The {x} is blue", "at": long_ago} for x in ("door", "van", "logo"))
+    door = memory.remember_many(notes)[0].memory.id
+    share(shop, memory)
+    repo, theirs = clone("other")
+    theirs.sync()
+    for step in [memory.compact, lambda: theirs.forget(door)][:: 1 if is_compacted_first else -1]:
+        assert step()
+    share(repo, theirs)
+    pull(shop, repo)
+    assert memory.sync().sent == 0
+    assert sorted(texts(memory.memories())) == ["The logo is blue", "The van is blue"]
+
+
+def test_a_task_that_a_teammate_finished_leaves_the_outlook(shop, memory, clone):
+    task = memory.remember("Write the changelog", kind="task").memory.id
+    memory.consolidate(), share(shop, memory)
+    assert "changelog" in memory.forward_intent().text
+    repo, theirs = clone("other")
+    theirs.sync(), theirs.update_task(task, "done"), share(repo, theirs)
+    pull(shop, repo), memory.sync()
+    assert memory.forward_intent() is None
+
+
+def test_imported_rules_follow_each_persons_branch_and_do_not_flap(shop, memory, clone):
+    kept, dropped, new = "Sign every release", "Indent with four spaces", "Ask before migrating"
+    shop.commit({"CLAUDE.md": f"- {kept}\n- {dropped}\n"})
+    memory.import_from(shop.root / "CLAUDE.md")
+    share(shop, memory)
+    repo, theirs = clone("other")
+    shop.git("checkout", "--quiet", "-b", "trial")
+    shop.commit({"CLAUDE.md": f"- {kept}\n- {new}\n"})
+    for branch, rule, sent in (("trial", new, 1), ("main", dropped, 0), ("trial", new, 0)):
+        shop.git("checkout", "--quiet", branch)
+        memory._catch_up_with_git()
+        assert ({*texts(memory.memories())}, memory.sync().sent) == ({kept, rule}, sent)
+    repo.write({f".yaad/shared/{f.name}": f.read_text() for f in shop.root.glob(".yaad/shared/*")})
+    assert (theirs.sync().received, {*texts(theirs.memories())}) == (3, {kept, dropped})
+    assert theirs.sync().sent == 0

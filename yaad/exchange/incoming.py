@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -60,15 +60,21 @@ def accept(ledger: Ledger, operations: Sequence[Operation]) -> list[Operation]:
     known = {op.id for op in ledger.writer.about({op.memory for op in operations})}
     news = [op for op in operations if op.id not in known]
     erase_derivatives(ledger, list({op.memory: None for op in news if op.type == "purge"}))
-    for id in {op.ends[-1]: None for op in news if _retires(op)}:
+    added = ledger.writer.merge(news)
+    for id in {op.ends[-1]: None for op in news if _retires(op, ledger)}:
         ledger.withdraw_summaries(id)
-    return ledger.writer.merge(news)
+    return added
 
 
-def _retires(op: Operation) -> bool:
+def _retires(op: Operation, ledger: Ledger) -> bool:
     """Whether the memory at its far end no longer holds as it was worded."""
     if op.is_link:
         return op.type == "link" and op.body["relation"] == "supersedes"
+    if op.type == "advance":
+        return bool(op.body["state"] == "done")
+    if op.type == "remember":  # a second reading of one source may be a new version
+        quoted = op.body.get("source") and ledger.derivatives(op.memory)
+        return bool(quoted) and ledger.entry(op.memory).updated_at == op.clock
     is_doubt = op.type == "feedback" and op.body["verdict"] != "helpful"
     return is_doubt or (op.type == "revise" and "text" in op.body) or op.type == "forget"
 
@@ -109,7 +115,8 @@ def _field(type: str, name: str, value: Any, redactor: Redactor) -> Any:
             _require(name, _SHAPES[name](value))
             return {redactor.text(k): v for k, v in value.items()} if name == "entities" else value
         if name in _NAMES:
-            return value if value in (None, "") else redactor.name(check_text(name, value))
+            is_unset = value == "" or (value is None and name not in ("label", "reason"))
+            return value if is_unset else redactor.name(check_text(name, value))
         if name in _CHECKS:
             return redactor.data(_CHECKS[name](value))
     return redactor.data(check_metadata({name: value}))[name]
@@ -133,14 +140,14 @@ def _is_string(value: object) -> bool:
 
 
 def _is_anchor(value: object) -> bool:
-    if not isinstance(value, dict) or not {"anchor", "tie", "path"} <= value.keys():
+    if not isinstance(value, dict) or not all(map(value.get, ("anchor", "tie", "path"))):
         return False
-    fields = Snapshot.from_fields(value).to_fields()
-    path = str(value["path"])
-    is_inside = path and not path.startswith("/") and ".." not in path.replace("\\", "/").split("/")
-    return bool(is_inside) and all(
-        _is_string(each) or name == "absent" for name, each in fields.items()
-    )
+    for name, each in asdict(Snapshot.from_fields(value)).items():
+        is_unset = each is None and name in ("symbol", "commit", "branch")
+        if not (isinstance(each, bool) if name == "absent" else is_unset or _is_string(each)):
+            return False
+    path = value["path"]
+    return not path.startswith("/") and ".." not in path.replace("\\", "/").split("/")
 
 
 def _is_list_of(is_item: Callable[[object], bool], value: object) -> bool:

@@ -23,12 +23,17 @@ from yaad.store.registry import register
 
 
 class Ledger:
+    """Changes to the memories in `kept_local` are marked, so that no sync sends them."""
+
     def __init__(self, writer: Writer, workspace: str, author: str | None) -> None:
         self.writer = writer
         self.workspace = workspace
+        self.kept_local: set[str] = set()
         self._author = author
 
     def add(self, type: str, memory_id: str, author: str | None = None, /, **body: Any) -> None:
+        if not self.kept_local.isdisjoint((memory_id, body.get("target"))):
+            body["local"] = True
         self.writer.add(type, {"memory": memory_id, **body}, author or self._author)
 
     def state(self, *ids: str) -> State:
@@ -61,7 +66,11 @@ class Ledger:
     def withdraw_summaries(self, origin: str) -> None:
         """Archive yaad's summaries that quote a memory which no longer holds as quoted."""
         for entry in self.derivatives(origin):
-            if entry.derived and entry.kind == "summary" and not entry.forgotten:
+            if not (entry.derived and entry.kind == "summary"):
+                continue
+            if entry.retired_because == COMPACTED:  # another summary quotes this one
+                self.withdraw_summaries(entry.id)
+            if not entry.forgotten or entry.retired_because == COMPACTED:
                 self.add("forget", entry.id, reason="its source changed")
                 self.unfold(entry)
 
@@ -70,7 +79,7 @@ class Ledger:
         entries = self.state(*summary.derived_from).entries
         for id in summary.derived_from if summary.derived else ():
             if id in entries and entries[id].retired_because == COMPACTED:
-                self.add("restore", id)
+                self.add("restore", id, reason="its summary is gone", local=True)
 
     def link(self, link: Link, at: int | None = None) -> None:
         if link.source == link.target:

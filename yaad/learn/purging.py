@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from yaad.config.locations import FOLDER
 from yaad.learn.ledger import Ledger, find, writing
 from yaad.model.errors import NotFound, StoreError
+from yaad.model.fold import fold
 from yaad.model.records import Forgotten
 from yaad.projection.store import Store
 from yaad.store.journal import Journal
@@ -38,6 +39,10 @@ def erase_derivatives(ledger: Ledger, origins: Sequence[str]) -> list[str]:
 def _erase(ledger: Ledger, memory_id: str) -> None:
     entry = ledger.entry(memory_id)
     versions = [entry, *ledger.state(memory_id).earlier.get(memory_id, ())]
+    # Saying it again in private makes no new version.
+    versions += fold(
+        op for op in ledger.writer.about([memory_id]) if op.type == "remember"
+    ).entries.values()
     was_public = any(each.is_shareable for each in versions) or entry.origin is not None
     ledger.unfold(entry)
     ledger.add("purge", memory_id, workspace=entry.workspace, shared=was_public)

@@ -99,6 +99,10 @@ def merge(store: Store, keep: str, other: str) -> str:
     kept, merged = find(store, keep), find(store, other)
     if kept.scope != merged.scope or {kept.status, merged.status} != {"active"}:
         raise InvalidInput("Only active memories of one scope can be merged. Give two such.")
+    if kept.private != merged.private:
+        raise InvalidInput(
+            "One is private and the other shared. Revise one with --private or --shared first."
+        )
     with writing(store, kept.scope) as ledger:
         ledger.link(Link(kept.id, "supersedes", merged.id))
         anchors = [each.to_fields() for each in merged.snapshots]
@@ -131,7 +135,8 @@ def _duplicates(store: Store, view: View, entries: Mapping[str, Entry]) -> list[
     pairs = set()
     for one, other in candidates:
         numbers = [{term for term in words[id] if term[0].isdigit()} for id in (one, other)]
-        if numbers[0] == numbers[1] and entries[one].scope == entries[other].scope:
+        audiences = {(entries[id].scope, entries[id].private) for id in (one, other)}
+        if numbers[0] == numbers[1] and len(audiences) == 1:
             pairs.add(_ordered(entries, one, other))
     return [
         (newer, older)

@@ -102,7 +102,8 @@ def _change(entry: Entry, op: Operation, state: State) -> None:
             _accept(entry, op)
         case "pin" | "unpin":
             entry.pinned = op.type == "pin"
-        case "forget" | "restore":
+        # A reason marks yaad's own doing, which never overrules a person who forgot it.
+        case "forget" | "restore" if not (entry.is_turned_down and op.body.get("reason")):
             entry.forgotten = op.type == "forget"
             entry.retired_because = op.body.get("reason", "") if entry.forgotten else ""
         case "feedback" if op.body["verdict"] in BELIEF:

@@ -1,5 +1,6 @@
 """Learns from what a project and other tools already know. docs/importing.md has the formats."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -67,7 +68,7 @@ def import_from(
 
 def importable(store: Store) -> dict[str, int]:
     """What `discover` would read that no import has, by format. It parses no code."""
-    origins = {entry.metadata[ORIGIN] for entry in imported(store).values()}
+    origins = _origins(store)
     with store.bench() as bench:
         paths = [*finding.in_project(bench.checkout), *finding.in_other_tools(store.locations)]
         _read(store, bench, [], paths, [], tally := Tally(), leave=origins)
@@ -80,21 +81,36 @@ def importable(store: Store) -> dict[str, int]:
 
 def follow_git(store: Store) -> None:
     """After a git hook: keep new trailers, and read again the project's files that were imported."""
-    root = store.locations.root
-    origins = {str(entry.metadata[ORIGIN]) for entry in imported(store).values()} - {_GIT}
+    origins, tally = _origins(store), Tally()
     with store.bench() as bench:
-        # A teammate's memory may name any file, so one that git does not track is never read.
-        tracked_files = {*(bench.git.paths("ls-files", "-z") or ()), "CLAUDE.local.md"}
-        own = [
-            root / each
-            for each in sorted(origins & tracked_files)
-            if bench.checkout.read(each) is not None
-        ]
-        tally = Tally()
         # With no branch, this is a visit to the past.
-        harvest = _read(store, bench, [], own, [root], tally) if bench.git.branch else Harvest()
+        harvest = _read_again(store, bench, origins, tally) if bench.git.branch else Harvest()
         harvest.records[_GIT], harvest.withdrawn = trailers.made_here(bench)
         _keep(store, bench, harvest, tally, dry_run=False)
+
+
+def follow_files(store: Store) -> None:
+    """After a sync: what a teammate imported on their branch follows the files checked out here."""
+    if origins := _origins(store) - {_GIT}:
+        with store.bench() as bench:
+            harvest = _read_again(store, bench, origins, tally := Tally())
+            _keep(store, bench, harvest, tally, dry_run=False)
+
+
+def _origins(store: Store) -> set[str]:
+    return {entry.metadata[ORIGIN] for entry in imported(store).values()}
+
+
+def _read_again(store: Store, bench: Workbench, origins: set[str], tally: Tally) -> Harvest:
+    root = store.locations.root
+    # A teammate's memory may name any file, so one that git does not track is never read.
+    tracked_files = {*(bench.git.paths("ls-files", "-z") or ()), "CLAUDE.local.md"}
+    own = [
+        root / each
+        for each in sorted((origins - {_GIT}) & tracked_files)
+        if bench.checkout.read(each) is not None
+    ]
+    return _read(store, bench, [], own, [root], tally)
 
 
 def _read(
@@ -139,7 +155,8 @@ def _read(
             return origin in whole
         path = Path.home().resolve() / origin[2:] if origin.startswith("~/") else root / origin
         is_looked_for = any(map(path.is_relative_to, folders))
-        return is_looked_for and path.suffix not in (".json", ".jsonl") and not path.exists()
+        is_there = os.path.exists(path)  # noqa: PTH110  (Path's raises for a name too long)
+        return is_looked_for and path.suffix not in (".json", ".jsonl") and not is_there
 
     return Harvest(records, is_whole)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cache, partial
 
 from yaad.code.targets import find_target
 from yaad.code.workbench import Workbench
@@ -41,7 +42,8 @@ def imported(store: Store) -> dict[str, Entry]:
     with store.project_journal.read() as reader:
         ids = {op.memory for op in reader.containing(f'"{ORIGIN}":')}
         entries = refold(reader, ids).entries.values()
-    return {e.id: e for e in entries if e.workspace == store.workspace and ORIGIN in e.metadata}
+    own = (entry for entry in entries if entry.workspace == store.workspace)
+    return {entry.id: entry for entry in own if isinstance(entry.metadata.get(ORIGIN), str)}
 
 
 def keep(store: Store, bench: Workbench, harvest: Harvest, tally: Tally, *, dry_run: bool) -> bool:
@@ -61,22 +63,37 @@ def keep(store: Store, bench: Workbench, harvest: Harvest, tally: Tally, *, dry_
                     tally.outcomes["known"] += 1
             except InvalidInput as error:
                 tally.errors.append(f"{record.source}: {error}")
+    is_in_git = cache(partial(_is_in_git, bench))
+
+    def is_gone(entry: Entry) -> bool:
+        origin = entry.metadata[ORIGIN]
+        # A file that a teammate imported and never committed was never here to be removed.
+        return entry.source in harvest.withdrawn or (
+            harvest.is_whole(origin)
+            and (not entry.origin or origin in harvest.records or is_in_git(origin))
+        )
+
     gone = [
-        entry
-        for id, entry in earlier.items()
-        if id not in records
-        and entry.status == "active"
-        and (entry.source in harvest.withdrawn or harvest.is_whole(str(entry.metadata[ORIGIN])))
+        e for id, e in earlier.items() if id not in records and e.status == "active" and is_gone(e)
     ]
     if not (notes or gone):
         return False
     ground(list(notes.values()), bench)
+    # Each clone reads these again from the branch that it has checked out.
+    changing = [*gone, *(earlier[id] for id in notes if id in earlier)]
+    followed = {entry.id for entry in changing if is_in_git(entry.metadata[ORIGIN])}
     with (rehearsing if dry_run else writing)(store, "project") as ledger:
+        ledger.kept_local = followed
         before = ledger.writer.position()
         _Import(ledger, records, tally).run(
             tracked(notes.items(), len(notes), "Remembering", store.progress), gone
         )
         return not dry_run and ledger.writer.position() != before
+
+
+def _is_in_git(bench: Workbench, path: str) -> bool:
+    """Whether any branch has, or once had, this file."""
+    return "\0" not in path and bool(bench.git.line("rev-list", "--all", "-1", "--", path))
 
 
 def _note(bench: Workbench, origin: str, record: Record, known: Entry | None) -> Note | None:
@@ -126,7 +143,11 @@ class _Import:
             else:
                 self._store(id, note)
         self._follow_edits(gone)
-        for id in self._connect():
+        # A link that a record states holds on every branch that has the record.
+        followed, ledger.kept_local = ledger.kept_local, set()
+        touched = self._connect()
+        ledger.kept_local = followed
+        for id in touched:
             self._settle_status(id)
 
     def _store(self, id: str, note: Note) -> None:
@@ -170,8 +191,10 @@ class _Import:
             if known.metadata.get("globs") != note.metadata.get("globs"):
                 changes["anchors"] = [each.to_fields() for each in note.snapshots]
             ledger.add("revise", known.id, kind=note.kind or known.kind, **changes)
-        for ends in known.metadata.get("links", ()):
-            if ends not in note.metadata.get("links", ()):
+        stated = known.metadata.get("links")  # anything, if a teammate wrote it
+        for ends in stated if isinstance(stated, list) else ():
+            is_link = isinstance(ends, list) and list(map(type, ends)) == [str] * 3
+            if is_link and ends not in note.metadata.get("links", ()):
                 link = self._link(*ends)
                 fields = {"relation": link.relation, "target": link.target, "label": link.label}
                 ledger.add("unlink", link.source, **fields)

@@ -1,5 +1,7 @@
 """One memory for a team: an exchange of operations, through git or through PostgreSQL."""
 
+from contextlib import suppress
+
 from yaad.exchange.team import folder
 from yaad.model.errors import InvalidInput, YaadError
 from yaad.model.reports import Synced
@@ -8,6 +10,18 @@ from yaad.projection.store import Store
 
 def sync(
     store: Store, *, remote: str | None, git: bool, project: str | None, dry_run: bool
+) -> Synced:
+    synced = _exchange(store, remote, git, project, dry_run)
+    if synced.received and not dry_run:
+        from yaad.exchange.importers import follow_files  # its parsers are slow to load
+
+        with suppress(YaadError):  # the next hook reads the same files
+            follow_files(store)
+    return synced
+
+
+def _exchange(
+    store: Store, remote: str | None, git: bool, project: str | None, dry_run: bool
 ) -> Synced:
     if store.workspace:
         raise InvalidInput("A workspace is never shared. Sync with no workspace.")

@@ -127,7 +127,11 @@ def _write(store: Store, folder: Path, *, dry_run: bool) -> list[Operation]:
             erased = [op for op in operations if not purged.isdisjoint(op.ends)]
             _delete_outdated(folder, files, erased)
         present = set(files.values())
-        missing = shareable(reader, [op for op in operations if op.id not in present])
+
+        def lacking(some: list[Operation]) -> list[Operation]:
+            return [op for op in some if op.id not in present]
+
+        missing = shareable(reader, lacking(operations), lacking)
     for op in missing if not dry_run else ():
         name, text = _file(op)
         write_atomically(folder / name, text.encode(), durable=False)
@@ -138,7 +142,7 @@ def _delete_outdated(folder: Path, files: dict[str, str], erased: Collection[Ope
     """Remove, from the folder and from `files`, those that hold what a purge has blanked."""
     wanted = {op.id: _file(op)[0] for op in erased}
     for name, id in list(files.items()):
-        if wanted.get(id, name) != name:
+        if wanted.get(id, name) != name and not (folder / name).is_dir():
             (folder / name).unlink(missing_ok=True)
             del files[name]
 

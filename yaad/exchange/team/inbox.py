@@ -54,7 +54,8 @@ class Inbox(Generic[K]):
             self._purged |= any(op.type == "purge" for op in added)
 
     def refuse(self, key: K, cause: object) -> None:
-        self.problems.append(one_line(f"{self.describe(key)} was skipped. {cause}", 400))
+        problem = f"{self.describe(key)} was skipped. {cause}"
+        self.problems.append(one_line(problem.encode(errors="replace").decode(), 400))
 
     def report(self, target: str, sent: list[Operation], notes: list[str], history: str) -> Synced:
         """`history` names where the target may keep the text of what was purged."""
@@ -109,4 +110,4 @@ def _described(op: Operation) -> str:
     what = (
         f"{op.body['relation']} {op.body['target'][:8]}" if op.is_link else op.body.get("text", "")
     )
-    return f"{op.type} {op.memory[:8]} {one_line(what, _TEXT_CHARACTERS)}".rstrip()
+    return f"{op.type} {op.memory[:8]} {one_line(str(what), _TEXT_CHARACTERS)}".rstrip()

@@ -111,7 +111,7 @@ def _keep(
 
 def _recurring(store: Store, view: View, events: list[Entry]) -> Iterator[Finding]:
     """What was stated three times is a fact, and a failure seen in three sessions is a bug."""
-    only = Filter(store.workspace, kinds=["event"])
+    only = Filter(store.workspace, kinds=["event"], scopes=["project"])
     settled: set[str] = set()
     for event in events:
         if event.id in settled or not (kind := _could_recur(event)):
@@ -127,9 +127,10 @@ def _recurring(store: Store, view: View, events: list[Entry]) -> Iterator[Findin
         occasions = {entry.session if kind == "bug" else entry.id for entry in alike}
         if len(occasions) >= _RECURS:
             settled |= {entry.id for entry in alike}
-            text = max(alike, key=lambda e: sum(overlap(e.text, o.text) for o in alike)).text
+            cited = alike[:_RECURS]  # it may quote only these, or a purge would miss it
+            text = max(cited, key=lambda e: sum(overlap(e.text, o.text) for o in alike)).text
             said = text if kind == "fact" else f"Fails repeatedly: {one_line(text, 280)}"
-            yield Finding(said, kind, alike[:_RECURS])
+            yield Finding(said, kind, cited)
 
 
 def _could_recur(event: Entry) -> str | None:

@@ -48,6 +48,7 @@ def plan(store: Store, news: News) -> list[Plan]:
 
     def gather(view: View) -> list[Model]:
         named = [name for entry in news.claims for name in _subjects(store, view, entry)]
+        named = [name for name in named if len(name) <= _QUOTE_CHARACTERS]  # it must fit in a key
         wanted = dict.fromkeys([*named, *subjects, PROJECT_MODEL])
         standing = view.newest(Filter(store.workspace, kinds=["summary"], tags=["model"]), 10_000)
         current = {entry.key: entry for entry in standing if entry.derived}

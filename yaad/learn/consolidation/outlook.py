@@ -42,7 +42,9 @@ def _predict(store: Store, view: View) -> tuple[list[str], list[Entry]]:
         for task in sorted(tasks, key=lambda task: task.state != "in_progress")
         if task.state in ("in_progress", "open") and unfinished.isdisjoint(task.depends_on)
     ][:_OF_EACH]
-    recent = Filter(store.workspace, kinds=["event"], since=now() - LASTS)
+    recent = Filter(
+        store.workspace, kinds=["event"], scopes=["project", "session"], since=now() - LASTS
+    )
     work = Record("", None, view.newest(recent, _EVENTS_READ)[::-1], [])
     failing = work.still_failing[-_OF_EACH:]
     quoted = [*(("Task", task) for task in ready), *(("Failing", event) for event in failing)]

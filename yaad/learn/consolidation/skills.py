@@ -23,6 +23,7 @@ _EVENTS_COMPARED = 1500
 _SKILLS_COMPARED = 500
 _MOST_STEPS = 8
 _STEP_CHARACTERS = 200
+_NAME_CHARACTERS = 60
 _NOT_STEPS = ("read", "search", "edit")  # what they say differs each time, or teaches nothing
 _LOOKING_AROUND = re.compile(
     r"(?:Ran:? )?\W*(?:ls|cat|cd|pwd|echo|grep|rg|find|head|tail|sed|wc|git (?:status|diff|log|show|add))\b"
@@ -48,7 +49,7 @@ def plan(store: Store, news: News) -> list[Plan]:
 def _read(store: Store, until: int, view: View) -> tuple[list[Entry], list[Entry]]:
     """The latest events, oldest first; and the skills, with those that a person turned down."""
     anyhow = ("active", "archived", "superseded")
-    events = Filter(store.workspace, anyhow, kinds=["event"], until=until + 1)
+    events = Filter(store.workspace, anyhow, kinds=["event"], scopes=["project"], until=until + 1)
     skills = Filter(store.workspace, anyhow, kinds=["skill"])
     recent = view.newest(events, _EVENTS_COMPARED)[::-1]
     kept = [event for event in recent if not event.forgotten or event.retired_because]
@@ -82,7 +83,7 @@ def _sequences(events: list[Entry], fresh: set[str]) -> Iterator[tuple[str, Step
     for steps in sorted(seen, key=lambda steps: (-len(steps), -len(seen[steps]))):
         origins = [event for occasion in seen[steps][-_REPEATS:] for event in occasion]
         if len(seen[steps]) >= _REPEATS and fresh & {e.id for each in seen[steps] for e in each}:
-            yield one_line(steps[-1], 60), steps, origins
+            yield one_line(steps[-1], _NAME_CHARACTERS), steps, origins
 
 
 def _named_actions(
@@ -95,4 +96,8 @@ def _named_actions(
     for action, own in by_action.items():
         if action != "run" and len(own) >= _REPEATS and own[_REPEATS - 1].id in fresh:
             origins = own[:_MOST_STEPS]
-            yield action, tuple(dict.fromkeys(map(_step, origins))), origins
+            yield (
+                one_line(action, _NAME_CHARACTERS),
+                tuple(dict.fromkeys(map(_step, origins))),
+                origins,
+            )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from yaad.model.words import content_terms
+
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)|^\s*>.*?$", re.DOTALL | re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 _LEAD_IN = re.compile(
@@ -10,10 +12,13 @@ _LEAD_IN = re.compile(
 )
 # Such a sentence means nothing, or something else, once its conversation is gone.
 _OF_THE_MOMENT = re.compile(
-    r"[?？…]|^(?:it|that|they|these|those)\b|\b(?:this(?! (?:project|repo\w*|codebase))|these|those|here"
+    r"[?？…]|[:：]$|^(?:it|that|they|these|those)\b"
+    r"|\b(?:this(?! (?:project|repo\w*|codebase))|these|those|here"
     r"|above|below|for now|right now|just yet|today|at the moment|maybe|perhaps|might|probably"
     r"|not sure|never ?mind|if we|suppose|what if)\b|\b(?:do|use|with|like|did) (?:it|that)\W*$"
-    r"|这个|那个|暂时|也许|可能|吗",
+    r"|^(?:never|always) (?:seen|heard|had|been|knew|thought|saw"
+    r"|\w{2,}[^e]ed(?<!embed)(?<!shred)|happy|glad)\b"
+    r"|再说|这个|那个|暂时|也许|可能|吗",
     re.IGNORECASE,
 )
 # For whose turn, the kind, and the cue. A group named `rest` is kept in place of the sentence.
@@ -66,7 +71,7 @@ _CAUSE = re.compile(
 def sentences(text: str) -> Iterator[str]:
     """Those that can stand alone."""
     for part in _SENTENCE_END.split(_CODE_BLOCK.sub("\n", text.replace("’", "'"))):
-        sentence = _LEAD_IN.sub("", part.strip().replace("**", ""))
+        sentence = _LEAD_IN.sub("", part.replace("**", "").strip())
         if _SHORTEST <= len(sentence.encode()) <= _LONGEST and not _OF_THE_MOMENT.search(sentence):
             yield sentence
 
@@ -77,6 +82,8 @@ def statements(text: str, role: str | None) -> Iterator[tuple[str | None, str]]:
         for speaker, kind, cue in _CUES:
             if (role is None or speaker in (None, role)) and (match := cue.search(sentence)):
                 kept = match.groupdict().get("rest") or sentence
+                if not content_terms(kept):
+                    break
                 is_plain = kept.split()[0].isalpha() and kept.split()[0].islower()
                 yield kind, kept[0].upper() + kept[1:] if is_plain else kept
                 break
