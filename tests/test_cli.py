@@ -85,3 +85,41 @@ def test_the_wheel_runs_outside_the_checkout(shop, tmp_path):
     assert (tmp_path / "site/yaad/py.typed").exists()
     assert shop.json("remember", "send() retries", env=installed)["memory"]["anchors"]
     assert shop.json("recall", "retry", env=installed)["hits"]
+
+
+def test_a_line_names_its_symbol_and_impact_defaults_to_what_is_uncommitted(shop):
+    stored = shop.json("remember", "It retries", "--about", "client.py:8", cwd="shop")["memory"]
+    assert [(a["path"], a["symbol"]) for a in stored["anchors"]] == [("shop/client.py", "send")]
+    shop.edit("shop/client.py", "range(3)", "range(5)")
+    assert shop.json("impact")["targets"] == ["shop/client.py::send"]
+
+
+def test_a_pipe_gets_utf8_whatever_the_locale(repo, memory):
+    memory.remember("Prices are in € or ₹")
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert "€ or ₹" in repo.yaad("list", env=ascii_only, encoding="utf-8").stdout
+
+
+def test_sync_and_a_teammates_init_name_the_next_step(shop, memory, tmp_path):
+    memory.remember("send() retries")
+    assert "Commit and push .yaad/" in shop.yaad("sync").stderr
+    shop.commit()
+    shop.git("clone", ".", str(tmp_path / "clone"))
+    with yaad.Yaad.open(tmp_path / "clone") as theirs:
+        assert "`yaad sync` reads them" in " ".join(theirs.set_up(hooks=False).notes)
+        theirs.sync()
+        assert theirs.set_up(hooks=False).notes == []
+
+
+def test_an_imported_commit_is_short_in_a_listing_and_whole_in_show(shop, memory):
+    shop.edit("shop/client.py", "range(3)", "range(5)")
+    shop.edit("shop/client.py", "return 4", "return 8")
+    body = f"It fails because of load. {'And more. ' * 40}The end."
+    shop.commit(message=f"Fix lost orders\n\n{body}\n\n* fix: lint issues\n\n---------")
+    memory.import_from(discover=True)
+    (bug,) = memory.memories()
+    assert bug.text == f"Fix lost orders\n\n{body}"
+    _, text, places = shop.yaad("list").stdout.splitlines()
+    assert text.strip().startswith("Fix lost orders / It fails") and text.endswith("…")
+    assert places.endswith(" and 1 more")
+    assert body in shop.yaad("show", bug.id).stdout

@@ -169,7 +169,6 @@ def test_markdown_and_mermaid_keep_a_memory_as_text(callers, memory):
     mermaid = callers.yaad("impact", "lib.py", "--format", "mermaid").stdout
     assert mermaid.startswith("flowchart LR\n")
     assert "#60;img src=x#62; #34;now#34;" in mermaid
-    callers.yaad("impact", code=2)
 
 
 @pytest.mark.parametrize("new", ["renamed.py", None])

@@ -83,7 +83,9 @@ def main(
     """Memory for coding agents that knows the code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe its legacy code page, which agents and editors do not expect.
+            is_free = not (stream.isatty() or os.environ.get("PYTHONIOENCODING"))
+            stream.reconfigure(encoding="utf-8" if is_free else None, errors="backslashreplace")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from yaad.code.targets import split_lines
 from yaad.model.kinds import KINDS
 
 Id = Annotated[str, typer.Argument(help="A memory's id, or a unique start of it.", metavar="ID")]
@@ -14,7 +15,8 @@ Kind = Annotated[
     str | None, typer.Option(help=f"One of {', '.join(KINDS)}.", autocompletion=lambda: list(KINDS))
 ]
 About = Annotated[
-    list[str] | None, typer.Option(help="A file, path::Class.method, folder or glob. Repeatable.")
+    list[str] | None,
+    typer.Option(help="A file, path::Class.method, path:line, folder or glob. Repeatable."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what it would do.")]
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="A tag. Repeatable.")]
@@ -24,10 +26,11 @@ def targets(given: list[str] | None, root: Path) -> list[str]:
     """Try each from the current folder first; the library reads the rest from the root."""
     found = []
     for target in given or ():
-        path, separator, symbol = target.partition("::")
+        named, lines = split_lines(target)
+        path, separator, symbol = named.partition("::")
         here = Path.cwd() / path.replace("\\", "/")
         is_here = path and Path.cwd() != root and _exists(here)
-        found.append(f"{here}{separator}{symbol}" if is_here else target)
+        found.append(f"{here}{separator}{symbol}{lines}" if is_here else target)
     return found
 
 

@@ -9,7 +9,6 @@ from yaad.cli.application import DAILY, UPKEEP, Report, command
 from yaad.cli.display import describe_link, heading, note, say, short, show_memories, show_memory
 from yaad.cli.impact_formats import Format, show_impact
 from yaad.cli.review import answers_on_one, choose
-from yaad.code.targets import split_lines
 from yaad.engine import Yaad
 from yaad.model.records import CodeHit
 from yaad.model.reports import IndexReport
@@ -20,7 +19,10 @@ from yaad.recall.phrasing import counted, labels
 def impact(
     memory: Yaad,
     targets: Annotated[
-        list[str] | None, typer.Argument(help="Files, path::Class.method or path:line.")
+        list[str] | None,
+        typer.Argument(
+            help="Files, path::Class.method or path:line. By default, what is uncommitted."
+        ),
     ] = None,
     staged: Annotated[bool, typer.Option("--staged", help="The symbols that are staged.")] = False,
     diff: Annotated[
@@ -31,8 +33,8 @@ def impact(
 ) -> Report:
     """Show the memories, files and tests that a change would reach."""
     if not (targets or staged or diff):
-        raise typer.BadParameter("Give a file, --staged or --diff RANGE.")
-    located = [_located(each, memory) for each in targets or ()]
+        diff = "HEAD"
+    located = arguments.targets(targets, memory.root)
     result = memory.impact(*located, limit=limit, staged=staged, diff=diff)
     return Report(result, lambda: show_impact(result, format, limit))
 
@@ -67,7 +69,7 @@ def why(
     memory: Yaad, target: Annotated[str, typer.Argument(help="path:line, path::symbol or a file.")]
 ) -> Report:
     """Show the decisions and bugs behind some code, and what led to them."""
-    found = memory.why(_located(target, memory))
+    found = memory.why(*arguments.targets([target], memory.root))
 
     def show() -> None:
         for title, memories in ((found.target, found.memories), ("Because", found.causes)):
@@ -116,11 +118,6 @@ def show_code_hits(hits: list[CodeHit]) -> None:
             say((f"{short(each.id)} ({marks}) {each.text}", "green"), indent=2)
     if not hits:
         note("No code matches that.")
-
-
-def _located(target: str, memory: Yaad) -> str:
-    path, lines = split_lines(target)
-    return arguments.targets([path], memory.root)[0] + lines
 
 
 def _review(memory: Yaad) -> None:

@@ -176,7 +176,7 @@ def _changed(verb: str, memory: Memory) -> Report:
 
 
 def _show_details(memory: Memory, strength: float) -> None:
-    show_memory(memory)
+    show_memory(memory, in_full=True)
     details = {
         "id": memory.id,
         "created": f"{memory.created_at.astimezone():%Y-%m-%d %H:%M}",

@@ -96,7 +96,8 @@ class _Stage:
             cwd=self.root,
             env=self._environment,
             capture_output=not shown,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
         )
         if done.returncode:
             raise YaadError(

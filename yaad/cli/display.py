@@ -5,13 +5,24 @@ import re
 import sys
 from collections.abc import Iterable
 
+from yaad.model.kinds import COMMIT_SOURCE
 from yaad.model.records import Memory
 from yaad.model.relations import Link
-from yaad.recall.phrasing import ID_LENGTH, ago, describe_anchor, doubts, labels, printable
+from yaad.recall.phrasing import (
+    ID_LENGTH,
+    ago,
+    describe_anchor,
+    doubts,
+    labels,
+    marked_breaks,
+    one_line,
+    printable,
+)
 
 _COLOURS = {"stale": "bold red", "suspect": "yellow"}
 _DIFF_COLOURS = {"+": "green", "-": "red"}
 _INDENT = ID_LENGTH + 2
+_COMMIT_CHARACTERS = 300
 
 
 def say(*parts: str | tuple[str, str], indent: int = 0) -> None:
@@ -26,7 +37,7 @@ def say(*parts: str | tuple[str, str], indent: int = 0) -> None:
         Console().print(Padding(Text.assemble(*styled), (0, 0, 0, indent), expand=False))
     else:  # unwrapped, so that pipes and agents get whole lines
         plain = "".join(text for text, _ in styled)
-        print("\n".join(" " * indent + each for each in plain.split("\n")))
+        print("\n".join(each and " " * indent + each for each in plain.split("\n")))
 
 
 def note(text: str) -> None:
@@ -42,7 +53,7 @@ def short(id: str) -> str:
     return id[:ID_LENGTH]
 
 
-def show_memory(memory: Memory, remarks: Iterable[str] = ()) -> None:
+def show_memory(memory: Memory, remarks: Iterable[str] = (), *, in_full: bool = False) -> None:
     marks = [(f" [{label}]", _COLOURS.get(label, "magenta")) for label in labels(memory)]
     kind = f"{memory.kind}, pinned" if memory.pinned else memory.kind
     say(
@@ -52,10 +63,21 @@ def show_memory(memory: Memory, remarks: Iterable[str] = ()) -> None:
         (f", {ago(memory.created_at)}", "dim"),
         *marks,
     )
-    say(memory.text, indent=_INDENT)
-    for anchor in memory.anchors:
-        if not anchor.change or memory.freshness == "fresh":
-            say((describe_anchor(anchor), "dim"), indent=_INDENT)
+    text = memory.text
+    places = [
+        describe_anchor(anchor)
+        for anchor in memory.anchors
+        if not anchor.change or memory.freshness == "fresh"
+    ]
+    # A commit's message and all that it changed would crowd out what people wrote.
+    if not in_full and (memory.source or "").startswith(COMMIT_SOURCE):
+        text = one_line(marked_breaks(text), _COMMIT_CHARACTERS)
+        places = [anchor.target for anchor in memory.anchors[:1]]
+        if len(memory.anchors) > 1:
+            places[0] += f" and {len(memory.anchors) - 1:,} more"
+    say(text, indent=_INDENT)
+    for place in places:
+        say((place, "dim"), indent=_INDENT)
     for doubt in doubts(memory) if memory.freshness != "fresh" else ():
         say((doubt, _COLOURS[memory.freshness]), indent=_INDENT)
     for anchor in memory.anchors:

@@ -32,7 +32,7 @@ def import_from(
 def offer(importable: dict[str, int], root: str, workspace: str | None) -> None:
     if not importable:
         return
-    say((f"{'Found':<10}", "bold"), tallied(importable))
+    say((f"{'Found':<10}", "bold"), f"{tallied(importable)} that may be worth importing")
     is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if not (is_terminal and typer.confirm("Import them now?", default=True)):
         note("`yaad import --discover` imports them; add --dry-run to look first.")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -66,3 +67,5 @@ def _show(synced: Synced, dry_run: bool, tell: Callable[[str], None]) -> None:
         tell(f"  {line}")
     for text in [*synced.problems, *synced.notes]:
         note(text)
+    if synced.sent and not dry_run and Path(synced.target).is_absolute():
+        note("Commit and push .yaad/ for your team to get them.")

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _GIT_EVENTS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
 _AGENT_EVENTS = ("session-start", "prompt", "post-tool", "session-end")
 _DEADLINE_SECONDS = 4.0
+# A hidden console of its own: with none at all, each git that it runs would open a window.
+_WINDOWS_FLAGS = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 def run_hook(arguments: list[str]) -> None:
@@ -135,5 +137,5 @@ def _detach(*arguments: str, cwd: Path | None = None) -> None:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        creationflags=_WINDOWS_FLAGS,
     )

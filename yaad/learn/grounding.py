@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from yaad.code.mentions import Directory, names_in
-from yaad.code.targets import find_target
+from yaad.code.targets import find_line
 from yaad.code.workbench import Workbench
 from yaad.learn.notes import Note
 from yaad.model.words import STOP_WORDS
@@ -21,7 +21,7 @@ _PROPER_NAME = re.compile(
 
 def ground(notes: Sequence[Note], bench: Workbench) -> None:
     """Fill in each note's snapshots and entities. Raises NotFound for a wrong `about`."""
-    given = [[find_target(bench, each) for each in note.about] for note in notes]
+    given = [[find_line(bench, each) for each in note.about] for note in notes]
     names = [names_in("" if note.scope == "user" else note.text) for note in notes]
     # Libraries are plain words, so any text may name one; they change too seldom to re-index for.
     never_indexed = bench.git.is_repository and not bench.index.revision().number

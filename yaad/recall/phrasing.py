@@ -37,6 +37,11 @@ def one_line(text: str, limit: int) -> str:
     return printable(line if len(line) <= limit else f"{line[: limit - 1]}…")
 
 
+def marked_breaks(text: str) -> str:
+    """Keeps lines apart that would run together as one sentence once they are joined."""
+    return re.sub(r"(?<=[^\s.,:;!?])[ \t]*\n\s*(?=[A-Z])", " / ", text)
+
+
 def ago(moment: datetime) -> str:
     seconds = (datetime.now(UTC) - moment).total_seconds()
     for unit, length in _UNITS:
@@ -119,5 +124,5 @@ def bullet(memory: Memory, *more: str) -> str:
     fresh = memory.freshness == "fresh"
     where = [anchor.target for anchor in memory.anchors] if fresh else doubts(memory)
     remarks = "; ".join([memory.id[:ID_LENGTH], *labels(memory), *more, *where[:2]])
-    text = one_line(memory.text, _BULLET_CHARACTERS)
+    text = one_line(marked_breaks(memory.text), _BULLET_CHARACTERS)
     return escaped(f"- {text} ({one_line(remarks, _BULLET_CHARACTERS)})\n")

@@ -18,6 +18,7 @@ from yaad.store.sqlite import delete_database
 
 def init(store: Store, *, hooks: bool) -> Setup:
     from yaad.exchange.importers import importable  # its parsers are slow to load
+    from yaad.exchange.team.folder import awaits_first_sync
 
     locations, notes = store.locations, []
     create_project_journal(store)
@@ -39,6 +40,9 @@ def init(store: Store, *, hooks: bool) -> Setup:
     elif hooks:
         installed, skipped = git_hooks.install(git, locations.common_dir)
         notes += skipped
+
+    if not store.workspace and awaits_first_sync(store):
+        notes.append("Your team shares memories in .yaad/shared. `yaad sync` reads them.")
 
     model = None
     if store.embedder:

@@ -40,6 +40,11 @@ _FIX = re.compile(r"\b(?:(?:bug|hot)?fix(?:e[sd])?|bug|crash|regression|leak|rac
 _BOOKKEEPING = re.compile(
     r"(?im)^(?:[\w-]+-(?:by|id):.*|\(cherry picked .*|(?:fix(?:es)?|closes?|refs?):? #\d+\W*)$"
 )
+# What a squashed pull request leaves: a rule, and a bullet for each tidying commit.
+_SQUASH_LITTER = re.compile(
+    r"(?im)^(?:-{3,}|\* (?:(?:chore|style|docs?|tests?)(?:\(.*\))?:.*"
+    r"|(?:fix:? )?(?:lint\w*|typos?|formatting)(?: issues?| errors?)?\.?))$"
+)
 
 
 def recent(git: Git) -> list[Message]:
@@ -97,6 +102,7 @@ def read(bench: Workbench, tally: Tally, progress: Progress) -> Iterator[Record]
 
 def _record(message: Message, about: list[str]) -> Record:
     first, _, rest = _BOOKKEEPING.sub("", message.text).strip().partition("\n")
+    rest = _SQUASH_LITTER.sub("", rest)
     paragraphs = [" ".join(each.split()) for each in rest.split("\n\n") if each.strip()]
     is_fix = _FIX.search(first) and not _REVERT.match(first)
     return Record(

@@ -22,6 +22,6 @@ def sync(
         from yaad.exchange.team import remote as postgres
     except ImportError:
         raise YaadError(
-            "psycopg is not installed. Run `pip install 'yaad-memory[postgres]'`."
+            'psycopg is not installed. Run `pip install "yaad-memory[postgres]"`.'
         ) from None
     return postgres.sync(store, url, project, dry_run=dry_run)

@@ -61,6 +61,11 @@ def keep_current(store: Store) -> None:
         inbox.report("", [], [], _HISTORY)  # finishes any purge
 
 
+def awaits_first_sync(store: Store) -> bool:
+    with store.project_journal.read() as reader:
+        return not reader.cursor(_CHANNEL) and bool(_listing(store.locations.shared))
+
+
 def remove_purged(store: Store, ids: Collection[str]) -> list[str]:
     """Delete the files of these memories. Returns the places that this does not reach."""
     with store.project_journal.read() as reader:

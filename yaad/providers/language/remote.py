@@ -32,7 +32,7 @@ def connect(name: str, settings: Settings, secrets: Secrets) -> Chat:
         import_module(provider)
     except ImportError:
         raise ProviderError(
-            f"{name} needs the package {provider}. Run `pip install 'yaad-memory[llm]'`."
+            f'{name} needs the package {provider}. Run `pip install "yaad-memory[llm]"`.'
         ) from None
     timeout, where = settings.llm_timeout, f"{name} at {url.netloc}"
 

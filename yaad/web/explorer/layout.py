@@ -14,7 +14,7 @@ try:
     import networkx as nx
 except ImportError:
     raise YaadError(
-        "The explorer is not installed. Run `pip install 'yaad-memory[web]'`."
+        'The explorer is not installed. Run `pip install "yaad-memory[web]"`.'
     ) from None
 
 Brick = tuple[int, int]  # a column of half bricks and a row, whose sum is even
