@@ -106,7 +106,7 @@ def test_a_local_server_gets_no_other_key_and_is_not_reached_through_a_proxy(
 
 def test_a_missing_extra_gives_the_install_command(repo, provider, monkeypatch):
     monkeypatch.setitem(sys.modules, provider, None)
-    with pytest.raises(ProviderError, match=r"pip install 'yaad-memory\[llm\]'"):
+    with pytest.raises(ProviderError, match=r'pip install "yaad-memory\[llm\]"'):
         ask(repo)
 
 
