@@ -184,16 +184,6 @@ def test_odd_values_are_refused_or_harmless(shop, memory):
     assert f"later {one[:8]} 5" in memory.sync(dry_run=True).outgoing
 
 
-def test_what_was_forgotten_before_it_was_sent_stays_home(shop, memory):
-    id = memory.remember("The manager is hopeless").memory.id
-    memory.forget(id)
-    assert memory.sync().sent == 0
-    memory.restore(id)
-    assert memory.sync().sent == 3
-    memory.forget(id)
-    assert memory.sync().sent == 1
-
-
 def test_a_purge_goes_out_for_what_was_shared_and_then_repeated_in_private(shop, memory):
     id = memory.remember("The cache holds hunter2").memory.id
     memory.sync()

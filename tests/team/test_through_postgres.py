@@ -42,24 +42,9 @@ def test_replicas_that_write_offline_and_sync_in_any_order_agree(clone, url, sta
     replicas.append(clone("newcomer")[1])
     for memory in replicas * 2:
         memory.sync(remote=url)
-    *writers, (memories, links) = map(state, replicas)
-    assert len(memories) > 5
-    for theirs, their_links in writers:
-        # One forgotten before it was ever sent stays where it was written.
-        unsent = {each.id for each in theirs if each.status == "archived"}
-        unsent -= {each.id for each in memories}
-        assert [each for each in theirs if each.id not in unsent] == memories
-        assert [each for each in their_links if not any(id in each for id in unsent)] == links
-
-
-def test_what_was_forgotten_before_it_was_sent_goes_only_once_restored(memory, shop, url):
-    id = memory.remember("The manager is hopeless").memory.id
-    memory.forget(id)
-    assert memory.sync(remote=url).sent == 0
-    memory.restore(id)
-    assert memory.sync(remote=url).sent == 3
-    memory.forget(id)
-    assert memory.sync(remote=url).sent == 1
+    first, *others = map(state, replicas)
+    assert len(first[0]) > 5
+    assert others == [first] * 3
 
 
 def test_writers_at_once_leave_no_gap_for_a_reader(clone, url):

@@ -6,13 +6,14 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from yaad.code.git import Git
 from yaad.config.files import decode
 from yaad.config.locations import FOLDER
+from yaad.model.lazy import cached_property
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -4,11 +4,11 @@ import os
 import re
 import subprocess
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from yaad.config.locations import Locations
+from yaad.model.lazy import cached_property
 
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _LOG_FORMAT = "--format=%x01%H%x00%an%x00%at%x00%s"

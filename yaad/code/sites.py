@@ -15,12 +15,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from yaad.code.expressions import declared_name
 from yaad.code.languages import Language
+from yaad.model.lazy import cached_property
 from yaad.model.outline import FUNCTION_KINDS, TYPE_KINDS, qualify
 
 if TYPE_CHECKING:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cache, cached_property
+from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from yaad.code.languages import Language
 from yaad.code.references import References
 from yaad.code.sites import Match, Site, find_sites
 from yaad.config.resources import resource
+from yaad.model.lazy import cached_property
 from yaad.model.operations import digest
 from yaad.model.outline import Definition, Outline
 

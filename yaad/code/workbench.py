@@ -1,7 +1,6 @@
 """The checkout, its index and its history, as one call into yaad sees them."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 from yaad.code.checkout import Checkout
@@ -11,6 +10,7 @@ from yaad.code.languages import language_of
 from yaad.code.syntax import Syntax
 from yaad.config.files import decode, is_binary
 from yaad.model.entry import Snapshot
+from yaad.model.lazy import cached_property
 from yaad.model.limits import SOURCE_FILE_BYTES
 from yaad.model.operations import digest
 from yaad.model.outline import Print

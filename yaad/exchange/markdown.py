@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -18,6 +18,7 @@ from markdown_it.tree import SyntaxTreeNode
 from yaad.config.files import decode
 from yaad.model import limits
 from yaad.model.errors import InvalidInput
+from yaad.model.lazy import cached_property
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.M)
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+:.*\n)+)")

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from functools import cached_property
 from typing import NamedTuple
 
 from yaad.code.targets import Target
 from yaad.model.habits import Partner
+from yaad.model.lazy import cached_property
 from yaad.projection.view import View
 from yaad.store.tables import Row, pk
 

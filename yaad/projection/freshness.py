@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cached_property
 
 from yaad.code.judge import Verdict, judge
 from yaad.code.workbench import Workbench
 from yaad.model.entry import Entry, Snapshot
+from yaad.model.lazy import cached_property
 from yaad.model.operations import digest, to_datetime
 from yaad.model.records import Anchor, Evidence, Memory
 from yaad.store.code_index import Mark

@@ -4,7 +4,6 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -17,6 +16,7 @@ from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
+from yaad.model.lazy import cached_property
 from yaad.model.progress import Progress
 from yaad.projection.freshness import Assessment
 from yaad.projection.projector import caught_up

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from yaad.code.checkout import in_area
 from yaad.model.entry import Entry
+from yaad.model.lazy import cached_property
 from yaad.model.relations import Link
 from yaad.store.cache import Turn
 from yaad.store.graph import Graph

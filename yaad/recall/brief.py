@@ -58,7 +58,9 @@ def brief(store: Store, task: str | None, budget: int | None, session: str | Non
         if omitted
         else ""
     )
-    text = fenced(body if active else "Nothing is remembered yet.") + footer
+    text = (
+        fenced(body or ("Nothing stands out." if active else "Nothing is remembered yet.")) + footer
+    )
     text = next(each for each in (text, footer, "") if count_tokens(each) <= total)
     return Brief(text, count_tokens(text), omitted, ids)
 

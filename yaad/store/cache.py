@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from yaad.config.locations import BRIEFS
 from yaad.model.errors import StoreError
-from yaad.store.forks import no_fork
+from yaad.model.forks import no_fork
 from yaad.store.graph import Graph, GraphError, delete_graph
 from yaad.store.lock import TurnLock, busy
 from yaad.store.seal import Seal

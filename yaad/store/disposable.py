@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
+from yaad.model.forks import no_fork
 from yaad.store.cache import CacheUnusable
-from yaad.store.forks import no_fork
 from yaad.store.lock import busy
 from yaad.store.sqlite import (
     connect,

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from yaad.config.resources import resource
 from yaad.model.errors import StoreError
+from yaad.model.forks import no_fork
 from yaad.model.operations import Operation
-from yaad.store.forks import no_fork
 from yaad.store.lock import TurnLock, busy
 from yaad.store.operations import Reader, Writer
 from yaad.store.sqlite import (

@@ -7,9 +7,9 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from yaad.model.forks import no_fork
 from yaad.model.operations import now
 from yaad.model.strength import Use
-from yaad.store.forks import no_fork
 from yaad.store.journal import Journal
 from yaad.store.sqlite import (
     IN_ARRAY,

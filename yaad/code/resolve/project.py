@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from functools import cached_property, wraps
+from functools import wraps
 from posixpath import basename, commonprefix, dirname, normpath
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
+from yaad.model.lazy import cached_property
 from yaad.model.outline import Outline
 
 _MAX_DEPTH = 40  # questions open at once; keeps a long chain of aliases within Python's stack

@@ -2,12 +2,13 @@
 
 import sys
 from collections import defaultdict
-from functools import cache, cached_property
+from functools import cache
 from posixpath import basename, dirname
 from typing import ClassVar
 
 from yaad.code.resolve.project import Project, ancestors, nearest
 from yaad.code.resolve.resolver import Keyword, Place, Resolver, Target
+from yaad.model.lazy import cached_property
 from yaad.model.outline import Import
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")

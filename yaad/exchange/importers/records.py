@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from yaad.code.git import Git
 from yaad.exchange.markdown import Document, parse, read_date, read_text
 from yaad.model import limits
 from yaad.model.errors import InvalidInput
+from yaad.model.lazy import cached_property
 from yaad.model.operations import digest
 from yaad.model.words import wording
 

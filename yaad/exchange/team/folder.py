@@ -132,11 +132,7 @@ def _write(store: Store, folder: Path, *, dry_run: bool) -> list[Operation]:
             erased = [op for op in operations if not purged.isdisjoint(op.ends)]
             _delete_outdated(folder, files, erased)
         present = set(files.values())
-
-        def lacking(some: list[Operation]) -> list[Operation]:
-            return [op for op in some if op.id not in present]
-
-        missing = shareable(reader, lacking(operations), lacking)
+        missing = shareable(reader, [op for op in operations if op.id not in present])
     for op in missing if not dry_run else ():
         name, text = _file(op)
         write_atomically(folder / name, text.encode(), durable=False)

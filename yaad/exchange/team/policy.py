@@ -1,6 +1,6 @@
 """What may leave this machine, and what may enter it."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
@@ -12,26 +12,12 @@ from yaad.store.operations import Reader
 _HOUSEKEEPING = (COMPACTED, "expired")  # it follows this machine's use
 
 
-def shareable(
-    reader: Reader,
-    operations: Collection[Operation],
-    lacking: Callable[[list[Operation]], list[Operation]],
-) -> list[Operation]:
-    """Those that concern only shareable memories, or shared ones that were purged.
-
-    `lacking` picks, of some operations, those that the other side does not have.
-    """
+def shareable(reader: Reader, operations: Collection[Operation]) -> list[Operation]:
+    """Those that concern only shareable memories, or shared ones that were purged."""
     everything = reader.about({end for op in operations for end in op.ends})
     history = sorted((op for op in everything if not op.is_link), key=lambda op: (op.clock, op.id))
     entries = fold(history).entries
     allowed = {id for id, entry in entries.items() if entry.is_shareable}
-    # What was forgotten before anyone heard of it stays unheard, unless it bears on what they have.
-    regretted = {id for id, entry in entries.items() if entry.is_turned_down and not entry.source}
-    for op in everything:
-        if op.channel or op.body.get("relation") == "supersedes":
-            regretted.difference_update(op.ends)
-    founding = [op for op in history if op.type == "remember" and op.memory in regretted]
-    allowed -= {op.memory for op in lacking(founding)}
     # Only a word spoken here makes public what was made private here.
     own = {
         op.memory: op.body["private"] for op in history if "private" in op.body and not op.channel
@@ -52,13 +38,9 @@ def with_history(reader: Reader, news: Iterable[Operation]) -> list[Operation]:
     """The news, and the past of each memory that the news may have made shareable."""
     found = {op.id: op for op in news}
     opening = [
-        op
-        for op in found.values()
-        if op.type in ("remember", "restore")
-        or {"private", "kind"} & op.body.keys()
-        or op.body.get("relation") == "supersedes"
+        op for op in found.values() if op.type == "remember" or {"private", "kind"} & op.body.keys()
     ]
-    found |= {op.id: op for op in reader.about({end for op in opening for end in op.ends})}
+    found |= {op.id: op for op in reader.about({op.memory for op in opening})}
     return sorted(found.values(), key=lambda op: (op.clock, op.id))
 
 

@@ -93,7 +93,7 @@ def _push(store: Store, database: Database, inbox: Inbox[int]) -> list[Operation
             news, reached = reader.batch(reached, _BATCH, other_than=inbox.channel)
             reached = reached if news else end
             unsent = [op for op in with_history(reader, news) if op.channel != inbox.channel]
-            outgoing = shareable(reader, unsent, database.lacking)
+            outgoing = shareable(reader, unsent)
         added = database.append(outgoing) if is_real else database.lacking(outgoing)
         sent |= {op.id: op for op in added}
         if is_real:

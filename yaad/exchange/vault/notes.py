@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import yaml
@@ -14,6 +13,7 @@ from yaad.exchange.markdown import Document, parse
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.kinds import KINDS
+from yaad.model.lazy import cached_property
 from yaad.model.operations import to_datetime
 from yaad.model.relations import RELATIONS
 

@@ -7,13 +7,13 @@ its annotations are what the model reads.
 import inspect
 import json
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from yaad.engine import Yaad
 from yaad.model.errors import InvalidInput, one_of
+from yaad.model.lazy import cached_property
 
 F = TypeVar("F", bound=Callable[..., str])
 Effect = Literal["reads", "adds", "changes"]

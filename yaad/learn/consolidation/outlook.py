@@ -46,7 +46,11 @@ def _predict(store: Store, view: View) -> tuple[list[str], list[Entry]]:
         store.workspace, kinds=["event"], scopes=["project", "session"], since=now() - LASTS
     )
     work = Record("", None, view.newest(recent, _EVENTS_READ)[::-1], [])
-    failing = work.still_failing[-_OF_EACH:]
+    summaries = view.newest(
+        Filter(store.workspace, kinds=["summary"], since=recent.since), _TASKS_READ
+    )
+    told = {id for summary in summaries if summary.is_handover for id in summary.derived_from}
+    failing = [event for event in work.still_failing if event.id not in told][-_OF_EACH:]
     quoted = [*(("Task", task) for task in ready), *(("Failing", event) for event in failing)]
     lines = [f"{label}: {one_line(entry.text, _QUOTE_CHARACTERS)}" for label, entry in quoted]
 

@@ -1,4 +1,4 @@
-"""Keeps a fork from copying a database handle that another thread is using.
+"""Keeps a fork from copying a database handle or a lock that another thread is using.
 
 A child would inherit the handle's locks and bookkeeping with no thread left to release them.
 """
