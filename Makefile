@@ -7,10 +7,10 @@ demo: .venv/installed
 	$(BIN)/yaad demo
 
 test: .venv/installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 test-ladybug: .venv/installed
-	YAAD_STORE_ENGINE=ladybug $(BIN)/pytest -n auto tests/store
+	YAAD_STORE_ENGINE=ladybug $(BIN)/pytest -n auto --dist worksteal tests/store
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -20,5 +20,5 @@ lint: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
 	touch $@

@@ -58,7 +58,7 @@ def main():
     (collection,) = project(held_out=False)
     names = sorted(collection.notes, key=lambda name: collection.notes[name]["at"])
     chance, ids, seconds, clock, day = random.Random(0), {}, [], time.time_ns, 0
-    print("| Day | Active | Events | Derived | Journal | Brief | Answer first | Consolidation |")
+    print("| Day | Active | Events | Derived | Journal | Brief | Answer first | Consolidation, CPU |")
     print("|---" * 8 + "|")
     with (
         TemporaryDirectory() as folder,
@@ -72,9 +72,9 @@ def main():
             for name in names[len(ids) : len(names) * day // days]:
                 learn(memory, session, collection, name, ids)
             memory.end_session(session)
-            start = time.perf_counter()
+            start = time.process_time()
             memory.consolidate()
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
             if day % 30 == 0:
                 memory.gc()
                 memory.compact()

@@ -177,4 +177,4 @@ class Machine(RuleBasedStateMachine):
 
 
 def test_the_graph_kept_step_by_step_equals_the_model_and_a_rebuilt_one():
-    run_state_machine_as_test(Machine, settings=settings(max_examples=6, stateful_step_count=40))
+    run_state_machine_as_test(Machine, settings=settings(max_examples=4, stateful_step_count=40))

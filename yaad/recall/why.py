@@ -85,13 +85,13 @@ def about_files(store: Store, paths: Sequence[str]) -> dict[str, Memory]:
 
 
 def _causes(view: View, effects: list[str]) -> tuple[list[str], list[Link]]:
-    """Nearest first. A superseded cause still explains; a forgotten one does not."""
+    """Nearest first. A superseded cause still explains; a forgotten or guessed one does not."""
     reached, links, frontier = list(effects), [], effects
     for _ in range(DEPTH):
         step = [
             link
             for link in view.links(frontier)
-            if link.relation == "led_to" and link.target in frontier
+            if link.relation == "led_to" and link.target in frontier and not link.inferred
         ]
         standing = view.entries({link.source for link in step})
         step = sorted(link for link in step if not standing[link.source].forgotten)
