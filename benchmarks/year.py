@@ -58,7 +58,9 @@ def main():
     (collection,) = project(held_out=False)
     names = sorted(collection.notes, key=lambda name: collection.notes[name]["at"])
     chance, ids, seconds, clock, day = random.Random(0), {}, [], time.time_ns, 0
-    print("| Day | Active | Events | Derived | Journal | Brief | Answer first | Consolidation, CPU |")
+    print(
+        "| Day | Active | Events | Derived | Journal | Brief | Answer first | Consolidation, CPU |"
+    )
     print("|---" * 8 + "|")
     with (
         TemporaryDirectory() as folder,

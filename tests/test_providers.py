@@ -265,8 +265,9 @@ def test_vectors_survive_a_rebuild_of_the_graph(repo, server):
     graph = Path(memory.status().cache, "graph.kuzu")
     graph.unlink()
     server.requests.clear()
-    assert nearest(Yaad.open(repo.root), "feline") == NOTES[0]
+    assert memory.status().memories["active"] == len(NOTES)
     assert graph.exists()
+    assert nearest(Yaad.open(repo.root), "feline") == NOTES[0]
     assert sent(server) == ["feline"]
 
 

@@ -13,6 +13,7 @@ from yaad.learn.neighbours import embed, link_conflicts, neighbours
 from yaad.learn.notes import Note, make_note
 from yaad.learn.reconcile import reconcile
 from yaad.model import limits
+from yaad.model.bulk import without_collection
 from yaad.model.checks import check_list
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, ProviderError, StoreError, YaadError
@@ -65,6 +66,7 @@ def remember(store: Store, given: Mapping[str, object]) -> Remembered:
         )
 
 
+@without_collection()
 def remember_many(store: Store, given: Iterable[Mapping[str, object]]) -> list[Remembered]:
     if isinstance(given, Mapping):
         raise InvalidInput("remember_many takes a list of dicts. Use remember for one note.")

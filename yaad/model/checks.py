@@ -78,7 +78,7 @@ def check_time(what: str, value: object) -> int | None:
 
 
 def check_metadata(value: object) -> dict[str, Any]:
-    if value is None:
+    if value is None or value == {}:
         return {}
     try:
         if not isinstance(value, Mapping):

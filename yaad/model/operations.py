@@ -13,6 +13,7 @@ from yaad.model.words import wording
 
 VERSION = 1
 _FIELDS = ("v", "id", "clock", "author", "origin", "type", "body")
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
@@ -99,7 +100,7 @@ def key_handle(key: str) -> str:
 
 
 def compact_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _COMPACT.encode(value)
 
 
 def digest(*parts: str | bytes) -> str:

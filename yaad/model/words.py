@@ -98,6 +98,7 @@ def _word_terms(word: str) -> tuple[str, ...]:
 _CODE_OR_WORD = re.compile(r"`[^`]*`|[\w./\\-]*\w")
 
 
+@lru_cache(maxsize=16)  # one write asks several times
 def wording(text: str) -> str:
     """`text` less what a duplicate may vary: spacing, final punctuation, ordinary capitals."""
     spaced = " ".join(unicodedata.normalize("NFC", text).split()).rstrip(" .!?;,。！？…")

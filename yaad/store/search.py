@@ -98,8 +98,9 @@ class SearchIndex:
 
     def update(self, entries: Iterable[Entry], position: str) -> None:
         with transaction(self.db):
-            for entry in entries:
-                self._put(entry)
+            # Apart, since FTS5 writes out what it has gathered at each statement on another table.
+            postings = [self._put(entry) for entry in entries]
+            self.db.executemany("INSERT INTO postings (rowid, terms) VALUES (?, ?)", postings)
             self.set_fact("position", position)
 
     def matching(self, words: Sequence[str], only: Filter, limit: int) -> Scored:
@@ -210,27 +211,29 @@ class SearchIndex:
         select = f"SELECT {_CARD} FROM memories m WHERE {condition} AND {where} {order}"
         return [Card(*row) for row in self.db.execute(select, given + values)]
 
-    def _put(self, entry: Entry) -> None:
+    def _put(self, entry: Entry) -> tuple[int | None, str]:
+        """Returns its doc and its terms."""
         tags = array(tag.casefold() for tag in entry.tags)
         known = self.db.execute(
             "SELECT doc, text FROM memories JOIN texts USING (doc) WHERE id = ?", (entry.id,)
         ).fetchone()
         doc, text = known or (None, None)
-        embedded = self.db.execute("SELECT 1 FROM vectors WHERE doc = ?", (doc,)).fetchone()
+        has_vector = "SELECT 1 FROM vectors WHERE doc = ?"
+        embedded = text == entry.text and self.db.execute(has_vector, (doc,)).fetchone()
         columns = [entry.workspace, entry.scope, entry.kind, entry.status, entry.at]
         session = "" if entry.origin else entry.session or ""  # a teammate's is none of ours
         columns += [session, entry.author or "", tags, entry.pinned, bool(entry.snapshots)]
         doc = self.db.execute(
             "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (doc, entry.id, *columns, bool(embedded) and text == entry.text),
+            (doc, entry.id, *columns, bool(embedded)),
         ).lastrowid
         if entry.author:
             self.db.execute("INSERT OR IGNORE INTO authors VALUES (?)", (entry.author,))
         stored = (doc, entry.text, entry.to_record())
         self.db.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", stored)
-        if text != entry.text:
+        if known and text != entry.text:
             self.db.execute("DELETE FROM vectors WHERE doc = ?", (doc,))
         words = " ".join(terms(" ".join([entry.text, *entry.tags, entry.topic or ""])))
         if known:
             self.db.execute("DELETE FROM postings WHERE rowid = ?", (doc,))
-        self.db.execute("INSERT INTO postings (rowid, terms) VALUES (?, ?)", (doc, words))
+        return doc, words
