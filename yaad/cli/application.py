@@ -88,6 +88,11 @@ def main(
             stream.reconfigure(encoding="utf-8" if is_free else None, errors="backslashreplace")
 
 
+def chosen_workspace(context: typer.Context, own: str | None) -> str | None:
+    """--workspace may follow the command's name, or come before it."""
+    return context.find_root().params["workspace"] if own is None else own
+
+
 @dataclass(frozen=True)
 class Report:
     """A command's `result` for --json, how to `show` it otherwise, and whether to exit 1."""
@@ -108,8 +113,7 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
         def call(
             context: typer.Context, as_json: bool, workspace: str | None, **given: Any
         ) -> None:
-            if workspace is None:
-                workspace = context.find_root().params["workspace"]
+            workspace = chosen_workspace(context, workspace)
             with one_line_errors(), progress_bars() as progress, ExitStack() as stack:
                 if wants_memory:
                     given["memory"] = stack.enter_context(

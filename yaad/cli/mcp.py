@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import AGENTS, Workspace, app
+from yaad.cli.application import AGENTS, Workspace, app, chosen_workspace
 from yaad.engine import Yaad
 
 
@@ -23,7 +23,6 @@ def serve(
     from yaad.hosts.mcp import serve_stdio
 
     path = project or os.environ.get("CLAUDE_PROJECT_DIR") or "."
-    if workspace is None:
-        workspace = context.find_root().params["workspace"]
+    workspace = chosen_workspace(context, workspace)
     with ExitStack() as stack:
         serve_stdio(cache(lambda: stack.enter_context(Yaad.open(path, workspace=workspace))))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import UPKEEP, Workspace, app, one_line_errors
+from yaad.cli.application import UPKEEP, Workspace, app, chosen_workspace, one_line_errors
 from yaad.web import require_extra
 
 
@@ -28,8 +28,7 @@ def serve(
     workspace: Workspace = None,
 ) -> None:
     """Serve the memory over HTTP, and print a link that logs a browser in."""
-    if workspace is None:
-        workspace = context.find_root().params["workspace"]
+    workspace = chosen_workspace(context, workspace)
     with one_line_errors():
         require_extra()
         from yaad.web.server import Server

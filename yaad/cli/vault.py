@@ -9,7 +9,16 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import UPKEEP, AsJson, Report, Workspace, app, command, one_line_errors
+from yaad.cli.application import (
+    UPKEEP,
+    AsJson,
+    Report,
+    Workspace,
+    app,
+    chosen_workspace,
+    command,
+    one_line_errors,
+)
 from yaad.cli.display import note, say
 from yaad.engine import Yaad
 from yaad.model.reports import VaultSync
@@ -57,8 +66,7 @@ def watch(
     workspace: Workspace = None,
 ) -> None:
     """Sync whenever a note or a memory changes, until interrupted."""
-    if workspace is None:
-        workspace = context.find_root().params["workspace"]
+    workspace = chosen_workspace(context, workspace)
     with suppress(KeyboardInterrupt), one_line_errors(), Yaad.open(workspace=workspace) as memory:
         for done in memory.watch_vault(folder, interval=interval):
             print(json.dumps(asdict(done))) if as_json else _show(done)
