@@ -6,7 +6,15 @@ import typer
 
 from yaad.cli import arguments
 from yaad.cli.application import DAILY, UPKEEP, Report, command
-from yaad.cli.display import describe_link, heading, note, say, short, show_memories, show_memory
+from yaad.cli.display import (
+    heading,
+    note,
+    say,
+    short,
+    show_linked,
+    show_memories,
+    show_memory,
+)
 from yaad.cli.impact_formats import Format, show_impact
 from yaad.cli.review import answers_on_one, choose
 from yaad.engine import Yaad
@@ -75,10 +83,7 @@ def why(
         for title, memories in ((found.target, found.memories), ("Because", found.causes)):
             if memories:
                 heading(title)
-            for each in memories:
-                show_memory(
-                    each, [describe_link(link) for link in found.links if link.source == each.id]
-                )
+                show_linked(memories, found.links)
         if not found.memories:
             note(f"No memory is tied to {found.target}.")
 

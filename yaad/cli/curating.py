@@ -7,7 +7,15 @@ import typer
 
 from yaad.cli.application import CURATING, Report, command
 from yaad.cli.arguments import About, Id, Kind, Kinds, Tags, targets
-from yaad.cli.display import describe_link, note, say, short, show_memories, show_memory
+from yaad.cli.display import (
+    describe_link,
+    note,
+    say,
+    short,
+    show_linked,
+    show_memories,
+    show_memory,
+)
 from yaad.engine import Yaad
 from yaad.model.records import Memory
 from yaad.recall.phrasing import describe_evidence, one_line
@@ -88,14 +96,7 @@ def subgraph(
 ) -> Report:
     """Show the memories around one, and the links among them."""
     found = memory.subgraph(id, depth=depth)
-
-    def show() -> None:
-        for each in found.memories:
-            show_memory(
-                each, [describe_link(link) for link in found.links if link.source == each.id]
-            )
-
-    return Report(found, show)
+    return Report(found, lambda: show_linked(found.memories, found.links))
 
 
 @command(CURATING)

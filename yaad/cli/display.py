@@ -94,6 +94,12 @@ def show_memories(memories: list[Memory], if_none: str) -> None:
         note(if_none)
 
 
+def show_linked(memories: list[Memory], links: list[Link]) -> None:
+    """Each memory, with the links that start from it."""
+    for memory in memories:
+        show_memory(memory, [describe_link(link) for link in links if link.source == memory.id])
+
+
 def describe_link(link: Link) -> str:
     target = short(link.target) if re.fullmatch(r"[0-9a-f]{16}", link.target) else link.target
     weight = f" (weight {link.weight:g})" if link.weight != 1 else ""
