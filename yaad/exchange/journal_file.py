@@ -1,19 +1,18 @@
 """A journal as JSON Lines: a header, then one operation a line. docs/storage.md has the format."""
 
-import io
 import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
-from yaad.config.files import decode, write_atomically
+from yaad.config.files import decode
 from yaad.exchange.incoming import accept, is_from_the_future, read_line
+from yaad.exchange.output import write_export
 from yaad.learn.ledger import rehearsing, writing
 from yaad.learn.purging import scrub
 from yaad.learn.redaction import Redactor
 from yaad.model import limits
-from yaad.model.checks import check_path
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.operations import Operation, compact_json
 from yaad.model.progress import tracked
@@ -49,17 +48,8 @@ def export(
         f"{line}\n" for line in [compact_json(header), *map(Operation.to_json, operations)]
     )
     memories = len({op.memory for op in operations if op.type == "remember"})
-    if isinstance(output, io.TextIOBase):
-        output.write(text)
-        return Exported("-", len(operations), notes, memories)
-    path = check_path(output)
-    is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in store.journals)
-    if (is_in_store and path.suffix != ".jsonl") or not _is_free(path):
-        raise InvalidInput(
-            f"{path} is not an earlier export, so it is not overwritten. Give another path."
-        )
-    write_atomically(path, text.encode())
-    return Exported(str(path), len(operations), notes, memories)
+    path = write_export(store, output, text, ".jsonl", _may_replace)
+    return Exported(path, len(operations), notes, memories)
 
 
 def is_export(path: Path) -> bool:
@@ -113,9 +103,7 @@ def import_file(store: Store, path: Path, *, dry_run: bool) -> Imported:
     )
 
 
-def _is_free(path: Path) -> bool:
-    if not path.is_file():
-        return not path.exists()
+def _may_replace(path: Path) -> bool:
     with path.open("rb") as file:
         beginning = file.read(200)
     return not beginning or _FORMAT in decode(beginning)

@@ -1,11 +1,11 @@
 """A workspace's memories as one Markdown document, to read or to hand over."""
 
-import io
+from pathlib import Path
 
-from yaad.config.files import decode, write_atomically
+from yaad.config.files import decode
+from yaad.exchange.output import write_export
 from yaad.exchange.vault.notes import Content
 from yaad.exchange.vault.snapshot import Snapshot, is_raw
-from yaad.model.checks import check_path
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.kinds import KINDS
@@ -36,18 +36,12 @@ def export(store: Store, output: object, scope: str, all_workspaces: bool) -> Ex
     if left_out := len(journal.entries) - len(shown):
         notes.append(f"Left out {counted(left_out, 'memory')}: archived, private or of a session.")
     text = "\n\n".join(parts) + "\n"
-    if isinstance(output, io.TextIOBase):
-        output.write(text)
-        return Exported("-", 0, notes, len(shown))
-    path = check_path(output)
-    is_ours = path.is_file() and decode(path.read_bytes())[: len(_HEADER)] in ("", _HEADER)
-    is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in store.journals)
-    if (path.exists() and not is_ours) or (is_in_store and path.suffix != ".md"):
-        raise InvalidInput(
-            f"{path} is not an earlier export, so it is not overwritten. Give another path."
-        )
-    write_atomically(path, text.encode())
-    return Exported(str(path), 0, notes, len(shown))
+    path = write_export(store, output, text, ".md", _may_replace)
+    return Exported(path, 0, notes, len(shown))
+
+
+def _may_replace(path: Path) -> bool:
+    return decode(path.read_bytes())[: len(_HEADER)] in ("", _HEADER)
 
 
 def _section(entry: Entry, journal: Snapshot, shown: dict[str, Entry]) -> str:
