@@ -19,8 +19,7 @@ class Sessions(Base):
         self, *, task: str | None = None, budget: int | None = None, session: str | None = None
     ) -> Brief:
         """The brief for `session`, within `budget` tokens, favouring what bears on `task`."""
-        name = None if session is None else learn.sessions.session_name(session)
-        return recall.brief.brief(self._store, task, budget, name)
+        return recall.brief.brief(self._store, task, budget, _name_if_any(session))
 
     @public
     def start_session(self, session: str | None = None, *, task: str | None = None) -> Session:
@@ -39,9 +38,9 @@ class Sessions(Base):
         files: Sequence[StrPath] = (),
     ) -> Observed:
         """Record a turn, or with an `action` a tool event. Noise and repeats are dropped."""
-        given = {"role": role, "action": action, "outcome": outcome}
+        name = learn.sessions.session_name(session)
         return learn.observing.observe(
-            self._store, learn.sessions.session_name(session), text, files=files, **given
+            self._store, name, text, role=role, action=action, outcome=outcome, files=files
         )
 
     @public
@@ -53,9 +52,7 @@ class Sessions(Base):
     @public
     def recap(self, session: str | None = None) -> Session:
         """What a session did, learned and left open; by default the latest."""
-        return recall.sessions.recap(
-            self._store, None if session is None else learn.sessions.session_name(session)
-        )
+        return recall.sessions.recap(self._store, _name_if_any(session))
 
     @public
     def sessions(self, *, limit: int = 20) -> list[Session]:
@@ -85,9 +82,11 @@ class Sessions(Base):
         )
 
     def _opening_brief(self, session: str | None) -> Brief:
-        return learn.opening.begin(
-            self._store, None if session is None else learn.sessions.session_name(session)
-        )
+        return learn.opening.begin(self._store, _name_if_any(session))
 
     def _prepare_brief(self) -> None:
         learn.opening.prepare(self._store)
+
+
+def _name_if_any(session: str | None) -> str | None:
+    return None if session is None else learn.sessions.session_name(session)

@@ -135,6 +135,10 @@ def _is_time(value: object) -> bool:
     return type(value) is int and value in _MICROSECONDS
 
 
+def _is_bool(value: object) -> bool:
+    return isinstance(value, bool)
+
+
 def _is_string(value: object) -> bool:
     return isinstance(value, str) and "\0" not in value
 
@@ -161,12 +165,12 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     "at": _is_time,
     "relation": _is_string,
     "workspace": _is_string,
-    "pinned": lambda value: isinstance(value, bool),
+    "pinned": _is_bool,
     "verdict": _is_string,
-    "inferred": lambda value: isinstance(value, bool),
-    "shared": lambda value: isinstance(value, bool),
-    "derived": lambda value: isinstance(value, bool),
-    "private": lambda value: isinstance(value, bool),
+    "inferred": _is_bool,
+    "shared": _is_bool,
+    "derived": _is_bool,
+    "private": _is_bool,
     "anchors": partial(_is_list_of, _is_anchor),
     "doubts": partial(_is_list_of, _is_id),
     "entities": lambda value: (

@@ -12,7 +12,7 @@ from yaad import __version__
 from yaad.engine import Yaad
 from yaad.hosts.mcp import build_server
 from yaad.web.errors import Failure, handle_errors
-from yaad.web.explorer.routes import mount_explorer
+from yaad.web.explorer.routes import router as explorer
 from yaad.web.guards import Guards
 from yaad.web.routes import ROUTERS
 from yaad.web.served import Current
@@ -52,7 +52,7 @@ def create_app(
     for router in ROUTERS:
         app.include_router(router, prefix="/yaad", responses=_FAILURES)
     app.router.add_route("/mcp", mcp.asgi_app, methods=["POST"])  # type: ignore[arg-type]
-    mount_explorer(app)
+    app.include_router(explorer)
     return app
 
 

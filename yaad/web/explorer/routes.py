@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, HTTPException, Query
+from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import FileResponse
 
 from yaad.model.limits import check_size
@@ -17,10 +17,6 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _FILES = {f.relative_to(STATIC).as_posix(): f for f in STATIC.rglob("*") if f.suffix in _TYPES}
 
 router = APIRouter(include_in_schema=False)
-
-
-def mount_explorer(app: FastAPI) -> None:
-    app.include_router(router)
 
 
 @router.get("/")
