@@ -152,9 +152,8 @@ def one_line_errors() -> Iterator[None]:
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             print(f"yaad: Cannot write the output ({error}). Send it elsewhere.", file=sys.stderr)
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # or exiting flushes it again
+        # Otherwise exiting flushes it again, and fails again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise typer.Exit(1) from None
 
 

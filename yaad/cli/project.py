@@ -61,7 +61,6 @@ def hooks(
 @command(UPKEEP)
 def status(memory: Yaad) -> Report:
     """Show counts, sizes and locations, and your other projects."""
-
     found = memory.status()
     return Report(found, lambda: _show_status(found))
 

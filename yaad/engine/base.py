@@ -9,9 +9,7 @@ from typing import ParamSpec, Self, TypeVar
 
 from yaad import learn, recall
 from yaad.model.errors import StoreError
-from yaad.model.records import (
-    Memory,
-)
+from yaad.model.records import Memory
 from yaad.projection.store import Store
 
 P = ParamSpec("P")

@@ -6,12 +6,7 @@ from contextlib import suppress
 from yaad import exchange, learn, recall
 from yaad.engine.base import Base, StrPath, public
 from yaad.model.errors import InvalidInput, YaadError
-from yaad.model.records import (
-    CodeHit,
-    Impact,
-    Memory,
-    Why,
-)
+from yaad.model.records import CodeHit, Impact, Memory, Why
 from yaad.model.reports import IndexReport
 from yaad.projection import marking
 
@@ -56,7 +51,6 @@ class Code(Base):
         return recall.why.about_files(self._store, paths)
 
     def _catch_up_with_git(self) -> None:
-
         def update() -> None:
             with suppress(InvalidInput):
                 exchange.team.folder.keep_current(self._store)

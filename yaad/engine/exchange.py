@@ -40,7 +40,6 @@ class Exchange(Base):
 
     @public
     def _import(self, paths: Sequence[StrPath], **options: bool) -> Imported:
-
         return exchange.importers.import_from(self._store, list(map(check_path, paths)), **options)
 
     @public

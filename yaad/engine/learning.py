@@ -5,12 +5,7 @@ from collections.abc import Sequence
 from yaad import learn, recall
 from yaad.engine.base import Base, public
 from yaad.model.kinds import MODEL_KEY, OUTLOOK_KEY
-from yaad.model.records import (
-    Compaction,
-    Concern,
-    Memory,
-    Skill,
-)
+from yaad.model.records import Compaction, Concern, Memory, Skill
 from yaad.model.reports import Consolidated
 
 

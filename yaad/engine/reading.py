@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from yaad import learn, recall, upkeep
 from yaad.engine.base import Base, public
-from yaad.model.records import (
-    Answer,
-    Memory,
-    Recall,
-    Subgraph,
-    Topic,
-)
+from yaad.model.records import Answer, Memory, Recall, Subgraph, Topic
 
 if TYPE_CHECKING:
     from yaad.recall.neighbourhood import Neighbourhood

@@ -4,13 +4,7 @@ from collections.abc import Sequence
 
 from yaad import learn, recall
 from yaad.engine.base import Base, StrPath, public
-from yaad.model.records import (
-    Brief,
-    Memory,
-    Observed,
-    Session,
-    Task,
-)
+from yaad.model.records import Brief, Memory, Observed, Session, Task
 
 
 class Sessions(Base):

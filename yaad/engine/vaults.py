@@ -17,12 +17,10 @@ class Vaults(Base):
 
         `missing` answers for notes that vanished together: `archive` or `restore`.
         """
-
         return exchange.vault.syncing.sync(self._store, check_path(folder), missing, dry_run)
 
     def watch_vault(self, folder: StrPath, *, interval: float = 2) -> Iterator[VaultSync]:
         """Sync now, and whenever a look every `interval` seconds finds a change. It never ends."""
-
         step = public(
             exchange.vault.watching.watch(self._store, check_path(folder), interval).__next__
         )

@@ -7,11 +7,7 @@ from typing import Any
 
 from yaad import exchange, learn
 from yaad.engine.base import Base, StrPath, public
-from yaad.model.records import (
-    Forgotten,
-    Memory,
-    Remembered,
-)
+from yaad.model.records import Forgotten, Memory, Remembered
 from yaad.model.relations import Link
 
 

@@ -1,4 +1,4 @@
-"""Memories in and out of yaad: export and import."""
+"""Memories in and out of yaad: export, import, a team's sync and a vault of notes."""
 
 from typing import TYPE_CHECKING
 

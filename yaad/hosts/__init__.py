@@ -1,1 +1,1 @@
-"""Entry points that other programs call: git and coding agents."""
+"""Entry points that other programs call: git, coding agents and Python agent loops."""

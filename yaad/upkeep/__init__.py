@@ -1,4 +1,4 @@
-"""Looking after a store: setting it up, its status, and the doctor."""
+"""Looking after a store: setting it up, its status, the doctor, and the owner's Cypher."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""`init`, and adopting the journal of a folder that has since become a repository."""
+"""`init`, the git hooks, and adopting the journal of a folder that has since become a repository."""
 
 from contextlib import suppress
 

@@ -1,4 +1,4 @@
-"""The HTTP server: the REST API, and MCP."""
+"""The HTTP server: the REST API, MCP and the explorer."""
 
 from importlib.util import find_spec
 

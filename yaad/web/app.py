@@ -1,4 +1,4 @@
-"""The application: the guards, around the REST routes and MCP."""
+"""The application: the guards, around the REST routes, MCP and the explorer."""
 
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, closing
