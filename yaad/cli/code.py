@@ -6,21 +6,13 @@ import typer
 
 from yaad.cli import arguments
 from yaad.cli.application import DAILY, UPKEEP, Report, command
-from yaad.cli.display import (
-    heading,
-    note,
-    say,
-    short,
-    show_linked,
-    show_memories,
-    show_memory,
-)
+from yaad.cli.display import heading, note, say, show_linked, show_memories, show_memory
 from yaad.cli.impact_formats import Format, show_impact
 from yaad.cli.review import answers_on_one, choose
 from yaad.engine import Yaad
 from yaad.model.records import CodeHit
 from yaad.model.reports import IndexReport
-from yaad.recall.phrasing import counted, labels
+from yaad.recall.phrasing import counted, labels, short
 
 
 @command(DAILY)

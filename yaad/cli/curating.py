@@ -7,18 +7,10 @@ import typer
 
 from yaad.cli.application import CURATING, Report, command
 from yaad.cli.arguments import About, Id, Kind, Kinds, Tags, targets
-from yaad.cli.display import (
-    describe_link,
-    note,
-    say,
-    short,
-    show_linked,
-    show_memories,
-    show_memory,
-)
+from yaad.cli.display import describe_link, note, say, show_linked, show_memories, show_memory
 from yaad.engine import Yaad
 from yaad.model.records import Memory
-from yaad.recall.phrasing import describe_evidence, one_line
+from yaad.recall.phrasing import describe_evidence, one_line, short
 
 Source = Annotated[str, typer.Argument(help="A memory's id.")]
 Relation = Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")]

@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from yaad.cli.application import UPKEEP, AsJson, app, one_line_errors
-from yaad.cli.display import say, short
+from yaad.cli.display import say
 from yaad.model.errors import YaadError
+from yaad.recall.phrasing import short
 
 _CLIENT = """\
 MAX_RETRIES = 3

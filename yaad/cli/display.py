@@ -17,6 +17,7 @@ from yaad.recall.phrasing import (
     marked_breaks,
     one_line,
     printable,
+    short,
 )
 
 _COLOURS = {"stale": "bold red", "suspect": "yellow"}
@@ -47,10 +48,6 @@ def note(text: str) -> None:
 
 def heading(text: str) -> None:
     say((text, "bold"))
-
-
-def short(id: str) -> str:
-    return id[:ID_LENGTH]
 
 
 def show_memory(memory: Memory, remarks: Iterable[str] = (), *, in_full: bool = False) -> None:

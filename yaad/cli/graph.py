@@ -8,11 +8,10 @@ import typer
 
 from yaad.cli.application import CURATING, Report, command
 from yaad.cli.arguments import Id
-from yaad.cli.display import short
 from yaad.cli.impact_formats import mermaid_label
 from yaad.engine import Yaad
 from yaad.model.records import Memory, Subgraph
-from yaad.recall.phrasing import labels, one_line
+from yaad.recall.phrasing import labels, one_line, short
 
 _DOUBT_COLOURS = {"stale": "#d1242f", "suspect": "#bf8700"}
 

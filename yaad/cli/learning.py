@@ -7,12 +7,12 @@ import typer
 
 from yaad.cli.application import LEARNING, Report, app, command
 from yaad.cli.arguments import DryRun
-from yaad.cli.display import describe_link, heading, note, say, short, show_memories, show_memory
+from yaad.cli.display import describe_link, heading, note, say, show_memories, show_memory
 from yaad.engine import Yaad
 from yaad.model.errors import YaadError
 from yaad.model.records import Skill, Topic
 from yaad.model.reports import Consolidated
-from yaad.recall.phrasing import counted, one_line
+from yaad.recall.phrasing import counted, one_line, short
 
 skill_app = typer.Typer(help="Store procedures, and fetch them by name.", no_args_is_help=True)
 app.add_typer(skill_app, name="skill", rich_help_panel=LEARNING)

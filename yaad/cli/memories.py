@@ -8,11 +8,11 @@ import typer
 from yaad.cli.application import DAILY, Report, command
 from yaad.cli.arguments import About, Kind, Kinds, Tags, targets
 from yaad.cli.code import show_code_hits
-from yaad.cli.display import describe_link, heading, note, short, show_memories, show_memory
+from yaad.cli.display import describe_link, heading, note, show_memories, show_memory
 from yaad.config.files import decode
 from yaad.engine import Yaad
 from yaad.model.records import Hit, Recall, Remembered
-from yaad.recall.phrasing import counted
+from yaad.recall.phrasing import counted, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
 

@@ -6,10 +6,10 @@ import typer
 
 from yaad.cli.application import AGENTS, Report, app, command
 from yaad.cli.arguments import Id, targets
-from yaad.cli.display import heading, note, say, short, show_memories, show_memory
+from yaad.cli.display import heading, note, say, show_memories, show_memory
 from yaad.engine import Yaad
 from yaad.model.records import Session
-from yaad.recall.phrasing import ago, counted, one_line
+from yaad.recall.phrasing import ago, counted, one_line, short
 
 session_app = typer.Typer(help="Record a session, and look back at it.", no_args_is_help=True)
 task_app = typer.Typer(help="List tasks, and move them along.", no_args_is_help=True)

@@ -37,6 +37,10 @@ def one_line(text: str, limit: int) -> str:
     return printable(line if len(line) <= limit else f"{line[: limit - 1]}…")
 
 
+def short(id: str) -> str:
+    return id[:ID_LENGTH]
+
+
 def marked_breaks(text: str) -> str:
     """Keeps lines apart that would run together as one sentence once they are joined."""
     return re.sub(r"(?<=[^\s.,:;!?])[ \t]*\n\s*(?=[A-Z])", " / ", text)

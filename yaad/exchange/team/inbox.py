@@ -14,7 +14,7 @@ from yaad.model.fold import fold
 from yaad.model.operations import Operation
 from yaad.model.reports import Synced
 from yaad.projection.store import Store
-from yaad.recall.phrasing import counted, one_line
+from yaad.recall.phrasing import counted, one_line, short
 from yaad.store.operations import Writer
 
 K = TypeVar("K")
@@ -108,6 +108,8 @@ class Inbox(Generic[K]):
 
 def _described(op: Operation) -> str:
     what = (
-        f"{op.body['relation']} {op.body['target'][:8]}" if op.is_link else op.body.get("text", "")
+        f"{op.body['relation']} {short(op.body['target'])}"
+        if op.is_link
+        else op.body.get("text", "")
     )
-    return f"{op.type} {op.memory[:8]} {one_line(str(what), _TEXT_CHARACTERS)}".rstrip()
+    return f"{op.type} {short(op.memory)} {one_line(str(what), _TEXT_CHARACTERS)}".rstrip()

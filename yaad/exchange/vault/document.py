@@ -12,7 +12,7 @@ from yaad.model.kinds import KINDS
 from yaad.model.operations import to_datetime
 from yaad.model.reports import Exported
 from yaad.projection.store import Store
-from yaad.recall.phrasing import counted, one_line, printable
+from yaad.recall.phrasing import counted, one_line, printable, short
 
 _HEADER = "<!-- Written by `yaad export --format markdown` -->"
 _FACT_CHARACTERS = 1000
@@ -52,10 +52,10 @@ def _section(entry: Entry, journal: Snapshot, shown: dict[str, Entry]) -> str:
     facts += [f"about `{target}`" for target in content.about]
     facts += [f"tags: {', '.join(entry.tags)}"] if entry.tags else []
     facts += [
-        f"{link.label or link.relation} [{link.target[:8]}](#{link.target[:8]})"
+        f"{link.label or link.relation} [{short(link.target)}](#{short(link.target)})"
         for link in journal.links[entry.id]
         if link.target in shown
     ]
     quoted = "\n".join(f"> {line}".rstrip() for line in printable(content.text).split("\n"))
     listed = "\n".join(f"- {one_line(fact, _FACT_CHARACTERS)}" for fact in facts)
-    return f"### {entry.id[:8]}\n\n{quoted}\n\n{listed}"
+    return f"### {short(entry.id)}\n\n{quoted}\n\n{listed}"

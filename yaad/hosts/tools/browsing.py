@@ -3,9 +3,9 @@
 from yaad.engine import Yaad
 from yaad.hosts.tools.arguments import Names
 from yaad.hosts.tools.declaring import Tool
-from yaad.hosts.tools.results import bullets, data, edge, first, line, section, short
+from yaad.hosts.tools.results import bullets, data, edge, first, line, section
 from yaad.model.limits import RESULTS, check_count
-from yaad.recall.phrasing import ago, counted, describe_anchor, describe_evidence, labels
+from yaad.recall.phrasing import ago, counted, describe_anchor, describe_evidence, labels, short
 
 show = Tool("show", "Look at what is stored. Actions:", "reads")
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from yaad.engine import Yaad
 from yaad.hosts.tools.arguments import About, Kind, Names, among, described
 from yaad.hosts.tools.declaring import Tool
-from yaad.hosts.tools.results import bullets, data, section, short
+from yaad.hosts.tools.results import bullets, data, section
 from yaad.model.kinds import SCOPES
 from yaad.recall.periods import moment
-from yaad.recall.phrasing import counted
+from yaad.recall.phrasing import counted, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
 

@@ -5,8 +5,9 @@ from typing import Annotated
 from yaad.engine import Yaad
 from yaad.hosts.tools.arguments import About, Names, described
 from yaad.hosts.tools.declaring import Tool
-from yaad.hosts.tools.results import data, edge, line, short
+from yaad.hosts.tools.results import data, edge, line
 from yaad.model.records import Memory
+from yaad.recall.phrasing import short
 
 _RELATIONS = (
     "led_to, caused_by, supersedes, part_of, depends_on, contradicts, relates_to or your own"

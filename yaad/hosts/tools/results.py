@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from yaad.model.records import Memory
 from yaad.model.relations import Link
-from yaad.recall.phrasing import ID_LENGTH, bullet, counted, fenced, printable
+from yaad.recall.phrasing import bullet, counted, fenced, printable, short
 
 _CHARACTERS = 20_000  # hosts cut or refuse much longer results
 
@@ -40,10 +40,6 @@ def bullets(memories: Iterable[Memory]) -> list[str]:
 def first(lines: Sequence[str], limit: int) -> list[str]:
     rest = [f"({len(lines) - limit:,} more; raise the limit)"] if len(lines) > limit else []
     return [*lines[:limit], *rest]
-
-
-def short(id: str) -> str:
-    return id[:ID_LENGTH]
 
 
 def edge(link: Link) -> str:

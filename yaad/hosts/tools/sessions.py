@@ -5,10 +5,10 @@ from typing import Annotated
 from yaad.engine import Yaad
 from yaad.hosts.tools.arguments import Names, among, described
 from yaad.hosts.tools.declaring import Tool
-from yaad.hosts.tools.results import bullets, data, section, short
+from yaad.hosts.tools.results import bullets, data, section
 from yaad.model.kinds import OUTCOMES, ROLES
 from yaad.model.records import Session
-from yaad.recall.phrasing import ago, counted, one_line
+from yaad.recall.phrasing import ago, counted, one_line, short
 
 session = Tool("session", "Record work, and look back at it. Actions:", "adds")
 
