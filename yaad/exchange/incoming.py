@@ -61,8 +61,10 @@ def accept(ledger: Ledger, operations: Sequence[Operation]) -> list[Operation]:
     news = [op for op in operations if op.id not in known]
     erase_derivatives(ledger, list({op.memory: None for op in news if op.type == "purge"}))
     added = ledger.writer.merge(news)
+    # A summary that arrives with them was made in their light.
+    arrived = {op.memory for op in news if op.type == "remember"}
     for id in {op.ends[-1]: None for op in news if _retires(op, ledger)}:
-        ledger.withdraw_summaries(id)
+        ledger.withdraw_summaries(id, sparing=arrived)
     return added
 
 

@@ -3,7 +3,7 @@
 So two processes cannot both add one text or close one cycle, and no write needs the graph.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,10 +63,10 @@ class Ledger:
         entries = self.state(*ids).entries if ids else {}
         return [entries[id] for id in ids if id in entries and origin in entries[id].derived_from]
 
-    def withdraw_summaries(self, origin: str) -> None:
+    def withdraw_summaries(self, origin: str, sparing: Container[str] = ()) -> None:
         """Archive yaad's summaries that quote a memory which no longer holds as quoted."""
         for entry in self.derivatives(origin):
-            if not (entry.derived and entry.kind == "summary"):
+            if entry.id in sparing or not (entry.derived and entry.kind == "summary"):
                 continue
             if entry.retired_because == COMPACTED:  # another summary quotes this one
                 self.withdraw_summaries(entry.id)
