@@ -1,6 +1,6 @@
 import pytest
 
-from yaad import InvalidInput, Yaad
+from yaad import InvalidInput, Yaad, configure
 
 LIMIT = "[search]\ndefault_limit = {}\n"
 
@@ -74,3 +74,34 @@ def test_config_set_keeps_comments_and_show_names_the_origin(repo, scratch_home)
     assert shown["embeddings.provider"] == ("none", "YAAD_EMBEDDINGS_PROVIDER")
     assert shown["git.watch"] == (True, "default")
     assert (repo.root / ".yaad/config.toml").read_text() == "# Ours\n" + LIMIT.format(3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "decay.enabled = false\ngit.watch = false\n",
+        "search.intent = false\ndecay.enabled = false\n[git]\nwatch = false",
+        "search = {intent = false}\ndecay.enabled = false # ours",
+        "[search]\nintent = false\nnote.by = 1 # ours",
+    ],
+)
+def test_setting_one_key_changes_no_other(repo, text):
+    def values():
+        return {each.key: each.value for each in Yaad.open(repo.root).settings()}
+
+    repo.write({".yaad/config.toml": text})
+    wanted = values()
+    for key, value in {"search.default_limit": 3, "code.ignore": ("vendor/",)}.items():
+        configure(key, value, path=repo.root)
+        wanted[key] = value
+        assert values() == wanted
+
+
+@pytest.mark.parametrize(
+    "text", ["[search]\n[Search]\ndefault_limit = 2\n", "[[search]]\n", "search = 1\n"]
+)
+def test_a_key_that_would_not_take_effect_is_refused(repo, text):
+    repo.write({".yaad/config.toml": text})
+    with pytest.raises(InvalidInput, match="Edit it yourself"):
+        configure("search.default_limit", 3, path=repo.root)
+    assert (repo.root / ".yaad/config.toml").read_text() == text

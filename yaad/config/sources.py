@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +38,6 @@ def describe_settings(locations: Locations) -> list[Setting]:
 
 def write_setting(locations: Locations, key: str, value: object, *, user: bool) -> Setting:
     """Set one key, keeping the file's comments. One that a project may not set goes to the user's."""
-    import tomlkit
-
     if (option := OPTIONS.get(key)) is None:
         if _NAMES_A_KEY.search(key):
             raise InvalidInput(f"{key} is no setting. {_KEYS_GO_ELSEWHERE}")
@@ -49,17 +48,27 @@ def write_setting(locations: Locations, key: str, value: object, *, user: bool) 
     path = locations.config if option.project and not user else locations.user_config
     if path == locations.config and path.resolve() != path:
         raise InvalidInput(f"{path} is reached through a link. Edit it yourself, or use --user.")
-    section, _, name = key.partition(".")
-    try:
-        document: Any = tomlkit.parse(decode(path.read_bytes()) if path.exists() else "")
-        document.setdefault(section, tomlkit.table())[name] = checked
-    except (ValueError, TypeError) as error:
-        raise _unreadable(path, error) from error
+    edited = _edited(path, key, list(checked) if isinstance(checked, tuple) else checked)
     shown = _masked(checked)
-    write_atomically(
-        path, tomlkit.dumps(document).encode(), mode=None if shown == checked else 0o600
-    )
+    write_atomically(path, edited.encode(), mode=None if shown == checked else 0o600)
     return Setting(key, shown, str(path), option.help)
+
+
+def _edited(path: Path, key: str, value: object) -> str:
+    """The file's text with `key` set. It is read back, since tomlkit can misplace a key."""
+    import tomlkit
+
+    wanted = dict(_read(path)) | {key: value}
+    text = decode(path.read_bytes()) if path.exists() else ""
+    section, _, name = key.partition(".")
+    with suppress(ValueError, TypeError, NotImplementedError):
+        # Without the last newline, older versions join the new key to the last line.
+        document: Any = tomlkit.parse(text and text.removesuffix("\n") + "\n")
+        document.setdefault(section, tomlkit.table())[name] = value
+        edited = tomlkit.dumps(document)
+        if dict(_pairs(edited)) == wanted:
+            return edited
+    raise InvalidInput(f"Cannot set {key} in {path} as that file is laid out. Edit it yourself.")
 
 
 def _masked(value: Any) -> Any:
@@ -90,15 +99,15 @@ def _given(locations: Locations, warn: Callable[[str], None]) -> Iterator[tuple[
             yield key, option.read(value, option.variable), option.variable
 
 
-def _read(path: Path) -> Iterator[tuple[str, object]]:
-    if not path.is_file():
-        return
+def _read(path: Path) -> list[tuple[str, object]]:
     try:
-        document = tomllib.loads(decode(path.read_bytes()))
+        return _pairs(decode(path.read_bytes())) if path.is_file() else []
     except (tomllib.TOMLDecodeError, OSError) as error:
-        raise _unreadable(path, error) from error
-    for section, table in document.items():
-        yield from _flattened(section, table)
+        raise InvalidInput(f"Cannot read {path}: {error}. Correct it, or delete it.") from error
+
+
+def _pairs(text: str) -> list[tuple[str, object]]:
+    return [pair for name, table in tomllib.loads(text).items() for pair in _flattened(name, table)]
 
 
 def _flattened(key: str, value: object) -> Iterator[tuple[str, object]]:
@@ -107,7 +116,3 @@ def _flattened(key: str, value: object) -> Iterator[tuple[str, object]]:
             yield from _flattened(f"{key}.{name}".lower(), inner)
     else:
         yield key, value
-
-
-def _unreadable(path: Path, error: Exception) -> InvalidInput:
-    return InvalidInput(f"Cannot read {path}: {error}. Correct it, or delete it.")
