@@ -32,6 +32,10 @@ class Locations:
         return self.root / FOLDER / JOURNAL
 
     @property
+    def usage(self) -> Path:
+        return self.journal.with_name("usage.sqlite")
+
+    @property
     def cache(self) -> Path:
         return (self.git_dir / "yaad" if self.git_dir else self.root / FOLDER) / "cache"
 

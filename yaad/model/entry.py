@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from yaad.model.kinds import COMMIT_SOURCE, HISTORICAL_KINDS, SUMMARY_SOURCE
+from yaad.model.kinds import COMMIT_SOURCE, HISTORICAL_KINDS, MODEL_KEY, SUMMARY_SOURCE
 from yaad.model.operations import compact_json, to_datetime
 
 DEFAULT_CONFIDENCE = 0.8
@@ -123,6 +123,10 @@ class Entry:
     @property
     def is_handover(self) -> bool:
         return self.source == f"{SUMMARY_SOURCE}{self.session}"
+
+    @property
+    def is_mental_model(self) -> bool:
+        return self.derived and (self.key or "").startswith(MODEL_KEY)
 
     @property
     def is_from_history(self) -> bool:

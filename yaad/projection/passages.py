@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from yaad.code.workbench import Workbench
-from yaad.model.outline import Definition, short_name
+from yaad.model.outline import FUNCTION_KINDS, Definition, short_name
 from yaad.model.progress import Progress
 from yaad.model.words import terms
 from yaad.store.passages import Passage, PassageIndex, Source
@@ -48,11 +48,7 @@ def _symbols(
     for each, following in zip(definitions, [*definitions[1:], None], strict=True):
         # A class's body ends where its first member begins: the members are passages themselves.
         end = min(each.end_line, each.line + _BODY_LINES)
-        if (
-            following
-            and each.kind not in ("function", "method")
-            and each.line < following.line <= end
-        ):
+        if following and each.kind not in FUNCTION_KINDS and each.line < following.line <= end:
             end = following.line - 1
         passage = Passage(
             path, each.name, each.kind, each.line, each.end_line, each.signature, each.doc

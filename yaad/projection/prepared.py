@@ -13,11 +13,12 @@ from yaad.code.git import Git
 from yaad.config.files import write_atomically
 from yaad.config.locations import BRIEFS, Locations
 from yaad.model.operations import digest, now
+from yaad.model.strength import DAY
 from yaad.store.journal import Journal
 from yaad.store.usage import Usage
 
 _WAIT_SECONDS = 1.0
-_KEEPS_FOR = 7 * 86_400 * 10**6  # age reorders memories, slowly
+_KEEPS_FOR = 7 * DAY  # age reorders memories, slowly
 # Redaction leaves these as they are. Any other name takes the long way.
 _PLAIN_NAME = re.compile(r"[\w-]{1,19}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _QUESTIONS = (
@@ -52,7 +53,7 @@ class Shelf:
         self._journals = [
             Journal(path, _WAIT_SECONDS) for path in (locations.journal, locations.user_journal)
         ]
-        self.usage = Usage(locations.journal.with_name("usage.sqlite"), self._journals[0])
+        self.usage = Usage(locations.usage, self._journals[0])
 
     def put(self, prepared: Prepared) -> None:
         data = json.dumps(prepared)

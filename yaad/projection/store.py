@@ -57,7 +57,7 @@ class Store:
         self.project_journal = Journal(locations.journal, settings.store_lock_timeout)
         self.user_journal = Journal(locations.user_journal, settings.store_lock_timeout)
         self.journals = (self.project_journal, self.user_journal)
-        self.usage = Usage(locations.journal.with_name("usage.sqlite"), self.project_journal)
+        self.usage = Usage(locations.usage, self.project_journal)
         self._scratch: TemporaryDirectory[str] | None = None
 
     def journal_of(self, scope: str) -> Journal:

@@ -5,7 +5,6 @@ import unicodedata
 from datetime import UTC, datetime
 
 from yaad.model.fence import escaped
-from yaad.model.fence import fenced as fenced
 from yaad.model.records import Anchor, Evidence, Memory
 from yaad.model.reports import Imported
 

@@ -11,10 +11,7 @@ from typing import Any, NamedTuple
 from yaad.model.habits import CommitLog, Habits, Partner
 from yaad.model.outline import Outline, Wiring, short_name
 from yaad.store.disposable import DisposableDatabase
-from yaad.store.sqlite import (
-    IN_ARRAY,
-    array,
-)
+from yaad.store.sqlite import IN_ARRAY, array
 
 _PARSER = "1"  # raise it when a query or resolver makes something else of the same file
 _MAX_ANSWERS = 50_000

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from yaad.model.fence import fenced
 from yaad.model.records import Memory
 from yaad.model.relations import Link
-from yaad.recall.phrasing import ID_LENGTH, bullet, counted, fenced, printable
+from yaad.recall.phrasing import ID_LENGTH, bullet, counted, printable
 
 _CHARACTERS = 20_000  # hosts cut or refuse much longer results
 

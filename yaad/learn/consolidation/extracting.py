@@ -89,7 +89,7 @@ def _keep(
     ids = {*similar, *opposed, *kept, *worded}
     known = [e for id, e in ledger.state(*ids).entries.items() if id in ids and e.kind != "event"]
     known = [entry for entry in known if entry.workspace == ledger.workspace]
-    if any(e.id in worded and e.forgotten and not e.retired_because for e in known):
+    if any(e.id in worded and e.is_turned_down for e in known):
         return  # a person has turned this down
     earlier = (each for event in origins if note.metadata for each in ledger.derivatives(event.id))
     if any(each.is_turned_down and each.kind != "summary" for each in earlier):

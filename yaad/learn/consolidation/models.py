@@ -72,8 +72,7 @@ def _plan(model: Model) -> Plan:
 
 
 def _is_withdrawn(entry: Entry) -> bool:
-    is_model = entry.derived and (entry.key or "").startswith(MODEL_KEY)
-    return is_model and entry.retired_because not in ("", "renewed")
+    return entry.is_mental_model and entry.retired_because not in ("", "renewed")
 
 
 def _is_due(model: Model, current: dict[str | None, Entry], planned: list[Model]) -> bool:

@@ -10,6 +10,7 @@ from yaad.learn.consolidation.news import News, Plan
 from yaad.learn.deriving import derive, derived_note
 from yaad.learn.skills import skill_note, steps_of
 from yaad.model.entry import Entry
+from yaad.model.kinds import STATUSES
 from yaad.model.operations import digest
 from yaad.projection.store import Store
 from yaad.projection.view import View
@@ -48,11 +49,10 @@ def plan(store: Store, news: News) -> list[Plan]:
 
 def _read(store: Store, until: int, view: View) -> tuple[list[Entry], list[Entry]]:
     """The latest events, oldest first; and the skills, with those that a person turned down."""
-    anyhow = ("active", "archived", "superseded")
-    events = Filter(store.workspace, anyhow, kinds=["event"], scopes=["project"], until=until + 1)
-    skills = Filter(store.workspace, anyhow, kinds=["skill"])
+    events = Filter(store.workspace, STATUSES, kinds=["event"], scopes=["project"], until=until + 1)
+    skills = Filter(store.workspace, STATUSES, kinds=["skill"])
     recent = view.newest(events, _EVENTS_COMPARED)[::-1]
-    kept = [event for event in recent if not event.forgotten or event.retired_because]
+    kept = [event for event in recent if not event.is_turned_down]
     return kept, view.newest(skills, _SKILLS_COMPARED)
 
 

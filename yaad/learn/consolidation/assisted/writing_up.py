@@ -13,7 +13,7 @@ from yaad.learn.ledger import Ledger, writing
 from yaad.learn.prompting import withheld
 from yaad.model.entry import Entry
 from yaad.model.errors import ProviderError
-from yaad.model.kinds import MODEL_KEY, OUTLOOK_KEY
+from yaad.model.kinds import OUTLOOK_KEY
 from yaad.model.operations import now
 from yaad.projection.store import Store
 from yaad.projection.view import View
@@ -46,7 +46,7 @@ class _Prediction(BaseModel):
 
 
 def _drafts(news: News) -> list[Entry]:
-    models = (e for e in news.changed if e.derived and (e.key or "").startswith(MODEL_KEY))
+    models = (e for e in news.changed if e.is_mental_model)
     return [e for e in models if e.status == "active" and "model" not in e.metadata]
 
 
