@@ -1,4 +1,4 @@
-"""Writing: validate, redact, find anchors and entities, reconcile, append, apply."""
+"""Writing: remembering, editing, sessions, review and consolidation."""
 
 from typing import TYPE_CHECKING
 

@@ -53,7 +53,7 @@ def observe(
         return Observed(None, "noise")
     metadata = {name: value for name, value in details.items() if value}
     given = {"kind": "event", "session": session, "role": role, "metadata": metadata}
-    note = make_note({"text": "…", **given})
+    make_note({"text": "…", **given})  # a bad argument raises here, and is not taken for a secret
     try:  # before the cut, which could leave half of a secret unrecognised
         note = make_note({"text": said[: limits.TEXT_CHARACTERS // 2], **given})
     except InvalidInput:

@@ -75,7 +75,7 @@ class Store:
         )
 
     def read(self, work: Callable[[View], T]) -> T:
-        """Call `work` on an up-to-date graph, under the lock. It may be called again."""
+        """Call `work` on an up-to-date view, under the lock. It may be called again."""
         cache = self.cache()
         code = CodeIndex(cache.folder, cache.timeout)
 

@@ -1,4 +1,4 @@
-"""Reads of the graph. Each query costs milliseconds whatever it returns, so these ask few."""
+"""Reads of the search index and the graph. Each Cypher query costs milliseconds, so these ask few."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence

@@ -1,1 +1,1 @@
-"""Clients of embedding models."""
+"""Clients of embedding and language models."""

@@ -1,4 +1,4 @@
-"""Reading: recall over four paths, impact and the brief."""
+"""Reading: recall over four paths, impact, code search, the brief and other views."""
 
 from typing import TYPE_CHECKING
 

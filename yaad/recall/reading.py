@@ -32,7 +32,7 @@ def show_all(store: Store, listed: Sequence[Entry]) -> list[Memory]:
 
 
 def show_written(store: Store, entry: Entry) -> Memory:
-    """The journal has the write, so a graph that cannot be reached must not fail the call."""
+    """The journal has the write, so a cache that cannot be reached must not fail the call."""
     try:
         return show_all(store, [entry])[0]
     except StoreError:

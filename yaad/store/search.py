@@ -1,4 +1,4 @@
-"""The search index: postings, vectors and the columns that filters need."""
+"""The search index: postings, vectors, the columns that filters need, and each record."""
 
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
@@ -22,7 +22,7 @@ OVERFETCH = 2  # enough for the usual filter, which drops few
 
 
 class Card(NamedTuple):
-    """What ranking knows of a memory before it is read from the graph."""
+    """What ranking knows of a memory before its whole record is read."""
 
     doc: int
     id: str
