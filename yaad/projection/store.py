@@ -57,7 +57,7 @@ class Store:
         self.project_journal = Journal(locations.journal, settings.store_lock_timeout)
         self.user_journal = Journal(locations.user_journal, settings.store_lock_timeout)
         self.journals = (self.project_journal, self.user_journal)
-        self.usage = Usage(locations.journal.with_name("usage.sqlite"), self.project_journal)
+        self.usage = Usage(locations.usage, self.project_journal)
         self._scratch: TemporaryDirectory[str] | None = None
 
     def journal_of(self, scope: str) -> Journal:
@@ -75,7 +75,7 @@ class Store:
         )
 
     def read(self, work: Callable[[View], T]) -> T:
-        """Call `work` on an up-to-date graph, under the lock. It may be called again."""
+        """Call `work` on an up-to-date view, under the lock. It may be called again."""
         cache = self.cache()
         code = CodeIndex(cache.folder, cache.timeout)
 
