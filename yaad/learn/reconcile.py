@@ -127,7 +127,7 @@ def echo(ledger: Ledger, known: Entry, role: str | None) -> None:
 
 def _replaced(ledger: Ledger, note: Note, memory_id: str) -> list[str]:
     old = [ledger.entry(each) for each in note.supersedes]
-    if note.key:
+    if note.key and not note.derived:  # `renew` has archived the last holder, of very many
         old += [e for e in ledger.active_under(key_handle(note.key)) if _same_slot(e, note)]
     old = [entry for entry in old if memory_id not in (entry.id, *entry.superseded_by)]
     return list(dict.fromkeys(entry.id for entry in old))

@@ -21,17 +21,19 @@ def refold(journal: Reader, memory_ids: Iterable[str]) -> State:
     frontier = set(memory_ids)
     while frontier:
         component |= frontier
-        found = journal.about(frontier)
+        # Summaries cite widely, and would join everything. Being cited changes nothing in a
+        # memory, and any cycle lies ahead of each of its links.
+        found = [op for op in journal.about(frontier) if op.memory in component or not _cites(op)]
         operations += found
         causal = (op for op in found if op.is_link and op.body["relation"] in _ACYCLIC)
-        # Summaries cite widely, and would join everything. A cycle lies ahead of each of its links.
-        ahead = (
-            op for op in causal if op.body["relation"] != "derived_from" or op.memory in component
-        )
-        frontier = {end for op in ahead for end in op.ends} - component
+        frontier = {end for op in causal for end in op.ends} - component
     if far_ends := {end for op in operations for end in op.ends} - component:
         operations += [op for op in journal.about(far_ends) if not op.is_link]
     state = fold(operations)
     state.entries = {id: entry for id, entry in state.entries.items() if id in component}
     state.links = [link for link in state.links if link.source in component]
     return state
+
+
+def _cites(op: Operation) -> bool:
+    return op.is_link and op.body["relation"] == "derived_from"
