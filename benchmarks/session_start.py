@@ -54,6 +54,7 @@ def build(root, count):
         notes.append({"text": text, "kind": chance.choice(KINDS), "about": about})
     with Yaad.open(root) as memory:
         memory.remember_many(notes)
+        memory.consolidate()  # minutes of work, which the first session's end would otherwise do
         for number in range(20):
             write_module(root, number, step=2)
         commit(root)

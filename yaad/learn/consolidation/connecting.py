@@ -23,6 +23,7 @@ _LIKELY = {
     ("bug", "decision"): "led_to",
     **{(kind, "spec"): "part_of" for kind in ("decision", "convention", "task")},
 }
+_CLAIMS_A_TURN = 20  # others wait for the lock meanwhile
 _PER_MEMORY = 3
 _WEIGHT = 0.5
 _COMPARED = 20
@@ -30,13 +31,16 @@ _WORDS_BESIDE_AN_ENTITY = 2  # a library's name alone is too little to go on
 
 
 def plan(store: Store, news: News) -> list[Plan]:
-    def find(view: View) -> list[Link]:
+    def find(claims: list[Entry], view: View) -> list[Link]:
         links = []
-        for entry in news.claims:
+        for entry in claims:
             links += [*_conflicts(store, view, entry), *_inferred(store, view, entry)]
         return links
 
-    return [partial(_add, link) for link in store.read(find)] if news.claims else []
+    turns = (
+        news.claims[n : n + _CLAIMS_A_TURN] for n in range(0, len(news.claims), _CLAIMS_A_TURN)
+    )
+    return [partial(_add, link) for claims in turns for link in store.read(partial(find, claims))]
 
 
 def _conflicts(store: Store, view: View, entry: Entry) -> Iterator[Link]:
