@@ -18,7 +18,7 @@ from statistics import median
 from session_start import build
 
 from yaad import Yaad
-from yaad.web.explorer.routes import graph
+from yaad.web.explorer.explorer_routes import graph
 
 
 def measure(root, options):

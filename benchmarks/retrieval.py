@@ -20,7 +20,7 @@ from unittest.mock import patch
 from rank_bm25 import BM25Okapi
 
 from yaad import Yaad
-from yaad.model.words import STOP_WORDS
+from yaad.text.tokenizer import STOP_WORDS
 
 PATHS = ("bm25", "vector", "graph", "recency")
 TOP = 10

@@ -77,7 +77,7 @@ def fill(clone, root, texts):
 
 def library(root, queries, fresh):
     from yaad.providers.onnx import OnnxEmbedder
-    from yaad.store.graph import _Handle
+    from yaad.store.graph_database import _Handle
 
     spent = Counter()
 

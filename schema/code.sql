@@ -45,6 +45,18 @@ CREATE TABLE marks (
 ) WITHOUT ROWID;
 CREATE INDEX marks_by_revision ON marks (revision);
 
+-- The files whose contents a mark rests on. One that rests on more has a row with no path.
+CREATE TABLE watches (
+    path TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    memory TEXT NOT NULL,
+    PRIMARY KEY (path, hash, memory)
+) WITHOUT ROWID;
+CREATE INDEX watches_by_memory ON watches (memory);
+
+-- The last operation of the project's journal that the marks take account of.
+CREATE TABLE marked (seq INTEGER NOT NULL, id TEXT NOT NULL);
+
 -- Answers that are costly and depend on nothing but their key.
 CREATE TABLE answers (question TEXT PRIMARY KEY, answer BLOB NOT NULL);
 

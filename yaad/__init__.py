@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from yaad.engine import Yaad, configure, doctor
-    from yaad.hosts.asynchronous import AsyncYaad
+    from yaad.hosts.async_facade import AsyncYaad
     from yaad.model.errors import (
         CycleError,
         InvalidInput,
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
         SyncError,
         YaadError,
     )
-    from yaad.model.hooks import HookStatus
     from yaad.model.records import (
         Anchor,
         Answer,
@@ -49,6 +48,7 @@ if TYPE_CHECKING:
         Check,
         Consolidated,
         Exported,
+        HookStatus,
         Imported,
         IndexReport,
         Setting,
@@ -116,9 +116,8 @@ def __getattr__(name: str) -> Any:
             "model.errors",
             "model.records",
             "model.reports",
-            "model.hooks",
             "engine",
-            "hosts.asynchronous",
+            "hosts.async_facade",
         ):
             if found := getattr(import_module(f"yaad.{module}"), name, None):
                 return found

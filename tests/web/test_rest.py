@@ -206,7 +206,9 @@ def test_bad_requests_get_one_shape_and_write_nothing(api):
 def test_a_busy_store_says_to_try_again(api, memory, monkeypatch):
     monkeypatch.setenv("YAAD_STORE_LOCK_TIMEOUT", "0")
     memory.remember("Something")
-    reply = memory._store.read(lambda view: api.get("/memories"))  # while this thread has the lock
+    reply = memory._projection.read(
+        lambda view: api.get("/memories")
+    )  # while this thread has the lock
     assert refused(reply) == (503, "StoreBusy") and reply.headers["retry-after"]
     assert listed(api, "/memories") == ["Something"]
 

@@ -15,10 +15,10 @@ import typer
 from typer.core import TyperGroup
 
 import yaad
-from yaad.cli.progress import progress_bars
+from yaad.cli.progress_bars import progress_bars
 from yaad.engine import Yaad
 from yaad.model.errors import YaadError
-from yaad.recall.phrasing import one_line
+from yaad.text.descriptions import one_line
 
 F = TypeVar("F", bound=Callable[..., Any])
 

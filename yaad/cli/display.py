@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from yaad.model.kinds import COMMIT_SOURCE
 from yaad.model.records import Memory
 from yaad.model.relations import Link
-from yaad.recall.phrasing import (
+from yaad.text.descriptions import (
     ID_LENGTH,
     ago,
     describe_anchor,

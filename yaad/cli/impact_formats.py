@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from yaad.cli.display import heading, note, say, show_memory
 from yaad.model.records import Impact
-from yaad.recall.phrasing import doubts, labels, one_line, short
+from yaad.text.descriptions import doubts, labels, one_line, short
 
 _NOT_ANALYSED = "Not analysed: yaad cannot tell what imports these"
 _TARGETS_NAMED = 12

@@ -1,1 +1,1 @@
-"""The checkout: git, hooks, parsing, resolving and anchors."""
+"""The checkout: git and its hooks, parsing, and resolving imports and calls."""

@@ -1,19 +1,13 @@
-"""What differs between two versions of the code: which symbols, and the text of the difference."""
+"""Which symbols differ between two versions of the code."""
 
 import os
-import re
-from collections.abc import Sequence
-from difflib import unified_diff
 
 from yaad.code.fingerprint import print_of_symbol
 from yaad.code.git import FileChange, Git
-from yaad.code.history import History
 from yaad.code.orphans import Vanished
 from yaad.code.syntax import Syntax
 from yaad.code.targets import Target
 from yaad.code.workbench import Version, Workbench
-from yaad.config.files import decode, is_binary
-from yaad.model.entry import Snapshot
 from yaad.model.errors import InvalidInput, NotFound
 
 
@@ -39,26 +33,6 @@ def changed_targets(bench: Workbench, span: str | None) -> tuple[list[Target], l
         elif bench.fingerprint(before, None) != bench.fingerprint(after, None):
             targets += narrowed(bench, change.path, before, after)
     return targets, vanished
-
-
-def diff_of_anchor(bench: Workbench, accepted: Sequence[Snapshot], path: str) -> str:
-    """From the code that was vouched for, to today's."""
-    latest = accepted[-1]
-    then = History(bench, accepted, path).accepted_version()
-    if then is None:
-        return "The version that was anchored is not in git's history."
-    before, after = (_lines(bench, version, latest.symbol) for version in (then, bench.today(path)))
-
-    def in_file(start: re.Match[str]) -> str:
-        """difflib counts from the symbol's first line."""
-        numbers = list(before if start[1] == "-" else after)
-        return f"{start[1]}{numbers[int(start[2]) - 1] if numbers else 0}"
-
-    old, new = list(before.values()), list(after.values())
-    return "\n".join(
-        re.sub(r"([-+])(\d+)", in_file, line) if line.startswith("@@") else line
-        for line in unified_diff(old, new, f"a/{then.path}", f"b/{path}", lineterm="")
-    )
 
 
 def _file_changes(git: Git, span: str | None) -> list[tuple[FileChange, bool]]:
@@ -105,22 +79,3 @@ def _differs(old: Syntax, new: Syntax, name: str) -> bool:
 
 def _source(syntax: Syntax, name: str) -> list[str]:
     return [syntax.text(node) for site in syntax.sites.get(name, ()) for node in site.extent]
-
-
-def _lines(bench: Workbench, version: Version | None, symbol: str | None) -> dict[int, str]:
-    """By their number in the file."""
-    if version is None:
-        return {}
-    if symbol is None:
-        if is_binary(version.data):
-            return {1: f"(binary, {version.name})"}
-        return dict(enumerate(decode(version.data).splitlines(), 1))
-    syntax = bench.syntax(version)
-    if syntax is None:
-        return {}
-    lines = syntax.source.decode().split("\n")
-    return {
-        row + 1: lines[row]
-        for site in syntax.sites.get(symbol, ())
-        for row in range(site.extent[0].start_point[0], site.node.end_point[0] + 1)
-    }

@@ -150,6 +150,11 @@ class Git:
             return None
 
 
+def user_name(locations: Locations) -> str | None:
+    named = Git.of(locations).line("config", "user.name")
+    return named or os.environ.get("USER") or os.environ.get("USERNAME")
+
+
 def is_tracked(folder: Path) -> bool:
     """Whether a .yaad `folder`, or a journal or cache in it, may have come with a clone."""
     repository = next((each for each in folder.parents if (each / ".git").exists()), None)

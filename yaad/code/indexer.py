@@ -12,7 +12,6 @@ from yaad.code.cochange import extend_log, habits
 from yaad.code.reader import Job, read_files
 from yaad.code.resolve import Wirer
 from yaad.code.resolve.project import Project
-from yaad.model.bulk import without_collection
 from yaad.model.outline import Outline
 from yaad.model.progress import Progress, tracked
 from yaad.store.code_index import CodeIndex, IndexedFile, Update
@@ -29,7 +28,6 @@ class Refresh:
     skipped: dict[str, int]
 
 
-@without_collection()
 def refresh(checkout: Checkout, index: CodeIndex, progress: Progress) -> Refresh:
     stamps, unlisted = _stamps(checkout)
     while True:
@@ -48,11 +46,10 @@ def refresh(checkout: Checkout, index: CodeIndex, progress: Progress) -> Refresh
         rewired = _wire(checkout, index, stamps, parsed, to_rewire - parsed.keys())
         update = Update({**dict.fromkeys(removed), **rewired, **parsed}, restamped)
         log = index.commit_log()
-        if not same_paths or log.head != (checkout.git.head or ""):
+        if not (same_paths and index.is_built()) or log.head != (checkout.git.head or ""):
             update.log = extend_log(checkout.git, log)
             update.habits = habits(update.log, stamps)
-        is_current = revision.number and update == Update({}, {})
-        if is_current or index.save(revision, update):
+        if update == Update({}, {}) or index.save(revision, update):
             break
     states = {**known, **{path: file.state for path, file in parsed.items()}}
     skipped = unlisted + Counter(states[path].skipped for path in stamps if states[path].skipped)

@@ -4,6 +4,7 @@ Workers are plain subprocesses: `multiprocessing` would fork a host that may hav
 import its main module again.
 """
 
+import gc
 import os
 import pickle
 import re
@@ -19,7 +20,6 @@ from typing import NamedTuple
 from yaad.code.languages import language_of
 from yaad.code.syntax import Syntax
 from yaad.config.files import decode, is_binary
-from yaad.model.bulk import without_collection
 from yaad.model.limits import SOURCE_FILE_BYTES
 from yaad.model.operations import digest
 from yaad.model.outline import Outline, Wiring
@@ -110,10 +110,10 @@ def _reason_to_skip(path: str, data: bytes) -> str:
 
 
 def _serve() -> None:
+    gc.disable()  # this process is our own, and its many objects form no cycles
     with suppress(EOFError):
         while batch := pickle.load(sys.stdin.buffer):
-            with without_collection():
-                pickle.dump([_read(Job(*job)) for job in batch], sys.stdout.buffer)
+            pickle.dump([_read(Job(*job)) for job in batch], sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
 

@@ -46,7 +46,7 @@ class Workbench:
         self.checkout = checkout
         self.git = checkout.git
         self.index = index
-        self._progress = progress
+        self.progress = progress
         self._today: dict[str, Version | None] = {}
         self._syntaxes: dict[tuple[str, str], Syntax | None] = {}
         self._answers: dict[str, Any] = {}
@@ -54,7 +54,7 @@ class Workbench:
 
     @cached_property
     def refreshed(self) -> Refresh:
-        return refresh(self.checkout, self.index, self._progress)
+        return refresh(self.checkout, self.index, self.progress)
 
     def current_index(self) -> CodeIndex:
         """The code index, brought up to date."""

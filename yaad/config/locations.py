@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from yaad.model.checks import check_path
+from yaad.model.arguments import check_path
 from yaad.model.errors import NotFound
 
 FOLDER = ".yaad"

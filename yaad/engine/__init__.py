@@ -2,31 +2,28 @@
 
 from typing import Self
 
-from yaad import learn
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.secrets import Secrets
 from yaad.config.sources import load_settings
+from yaad.engine.admin_methods import Upkeep, configure, doctor
+from yaad.engine.backstage import Backstage
 from yaad.engine.base import StrPath, public
-from yaad.engine.code import Code
-from yaad.engine.exchange import Exchange
-from yaad.engine.learning import Learning
-from yaad.engine.reading import Reading
-from yaad.engine.sessions import Sessions
-from yaad.engine.upkeep import Upkeep, configure, doctor
-from yaad.engine.vaults import Vaults
-from yaad.engine.writing import Writing
-from yaad.model.checks import check_optional
+from yaad.engine.code_methods import Code
+from yaad.engine.curation_methods import Learning
+from yaad.engine.exchange_methods import Exchange
+from yaad.engine.recall_methods import Reading
+from yaad.engine.session_methods import Sessions
+from yaad.engine.write_methods import Writing
+from yaad.model.arguments import check_optional
 from yaad.model.progress import Progress, silent
-from yaad.projection.store import Store
 from yaad.providers.embedder import make_embedder
 from yaad.providers.host import Embed, HostEmbedder
-from yaad.upkeep import starting
 
-__all__ = ["StrPath", "Yaad", "configure", "doctor"]
+__all__ = ["Backstage", "StrPath", "Yaad", "configure", "doctor"]
 
 
-class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Vaults, Upkeep):
+class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Upkeep):
     """A project's memory. Threads and processes may share it, and it holds no lock between calls.
 
     Wherever an id is taken, a unique prefix will do. Every error is a `YaadError`.
@@ -52,14 +49,16 @@ class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Vaults, Upkeep)
         """
         locations = locate(path, is_tracked)
         settings = load_settings(locations)
-        given = check_optional("workspace", workspace)
-        name = (given and learn.redaction.Redactor().name(given)) or ""
+        if name := check_optional("workspace", workspace):
+            from yaad.text.redaction import Redactor
+
+            name = Redactor().name(name)
         is_hosts = embedder is not None or embedder_name is not None
         keys = Secrets(locations)
         model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings, keys)
-        store = Store(locations, settings, name, model, progress, llm)
-        starting.adopt(store)
-        return cls(store)
+        memory = cls(locations, settings, model, name or "", progress, llm)
+        memory._projection.adopt()
+        return memory
 
     @classmethod
     def init(cls, path: StrPath = ".", *, hooks: bool = True) -> Self:

@@ -1,16 +1,33 @@
-"""What every part of the facade shares: the store, and its one kind of error."""
+"""What every part of the facade shares: the parts that it puts together, and one kind of error."""
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import wraps
+from contextlib import contextmanager, suppress
+from functools import cache, partial, wraps
 from pathlib import Path
-from typing import ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, Self, TypeVar
 
-from yaad import learn, recall
+from yaad.code.checkout import Checkout
+from yaad.code.git import Git, user_name
+from yaad.code.workbench import Workbench
+from yaad.config.locations import Locations
+from yaad.config.secrets import Secrets
+from yaad.config.settings import Settings
+from yaad.freshness.assessor import Assessor
+from yaad.graph.embeddings import Embeddings
+from yaad.graph.projection import Projection
+from yaad.model.embedder import Embedder
 from yaad.model.errors import StoreError
+from yaad.model.progress import Progress, silent
 from yaad.model.records import Memory
-from yaad.projection.store import Store
+from yaad.providers.language import LanguageModels
+from yaad.recall.decay import Decay
+from yaad.store.code_index import CodeIndex
+from yaad.store.journals import Journals
+from yaad.store.usage import Usage
+
+if TYPE_CHECKING:
+    from yaad.write.pipeline import Pipeline
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -33,20 +50,42 @@ def public(method: Callable[P, T]) -> Callable[P, T]:
 
 
 class Base:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(
+        self,
+        locations: Locations,
+        settings: Settings,
+        embedder: Embedder | None,
+        workspace: str = "",
+        progress: Progress = silent,
+        llm: object = None,
+    ) -> None:
+        self._settings = settings
+        self._progress = progress
+        author = cache(partial(user_name, locations))
+        self._journals = Journals(locations, workspace, settings.store_lock_timeout, author)
+        self._projection = projection = Projection(self._journals, settings.store_engine)
+        self._embeddings = Embeddings(embedder, projection, progress)
+        self._usage = Usage(locations.usage, self._journals.project, workspace)
+        self._decay = Decay(self._usage, settings)
+        self._models = LanguageModels(
+            settings, Secrets(locations), llm, lambda: projection.cache().let_go()
+        )
+
+    @property
+    def workspace(self) -> str | None:
+        return self._journals.workspace or None
 
     @property
     def root(self) -> Path:
-        return self._store.locations.root
+        return self._journals.locations.root
 
     @property
     def is_in_use(self) -> bool:
         """Whether the project or the user has a journal."""
-        return any(journal.exists() for journal in self._store.journals)
+        return self._journals.exist()
 
     def close(self) -> None:
-        self._store.close()
+        self._projection.close()
 
     def __enter__(self) -> Self:
         return self
@@ -57,8 +96,26 @@ class Base:
     @contextmanager
     def batch(self) -> Iterator[Self]:
         """Keep the graph open across calls, for loops. Other processes wait meanwhile."""
-        with self._store.cache().hold():
+        with self._projection.cache().hold():
             yield self
 
+    @contextmanager
+    def _assessor(self) -> Iterator[Assessor]:
+        """The checkout as one call sees it."""
+        checkout = Checkout(Git.of(self._journals.locations), self._settings.code_ignore)
+        index = CodeIndex(self._projection.cache().folder, self._settings.store_lock_timeout)
+        bench = Workbench(checkout, index, self._progress)
+        yield Assessor(self._projection, bench, checks=self._settings.git_auto_stale)
+        with suppress(StoreError):
+            bench.save_answers()
+
+    @contextmanager
+    def _pipeline(self) -> Iterator["Pipeline"]:
+        from yaad.write.pipeline import Pipeline
+
+        with self._assessor() as assessor:
+            yield Pipeline(self._journals, self._projection, self._embeddings, assessor)
+
     def _written(self, id: str) -> Memory:
-        return recall.reading.show_written(self._store, learn.ledger.find(self._store, id))
+        with self._assessor() as assessor:
+            return assessor.show_written([self._journals.find(id)])[0]

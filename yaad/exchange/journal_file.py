@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from yaad.config.files import decode
-from yaad.exchange.incoming import accept, is_from_the_future, read_line
+from yaad.exchange.arrivals import accept, is_from_the_future, read_line
 from yaad.exchange.output import write_export
-from yaad.learn.ledger import rehearsing, writing
-from yaad.learn.purging import scrub
-from yaad.learn.redaction import Redactor
+from yaad.graph.projection import Projection
 from yaad.model import limits
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.operations import Operation, compact_json
-from yaad.model.progress import tracked
+from yaad.model.progress import Progress, tracked
 from yaad.model.reports import Exported, Imported
-from yaad.projection.store import Store
+from yaad.store.journals import Journals
+from yaad.text.redaction import Redactor
+from yaad.write.ledger import rehearsing, writing
+from yaad.write.purge import scrub
 
 _FORMAT = "yaad-journal"
 _VERSION = 1
@@ -25,19 +26,19 @@ _JOURNALS = ("project", "user")
 
 
 def export(
-    store: Store, output: str | os.PathLike[str] | TextIO, scope: str, all_workspaces: bool
+    journals: Journals, output: str | os.PathLike[str] | TextIO, scope: str, all_workspaces: bool
 ) -> Exported:
-    if all_workspaces and store.workspace:
+    if all_workspaces and journals.workspace:
         raise InvalidInput("A workspace cannot export the others. Leave the workspace out.")
-    journal = store.journal_of(one_of("scope", scope, _JOURNALS))
+    journal = journals.of(one_of("scope", scope, _JOURNALS))
     with journal.read() as reader:
         operations = sorted(reader.since(), key=lambda op: (op.clock, op.id))
     notes = []
     if not all_workspaces:
         homes = _workspaces(operations)
-        if not store.workspace and any(homes.values()):
+        if not journals.workspace and any(homes.values()):
             notes.append("Other workspaces were left out. --all-workspaces includes them.")
-        operations = [op for op in operations if _home(op, homes) == store.workspace]
+        operations = [op for op in operations if _home(op, homes) == journals.workspace]
     header = {
         "format": _FORMAT,
         "version": _VERSION,
@@ -48,7 +49,7 @@ def export(
         f"{line}\n" for line in [compact_json(header), *map(Operation.to_json, operations)]
     )
     memories = len({op.memory for op in operations if op.type == "remember"})
-    path = write_export(store, output, text, ".jsonl", _may_replace)
+    path = write_export(journals, output, text, ".jsonl", _may_replace)
     return Exported(path, len(operations), notes, memories)
 
 
@@ -57,21 +58,23 @@ def is_export(path: Path) -> bool:
         return f'"{_FORMAT}"' in decode(file.read(400)).lstrip().partition("\n")[0]
 
 
-def import_file(store: Store, path: Path, *, dry_run: bool) -> Imported:
+def import_file(
+    journals: Journals, projection: Projection, progress: Progress, path: Path, *, dry_run: bool
+) -> Imported:
     redactor = Redactor()
-    header, operations = _read(store, path, redactor)
+    header, operations = _read(progress, path, redactor)
     timely = [op for op in operations if not is_from_the_future(op)]
     added: list[Operation] = []
     if timely:
-        with (rehearsing if dry_run else writing)(store, header["journal"]) as ledger:
-            if store.workspace:
+        with (rehearsing if dry_run else writing)(journals, header["journal"]) as ledger:
+            if journals.workspace:
                 known = ledger.writer.about({end for op in timely for end in op.ends})
-                _refuse_other_workspaces(path, [*known, *timely], store.workspace)
+                _refuse_other_workspaces(path, [*known, *timely], journals.workspace)
             added = accept(ledger, timely)
 
     notes = []
     if not dry_run and any(op.type == "purge" for op in added):
-        unreached = scrub(store, store.journal_of(header["journal"]))
+        unreached = scrub(projection, journals.of(header["journal"]))
         notes += [f"A purge in it did not reach {place}" for place in unreached]
     if header.get("operations", len(operations)) != len(operations):
         notes.append(
@@ -83,11 +86,11 @@ def import_file(store: Store, path: Path, *, dry_run: bool) -> Imported:
         )
     if header["journal"] == "user":
         notes.append("These are user-scope memories: they show in all your projects.")
-    if others := sorted(set(_workspaces(added).values()) - {store.workspace}):
+    if others := sorted(set(_workspaces(added).values()) - {journals.workspace}):
         notes.append(f"Some memories went to their own workspaces: {', '.join(others)}.")
     if redactor.removed:
         notes.append(f"Removed before storing: {', '.join(dict.fromkeys(redactor.removed))}.")
-    store.settle()
+    projection.settle()
     created = {op.memory for op in added if op.type == "remember"}
     changed = {op.memory for op in added} - created
     return Imported(
@@ -109,7 +112,9 @@ def _may_replace(path: Path) -> bool:
     return not beginning or _FORMAT in decode(beginning)
 
 
-def _read(store: Store, path: Path, redactor: Redactor) -> tuple[dict[str, Any], list[Operation]]:
+def _read(
+    progress: Progress, path: Path, redactor: Redactor
+) -> tuple[dict[str, Any], list[Operation]]:
     limits.check_size(f"bytes in {path}", path.stat().st_size, limits.IMPORT_FILE_BYTES, "Split it")
     # Not splitlines(): JSON leaves some of the characters that it splits at unescaped.
     lines = [
@@ -117,7 +122,7 @@ def _read(store: Store, path: Path, redactor: Redactor) -> tuple[dict[str, Any],
     ]
     header = _header(path, lines[0][1] if lines else "")
     operations = []
-    for number, line in tracked(lines[1:], len(lines) - 1, "Reading operations", store.progress):
+    for number, line in tracked(lines[1:], len(lines) - 1, "Reading operations", progress):
         try:
             op = read_line(line, redactor)
             if op.type == "remember" and (op.body.get("scope") == "user") != (

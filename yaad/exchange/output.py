@@ -5,20 +5,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from yaad.config.files import write_atomically
-from yaad.model.checks import check_path
+from yaad.model.arguments import check_path
 from yaad.model.errors import InvalidInput
-from yaad.projection.store import Store
+from yaad.store.journals import Journals
 
 
 def write_export(
-    store: Store, output: object, text: str, suffix: str, may_replace: Callable[[Path], bool]
+    journals: Journals, output: object, text: str, suffix: str, may_replace: Callable[[Path], bool]
 ) -> str:
     """Returns the path, or `-` for a stream. Beside a journal, a name must have the `suffix`."""
     if isinstance(output, io.TextIOBase):
         output.write(text)
         return "-"
     path = check_path(output)
-    is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in store.journals)
+    is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in journals)
     if (is_in_store and path.suffix != suffix) or not _is_free(path, may_replace):
         raise InvalidInput(
             f"{path} is not an earlier export, so it is not overwritten. Give another path."

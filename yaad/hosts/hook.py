@@ -56,11 +56,12 @@ class _AgentHook:
     def _work(self) -> None:
         from yaad.code.git import is_tracked
         from yaad.config.locations import locate
-        from yaad.hosts.payloads import TOOLS, Payload
+        from yaad.hosts.payloads import Payload
         from yaad.model.errors import one_of
+        from yaad.model.hosts import HOST_TOOLS
 
         data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
-        payload = Payload(one_of("host", self._host, TOOLS), self._event, data)
+        payload = Payload(one_of("host", self._host, HOST_TOOLS), self._event, data)
         locations = locate(payload.cwd, is_tracked)
         if not locations.journal.exists() or self._is_left_to_cursor(locations.root):
             return
@@ -82,21 +83,22 @@ class _AgentHook:
         return is_borrowed and own.is_file() and b"yaad hook " in own.read_bytes()
 
     def _brief(self, locations: "Locations", session: str | None) -> str:
-        from yaad.projection.prepared import Shelf
+        from yaad.sessions.shelf import Shelf
 
         # A host that also runs another's hooks asks twice, under two names.
         marks = ["brief", f"brief for {self._host}"]
         shelf = Shelf(locations, self._workspace)
         if kept := shelf.begin(session):
             text, keys = kept.text, [*marks, *kept.ids]
-            new = shelf.usage.first_showing(self._workspace, session, keys) if session else marks
+            new = shelf.usage.first_showing(session, keys) if session else marks
         else:
+            from yaad.engine import Backstage
             from yaad.hosts.reactions import open_impatiently
 
             with open_impatiently(locations.root, self._workspace) as memory:
-                made = memory._opening_brief(session)
+                made = Backstage(memory).opening_brief(session)
                 text, keys = made.text, [*marks, *made.ids]
-                new = memory._first_showing(session, keys) if session else marks
+                new = Backstage(memory).first_showing(session, keys) if session else marks
         return "" if marks[1] in new and marks[0] not in new else text
 
     def _reaction(self, root: Path, payload: "Payload") -> str:
@@ -130,7 +132,7 @@ def _detach(*arguments: str, cwd: Path | None = None) -> None:
     kept = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
     environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k in kept}
     subprocess.Popen(
-        [sys.executable, "-P", "-m", "yaad.hosts.update", *arguments],
+        [sys.executable, "-P", "-m", "yaad.hosts.background", *arguments],
         cwd=cwd,
         env=environment,
         stdin=subprocess.DEVNULL,

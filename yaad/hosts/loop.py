@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from yaad.hosts.tools.results import line
-from yaad.model.checks import check_list
-from yaad.model.fence import fenced
+from yaad.model.arguments import check_list
 from yaad.model.limits import BATCH_NOTES, check_count
 from yaad.model.records import Memory, Recall
-from yaad.model.words import content_terms
-from yaad.recall.brief import count_tokens
+from yaad.text.descriptions import count_tokens
+from yaad.text.fence import fenced
+from yaad.text.tokenizer import content_terms
 
 _LOOKS_BACK = re.compile(
     r"\b(?:last (?:time|week|month|session)|earlier|previously|yesterday|remind me|as usual"

@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 from yaad import __version__
 from yaad.engine import Yaad
 from yaad.hosts.tools import TOOLS, ToolResult, call_tool, failure
-from yaad.hosts.tools.declaring import Tool
+from yaad.hosts.tools.declaration import Tool
 from yaad.model.errors import YaadError
 
 INSTRUCTIONS = """\

@@ -8,24 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from yaad.model.hosts import HOST_TOOLS
 
-def _tools(**names: str) -> dict[str, str]:
-    return {name: action for action, listed in names.items() for name in listed.split()}
-
-
-# The tools that yaad follows, each with its action.
-TOOLS = {
-    "claude": _tools(read="Read", edit="Edit MultiEdit Write NotebookEdit", run="Bash PowerShell"),
-    "cursor": _tools(read="Read", edit="Write Delete", run="Shell"),
-    "codex": _tools(edit="apply_patch", run="Bash"),
-    "gemini": _tools(read="read_file", edit="replace write_file", run="run_shell_command"),
-    "vscode": _tools(
-        read="read_file",
-        edit="create_file replace_string_in_file multi_replace_string_in_file "
-        "insert_edit_into_file apply_patch editFiles",
-        run="run_in_terminal",
-    ),
-}
 _EVENT_NAMES = {
     "session-start": "SessionStart",
     "prompt": "UserPromptSubmit",
@@ -73,7 +57,7 @@ class Payload:
     @property
     def call(self) -> Call | None:
         """None for a tool that yaad does not follow, or that the user interrupted."""
-        action = TOOLS[self.host].get(_text(self._given, "tool_name", "toolName"))
+        action = HOST_TOOLS[self.host].get(_text(self._given, "tool_name", "toolName"))
         if action is None or self._given.get("is_interrupt"):
             return None
         given = _object(self._given.get("tool_input"))

@@ -4,14 +4,14 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from yaad.engine import Yaad
+from yaad.engine import Backstage, Yaad
 from yaad.hosts.payloads import Call
 from yaad.model import limits
-from yaad.model.fence import fenced, unfenced
 from yaad.model.kinds import HISTORICAL_KINDS, KINDS
 from yaad.model.records import Memory
-from yaad.model.words import content_terms
-from yaad.recall.phrasing import bullet, counted, one_line
+from yaad.text.descriptions import bullet, counted, one_line
+from yaad.text.fence import fenced, unfenced
+from yaad.text.tokenizer import content_terms
 
 _LOCK_SECONDS = "1.5"
 _CLAIMS = [kind for kind in KINDS if kind not in HISTORICAL_KINDS]
@@ -58,7 +58,7 @@ class Reactions:
             return self._relevant("Known, and related to this failure", call.error)
         if not paths:
             return ""
-        tied = self._memory._about_files(paths)
+        tied = Backstage(self._memory).about_files(paths)
         known = {key: each for key, each in tied.items() if self._is_for_session(each)}
         if call.action == "edit":
             return self._after_edit(known, paths)
@@ -101,7 +101,7 @@ class Reactions:
 
     def _tell(self, title: str, by_key: Mapping[str, Memory]) -> str:
         keys = list(by_key)
-        new = self._memory._first_showing(self._session, keys) if self._session else keys
+        new = Backstage(self._memory).first_showing(self._session, keys) if self._session else keys
         lines = [bullet(by_key[key]) for key in new[:_FOR_A_FILE]]
         if rest := len(new) - len(lines):
             lines.append(f"And {counted(rest, 'more memory')}, which `yaad stale` lists.\n")

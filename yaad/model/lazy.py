@@ -1,14 +1,8 @@
-"""Work put off until its first use, so that a command pays only for its own."""
+"""A value that is worked out at its first use."""
 
-from collections.abc import Callable
-from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-from yaad.model.forks import no_fork
-
-__all__ = ["cached_property", "submodules"]
+__all__ = ["cached_property"]
 
 if TYPE_CHECKING:
     from functools import cached_property  # noqa: TID251
@@ -24,15 +18,3 @@ else:
             if instance is None:
                 return self
             return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
-
-
-def submodules(package: str) -> Callable[[str], ModuleType]:
-    """A `__getattr__` for the package."""
-
-    def load(name: str) -> ModuleType:
-        if name.startswith("_") or not find_spec(f"{package}.{name}"):
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        with no_fork():  # or the child would wait for this import for ever
-            return import_module(f"{package}.{name}")
-
-    return load

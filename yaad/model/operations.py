@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
 from typing import Any
 
-from yaad.model.words import wording
+from yaad.model.wording import wording
 
 VERSION = 1
 _FIELDS = ("v", "id", "clock", "author", "origin", "type", "body")

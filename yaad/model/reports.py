@@ -140,3 +140,13 @@ class Synced:
     outgoing: list[str]
     problems: list[str]
     notes: list[str]
+
+
+@dataclass(frozen=True)
+class HookStatus:
+    """Whether `event` reaches yaad through the file at `path`. If not, `note` gives the remedy."""
+
+    event: str
+    installed: bool
+    path: str
+    note: str

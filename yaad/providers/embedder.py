@@ -1,30 +1,8 @@
-"""What recall needs of an embedding model, and the choice of one."""
-
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+"""The choice of an embedding model."""
 
 from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    Vectors = NDArray[np.float32]
-
-
-class Embedder(Protocol):
-    @property
-    def name(self) -> str:
-        """Stored with each vector, so that two models' vectors are never compared."""
-
-    def prepare(self) -> None:
-        """Fetch what the model needs. Only `init` and `doctor --fix` call this."""
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row of unit length for each text. Raises ProviderError."""
+from yaad.model.embedder import Embedder
 
 
 def make_embedder(settings: Settings, secrets: Secrets) -> Embedder | None:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from inspect import iscoroutinefunction
 from typing import TYPE_CHECKING
 
-from yaad.model.checks import check_text
+from yaad.model.arguments import check_text
 from yaad.model.errors import InvalidInput, ProviderError
 from yaad.providers.patience import unless_resting
 from yaad.providers.rows import unit_rows
 
 if TYPE_CHECKING:
-    from yaad.providers.embedder import Vectors
+    from yaad.model.embedder import Vectors
 
 Embed = Callable[[list[str]], object]
 """Returns a vector for each text, as lists of numbers or as an array."""

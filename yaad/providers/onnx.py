@@ -20,7 +20,7 @@ from yaad.providers.network import Network
 from yaad.providers.rows import unit_rows
 
 if TYPE_CHECKING:
-    from yaad.providers.embedder import Vectors
+    from yaad.model.embedder import Vectors
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)

@@ -15,7 +15,7 @@ from yaad.providers.patience import unless_resting
 from yaad.providers.rows import unit_rows
 
 if TYPE_CHECKING:
-    from yaad.providers.embedder import Vectors
+    from yaad.model.embedder import Vectors
 
 _TEXTS_A_REQUEST = 32
 _TEXT_BYTES = 8000  # a token is at least a byte, and OpenAI takes 8,192 tokens

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from yaad.model.errors import ProviderError
 
 if TYPE_CHECKING:
-    from yaad.providers.embedder import Vectors
+    from yaad.model.embedder import Vectors
 
 
 def unit_rows(rows: object, count: int, model: str) -> Vectors:

@@ -7,20 +7,22 @@ from textwrap import dedent
 from yaad.code.checkout import is_test
 from yaad.code.targets import Target
 from yaad.code.workbench import Workbench
+from yaad.freshness.assessor import Assessor
+from yaad.freshness.marks import index_and_mark
+from yaad.graph.code_view import CodeView, Usage
+from yaad.graph.projection import Projection
+from yaad.graph.view import Tie, View
 from yaad.model import limits
-from yaad.model.checks import check_text
+from yaad.model.arguments import check_text
+from yaad.model.embedder import Embedder
 from yaad.model.errors import ProviderError
 from yaad.model.operations import digest
 from yaad.model.outline import short_name
+from yaad.model.progress import Progress
 from yaad.model.records import CodeHit
-from yaad.model.words import query_terms, terms
-from yaad.projection.code_view import CodeView, Usage
-from yaad.projection.marking import index_and_mark
-from yaad.projection.passages import update_passages
-from yaad.projection.store import Store
-from yaad.projection.view import Tie, View
-from yaad.providers.embedder import Embedder
-from yaad.store.passages import Passage, PassageIndex
+from yaad.recall.passages import update_passages
+from yaad.store.passage_index import Passage, PassageIndex
+from yaad.text.tokenizer import query_terms, terms
 
 _CANDIDATES = 150
 _EMBED_ALL_UP_TO = 4000  # symbols; in a larger project, vectors only reorder the word matches
@@ -34,56 +36,62 @@ _SNIPPET_CHARACTERS = 1600
 _MOST_NEIGHBOURS = 12
 
 
-def search_code(store: Store, query: str, limit: int) -> list[CodeHit]:
+def search_code(
+    projection: Projection, embedder: Embedder | None, assessor: Assessor, query: str, limit: int
+) -> list[CodeHit]:
     query = check_text("query", query, limits.QUERY_CHARACTERS)
     limits.check_count("The limit", limit, limits.RESULTS)
     wanted = query_terms(query)[: limits.QUERY_TERMS]
-    with store.bench() as bench:
-        assessment = index_and_mark(store, bench)
-        index = PassageIndex(bench.index.path.parent, store.settings.store_lock_timeout)
-        update_passages(bench, index, store.progress)
-        scores = _scores(store, index, query, wanted, max(limit, _CANDIDATES))
-        best = sorted(scores, key=lambda passage: (-scores[passage], passage))[:limit]
-        paths = {passage.path for passage in best}
+    bench = assessor.bench
+    index_and_mark(projection, assessor)
+    index = PassageIndex(bench.index.path.parent, bench.index.timeout)
+    update_passages(bench, index, bench.progress)
+    scores = _scores(embedder, bench.progress, index, query, wanted, max(limit, _CANDIDATES))
+    best = sorted(scores, key=lambda passage: (-scores[passage], passage))[:limit]
+    paths = {passage.path for passage in best}
 
-        def surroundings(view: View) -> tuple[list[Usage], list[Usage], list[Tie]]:
-            code = CodeView(view)
-            return code.usages_of(paths), code.usages_by(paths), view.ties(paths)
+    def surroundings(view: View) -> tuple[list[Usage], list[Usage], list[Tie]]:
+        code = CodeView(view)
+        return code.usages_of(paths), code.usages_by(paths), view.ties(paths)
 
-        incoming, outgoing, ties = store.read(surroundings)
-        hits = []
-        for passage in best:
-            here = Target(passage.path, None if passage.kind == "text" else passage.name)
-            about = (
-                t.memory
-                for t in ties
-                if t.path == here.path and not t.area and here.overlaps(t.symbol)
+    incoming, outgoing, ties = projection.read(surroundings)
+    tied = projection.entries({tie.memory for tie in ties})
+    assessment, hits = assessor.assess(tied.values()), []
+    for passage in best:
+        here = Target(passage.path, None if passage.kind == "text" else passage.name)
+        about = (
+            t.memory for t in ties if t.path == here.path and not t.area and here.overlaps(t.symbol)
+        )
+        entries = (tied.get(id) for id in sorted(set(about)))
+        own = [
+            e for e in entries if e and e.status == "active" and e.workspace == projection.workspace
+        ]
+        hits.append(
+            CodeHit(
+                **passage._asdict(),
+                snippet=_snippet(bench, passage, wanted),
+                callers=_names([(use.user, use) for use in incoming if use.used == here]),
+                callees=_names([(use.used, use) for use in outgoing if use.user == here]),
+                memories=list(map(assessment.show, own)),
+                score=scores[passage],
             )
-            entries = (assessment.entries.get(id) for id in sorted(set(about)))
-            own = [
-                e for e in entries if e and e.status == "active" and e.workspace == store.workspace
-            ]
-            hits.append(
-                CodeHit(
-                    **passage._asdict(),
-                    snippet=_snippet(bench, passage, wanted),
-                    callers=_names([(use.user, use) for use in incoming if use.used == here]),
-                    callees=_names([(use.used, use) for use in outgoing if use.user == here]),
-                    memories=list(map(assessment.show, own)),
-                    score=scores[passage],
-                )
-            )
-        return hits
+        )
+    return hits
 
 
 def _scores(
-    store: Store, index: PassageIndex, query: str, wanted: list[str], depth: int
+    embedder: Embedder | None,
+    progress: Progress,
+    index: PassageIndex,
+    query: str,
+    wanted: list[str],
+    depth: int,
 ) -> dict[Passage, float]:
     lexical = index.matching(wanted, depth)
     top = max((score for _, score in lexical), default=1.0)
     scores = {passage: score / top for passage, score in lexical}
     with suppress(ProviderError):
-        if store.embedder:
+        if embedder:
             everything = index.symbols(_EMBED_ALL_UP_TO + 1)
             others = (
                 [p for p in everything if not is_test(p.path)]
@@ -92,7 +100,7 @@ def _scores(
             )
             symbols = list({*others, *(passage for passage in scores if passage.kind != "text")})
             for passage, cosine in zip(
-                symbols, _cosines(store, store.embedder, index, symbols, query), strict=True
+                symbols, _cosines(embedder, progress, index, symbols, query), strict=True
             ):
                 if passage in scores or cosine >= _COSINE_FLOOR:
                     scores[passage] = scores.get(passage, 0.0) + _MEANING * max(cosine, 0.0)
@@ -108,7 +116,7 @@ def _scores(
 
 
 def _cosines(
-    store: Store, embedder: Embedder, index: PassageIndex, symbols: list[Passage], query: str
+    embedder: Embedder, progress: Progress, index: PassageIndex, symbols: list[Passage], query: str
 ) -> list[float]:
     import numpy as np
 
@@ -127,7 +135,7 @@ def _cosines(
         }
         index.keep_vectors(made)
         vectors |= made
-        store.progress("Embedding code", start + len(step), len(missing))
+        progress("Embedding code", start + len(step), len(missing))
     return [float(np.frombuffer(vectors[key], np.float32) @ wanted) for key in keys]
 
 

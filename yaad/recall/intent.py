@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from yaad.model.words import content_terms
+from yaad.text.tokenizer import content_terms
 
 
 def _cues(*pairs: tuple[str, str]) -> list[tuple[str, re.Pattern[str]]]:

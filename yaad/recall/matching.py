@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from yaad.model.kinds import HISTORICAL_KINDS
 from yaad.recall.question import Question
-from yaad.store.search import Card, SearchIndex
-from yaad.store.vectors import closest
+from yaad.store.search_index import Card, SearchIndex
+from yaad.store.vector_index import closest
 
 if TYPE_CHECKING:
-    from yaad.providers.embedder import Vectors
+    from yaad.model.embedder import Vectors
 
 # The shares of relevance, against 1 for BM25.
 _MEANING = 1.1

@@ -7,17 +7,19 @@ from itertools import chain, islice, zip_longest
 
 from yaad.code.targets import find_target
 from yaad.code.workbench import Workbench
+from yaad.freshness.assessment import Assessment
+from yaad.freshness.assessor import Assessor
+from yaad.freshness.marks import outrun
+from yaad.graph.projection import Projection
+from yaad.graph.rows import places
+from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.errors import NotFound
 from yaad.model.kinds import CLAIM_KINDS
 from yaad.model.records import Memory
 from yaad.model.relations import Link
-from yaad.projection.marking import mark
-from yaad.projection.rows import places
-from yaad.projection.store import Store
-from yaad.projection.view import View
 from yaad.store.code_index import Mark
-from yaad.store.search import Filter
+from yaad.store.search_index import Filter
 from yaad.store.tables import memory_id
 
 FILE = "file:"  # and its path: a file's name among the ids of memories
@@ -44,31 +46,37 @@ class Neighbourhood:
 
 
 def neighbourhood(
-    store: Store, ids: Sequence[str], files: Sequence[str], *, overview: bool
+    projection: Projection,
+    assessor: Assessor,
+    ids: Sequence[str],
+    files: Sequence[str],
+    *,
+    overview: bool,
 ) -> Neighbourhood:
     """These memories and files with their neighbours, added to the `overview` if that is wanted."""
-    with store.bench() as bench:
-        if files:
-            bench.current_index()
-        centres = [*ids, *(FILE + _path(store, bench, given) for given in files)]
-        stale = _stale(store, bench) if overview else []
-        marks = bench.index.marks()
+    bench = assessor.bench
+    if files:
+        bench.current_index()
+    centres = [*ids, *(FILE + _path(projection, bench, given) for given in files)]
+    doubted = outrun(projection, assessor) if overview else []
+    stale = [each.id for each in reversed(doubted) if each.freshness == "stale"]
+    marks = bench.index.marks()
 
-        def read(view: View) -> tuple[_Walk, list[str], int]:
-            walk = _Walk(view, store.workspace, marks)
-            shown = dict.fromkeys(walk.overview(stale) if overview else ())
-            walk.visit(centres)
-            for centre in centres:
-                unshown = (node for node in walk.neighbours(centre) if node not in shown)
-                shown |= dict.fromkeys([centre, *islice(unshown, _NEIGHBOURS)])
-            walk.visit(shown)
-            listed = {id: walk.entries[id] for id in shown if id in walk.entries}
-            walk.entries = view.with_surroundings(listed)
-            return walk, list(shown), view.search.count(store.workspace)
+    def read(view: View) -> tuple[_Walk, list[str], int]:
+        walk = _Walk(view, marks)
+        shown = dict.fromkeys(walk.overview(stale) if overview else ())
+        walk.visit(centres)
+        for centre in centres:
+            unshown = (node for node in walk.neighbours(centre) if node not in shown)
+            shown |= dict.fromkeys([centre, *islice(unshown, _NEIGHBOURS)])
+        walk.visit(shown)
+        listed = {id: walk.entries[id] for id in shown if id in walk.entries}
+        walk.entries = view.with_surroundings(listed)
+        return walk, list(shown), view.search.count(projection.workspace)
 
-        walk, shown, total = store.read(read)
-        show = store.assess(walk.entries, bench).memory
-        memories = [show(node) for node in shown if node in walk.entries]
+    walk, shown, total = projection.read(read)
+    show = Assessment(walk.entries, assessor.judge).memory
+    memories = [show(node) for node in shown if node in walk.entries]
     inside = set(shown)
     return Neighbourhood(
         memories,
@@ -79,20 +87,13 @@ def neighbourhood(
     )
 
 
-def _path(store: Store, bench: Workbench, given: str) -> str:
+def _path(projection: Projection, bench: Workbench, given: str) -> str:
     try:
         return find_target(bench, given).path
     except NotFound:
-        if given in store.read(View.places):  # it is gone, but memories are still tied to it
+        if given in projection.read(View.places):  # it is gone, but memories are still tied to it
             return given
         raise
-
-
-def _stale(store: Store, bench: Workbench) -> list[str]:
-    """Newest first. Checks every anchor, since an edit fires no hook."""
-    assessment = mark(store, bench)
-    own = (entry for entry in assessment.entries.values() if entry.workspace == store.workspace)
-    return [e.id for e in sorted(own, key=lambda e: -e.at) if assessment.freshness(e) == "stale"]
 
 
 def _ends(links: Iterable[Link]) -> set[str]:
@@ -102,9 +103,9 @@ def _ends(links: Iterable[Link]) -> set[str]:
 class _Walk:
     """Reads the edges of many nodes at once, since each query costs milliseconds."""
 
-    def __init__(self, view: View, workspace: str, marks: dict[str, Mark]) -> None:
+    def __init__(self, view: View, marks: dict[str, Mark]) -> None:
         self._view = view
-        self._workspace = workspace
+        self._workspace = view.workspace
         self._marks: Mapping[str, Mark] = defaultdict(Mark, marks)
         self.entries: dict[str, Entry] = {}
         self.links: dict[str, set[Link]] = {}

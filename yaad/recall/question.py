@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from yaad.model import limits
 from yaad.model.operations import to_microseconds
 from yaad.model.strength import DAY
-from yaad.model.words import content_terms, query_terms
 from yaad.recall.intent import (
     Intent,
     classify,
@@ -18,11 +17,12 @@ from yaad.recall.intent import (
     is_in_the_present,
     without_cues,
 )
-from yaad.recall.periods import Period, find_period
-from yaad.store.search import Card, Filter
+from yaad.store.search_index import Card, Filter
+from yaad.text.dates import Period, find_period
+from yaad.text.tokenizer import content_terms, query_terms
 
 if TYPE_CHECKING:
-    from yaad.providers.embedder import Vectors
+    from yaad.model.embedder import Vectors
 
 PATHS = ("bm25", "vector", "graph", "recency")
 _WRITTEN_UP_WITHIN = 7 * DAY  # things are noted after they happen

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from yaad.graph.view import View
 from yaad.model.relations import Link
-from yaad.projection.view import View
 from yaad.recall.corpus import Corpus
 from yaad.recall.fusion import fuse, ranks_of
 from yaad.recall.matching import Matches, favour, match
 from yaad.recall.question import Question
 from yaad.recall.traversal import Traversal
-from yaad.store.search import Card, SearchIndex
+from yaad.store.search_index import Card, SearchIndex
 
 _CANDIDATES = 100
 _WIDER = 16

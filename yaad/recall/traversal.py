@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
+from yaad.graph.view import View
 from yaad.model.relations import RELATIONS, Link
-from yaad.projection.view import View
 from yaad.recall.matching import Matches, favour
 from yaad.recall.question import Question
-from yaad.store.search import SearchIndex
+from yaad.store.search_index import SearchIndex
 
 _SEEDS = 25
 _SHARPNESS = 2.5  # a seed passes on its share of the best score, to this power

@@ -1,1 +1,1 @@
-"""The journal, and the disposable cache: graph, search index and code index."""
+"""What is on disk: the journals, Kùzu, and the indexes."""

@@ -12,11 +12,11 @@ from typing import TypeVar
 
 from yaad.config.locations import BRIEFS
 from yaad.model.errors import StoreError
-from yaad.model.forks import no_fork
-from yaad.store.graph import Graph, GraphError, delete_graph
+from yaad.store.forks import no_fork
+from yaad.store.graph_database import Graph, GraphError, delete_graph
 from yaad.store.lock import TurnLock, busy
 from yaad.store.seal import Seal
-from yaad.store.search import SearchIndex
+from yaad.store.search_index import SearchIndex
 from yaad.store.sqlite import delete_database
 
 T = TypeVar("T")

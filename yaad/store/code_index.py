@@ -12,6 +12,7 @@ from yaad.model.habits import CommitLog, Habits, Partner
 from yaad.model.outline import Outline, Wiring, short_name
 from yaad.store.disposable import DisposableDatabase
 from yaad.store.sqlite import IN_ARRAY, array
+from yaad.store.transactions import Position
 
 _PARSER = "1"  # raise it when a query or resolver makes something else of the same file
 _MAX_ANSWERS = 50_000
@@ -69,6 +70,9 @@ class Changes:
 class CodeIndex(DisposableDatabase):
     def __init__(self, folder: Path, timeout: float) -> None:
         super().__init__(folder / "code.sqlite", timeout, "schema/code.sql", _PARSER)
+
+    def is_built(self) -> bool:
+        return bool(self._rows("SELECT 1 FROM history"))
 
     def revision(self) -> Revision:
         return self._use(_revision, "DEFERRED")
@@ -132,7 +136,7 @@ class CodeIndex(DisposableDatabase):
                 return False
             touch = "UPDATE files SET stamp = ? WHERE path = ?"
             db.executemany(touch, [(stamp, path) for path, stamp in update.stamps.items()])
-            if update.files or update.log or not after.number:
+            if update.files or update.log:
                 revision = _advance(db)
                 for path, file in update.files.items():
                     _put(db, path, file, revision)
@@ -151,11 +155,36 @@ class CodeIndex(DisposableDatabase):
         )
         return {memory: Mark(freshness, json.loads(places)) for memory, freshness, places in rows}
 
-    def set_marks(self, marks: Mapping[str, Mark]) -> None:
+    def watched(self) -> tuple[Position | None, list[tuple[str, str]]]:
+        """How far the marks have followed the journal, and each path and hash that one rests on."""
+
+        def read(db: sqlite3.Connection) -> tuple[Position | None, list[tuple[str, str]]]:
+            reached = db.execute("SELECT seq, id FROM marked").fetchone()
+            files = db.execute("SELECT DISTINCT path, hash FROM watches").fetchall()
+            return reached and Position(*reached), files
+
+        return self._use(read, "DEFERRED")
+
+    def watchers(self, paths: Iterable[str]) -> set[str]:
+        select = f"SELECT memory FROM watches WHERE path {IN_ARRAY}"
+        return {id for (id,) in self._rows(select, array(paths))}
+
+    def set_marks(
+        self,
+        marks: Mapping[str, Mark],
+        watches: Mapping[str, Mapping[str, str]],
+        reached: Position,
+    ) -> None:
+        """`watches` maps each memory to the hashes, by path, that its mark now rests on."""
+
         def write(db: sqlite3.Connection) -> None:
-            revision = _advance(db)
+            revision = _advance(db) if marks else 0
             rows = [(id, m.freshness, json.dumps(m.places), revision) for id, m in marks.items()]
             db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", rows)
+            db.execute(f"DELETE FROM watches WHERE memory {IN_ARRAY}", (array(watches),))
+            files = [(*file, id) for id, own in watches.items() for file in own.items()]
+            db.executemany("INSERT INTO watches VALUES (?, ?, ?)", files)
+            db.execute("INSERT OR REPLACE INTO marked (rowid, seq, id) VALUES (1, ?, ?)", reached)
 
         self._use(write)
 

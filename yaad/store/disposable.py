@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
-from yaad.model.forks import no_fork
 from yaad.store.cache import CacheUnusable
+from yaad.store.forks import no_fork
 from yaad.store.lock import busy
 from yaad.store.sqlite import (
     connect,
@@ -26,7 +26,7 @@ class DisposableDatabase:
 
     def __init__(self, path: Path, timeout: float, schema: str, made_by: str) -> None:
         self.path = path
-        self._timeout = timeout
+        self.timeout = timeout
         self._schema = schema
         self._made_by = made_by
 
@@ -44,9 +44,7 @@ class DisposableDatabase:
                     return self._attempt(work, mode)
                 except (sqlite3.DatabaseError, zlib.error, ValueError) as error:
                     if error_code(error) == sqlite3.SQLITE_BUSY:
-                        raise busy(
-                            f"a process that is writing {self.path}", self._timeout
-                        ) from None
+                        raise busy(f"a process that is writing {self.path}", self.timeout) from None
                     delete_database(self.path)
                     return self._attempt(work, mode)
         except (OSError, sqlite3.Error) as error:
@@ -54,7 +52,7 @@ class DisposableDatabase:
 
     def _attempt(self, work: Callable[[sqlite3.Connection], T], mode: str) -> T:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(connect(self.path, timeout=self._timeout)) as db:
+        with closing(connect(self.path, timeout=self.timeout)) as db:
             ensure_disposable_schema(db, self._schema, self._made_by)
             with transaction(db, mode):
                 return work(db)

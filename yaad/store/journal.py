@@ -3,15 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from yaad.config.resources import resource
 from yaad.model.errors import StoreError
-from yaad.model.forks import no_fork
 from yaad.model.operations import Operation
+from yaad.store.forks import no_fork
 from yaad.store.lock import TurnLock, busy
-from yaad.store.operations import Reader, Writer
 from yaad.store.sqlite import (
     connect,
     delete_database,
@@ -21,6 +20,7 @@ from yaad.store.sqlite import (
     transaction,
     user_version,
 )
+from yaad.store.transactions import Reader, Writer
 
 # Step n takes a journal from format n to n + 1. A released step is never edited.
 MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = (
@@ -79,15 +79,14 @@ class Journal:
         """Writers queue here, since SQLite's own lock is unfair and cannot name its holder."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            lock = TurnLock(self.path.with_suffix(".lock"))
-            with no_fork():
-                lock.acquire(self.timeout)
-                try:
-                    yield
-                finally:
-                    lock.release()
+            with no_fork(), TurnLock(self.path.with_suffix(".lock")).held(self.timeout):
+                yield
         except OSError as error:
             raise self._unwritable(error) from error
+
+    def alone(self, job: str) -> AbstractContextManager[None]:
+        """For a long job that only one process should be at. Writers do not wait for it."""
+        return TurnLock(self.path.with_name(f"journal-{job}.lock")).held(self.timeout)
 
     @contextmanager
     def connection(self, *, writing: bool) -> Iterator[sqlite3.Connection]:

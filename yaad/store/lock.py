@@ -3,7 +3,8 @@
 import os
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from yaad.model.errors import StoreBusy
@@ -37,6 +38,14 @@ class TurnLock:
         with suppress(OSError):
             program = Path(sys.argv[0] if sys.argv else "").name or "python"
             self._holder.write_text(f"process {os.getpid()} ({program})", errors="replace")
+
+    @contextmanager
+    def held(self, timeout: float) -> Iterator[None]:
+        self.acquire(timeout)
+        try:
+            yield
+        finally:
+            self.release()
 
     def release(self) -> None:
         self._lock.release()

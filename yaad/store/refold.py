@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from yaad.model.fold import State, fold
 from yaad.model.operations import Operation
 from yaad.model.relations import RELATIONS
-from yaad.store.operations import Reader
+from yaad.store.transactions import Reader
 
 _ACYCLIC = {name for name, relation in RELATIONS.items() if relation.acyclic}
 

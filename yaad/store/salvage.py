@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from yaad.model.operations import Operation
 from yaad.store.journal import Journal, JournalDamaged
-from yaad.store.operations import Reader, from_line
 from yaad.store.sqlite import connect
+from yaad.store.transactions import Reader, from_line
 
 _LINE_START = re.compile(r'[0-9a-f]{8}(?=\{"v":)')
 _PAGE_BYTES = 4096

@@ -7,9 +7,9 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from yaad.model.forks import no_fork
 from yaad.model.operations import now
 from yaad.model.strength import Use
+from yaad.store.forks import no_fork
 from yaad.store.journal import Journal
 from yaad.store.sqlite import (
     IN_ARRAY,
@@ -31,7 +31,8 @@ class Sitting(NamedTuple):
 class Usage:
     """A file beside `journal`, made only once that exists."""
 
-    def __init__(self, path: Path, journal: Journal) -> None:
+    def __init__(self, path: Path, journal: Journal, workspace: str) -> None:
+        self._workspace = workspace
         self._path = path
         self._journal = journal
 
@@ -59,26 +60,28 @@ class Usage:
                 permutations(ids, 2),
             )
 
-    def sittings(self, workspace: str) -> dict[str, Sitting]:
+    def sittings(self) -> dict[str, Sitting]:
         select = "SELECT session, started, ended FROM sittings WHERE workspace = ?"
-        return {session: Sitting(*times) for session, *times in self._rows(select, workspace)}
+        return {session: Sitting(*times) for session, *times in self._rows(select, self._workspace)}
 
-    def note_session(self, workspace: str, session: str, *, ended: bool, started: int = 0) -> None:
+    def note_session(self, session: str, *, ended: bool, started: int = 0) -> None:
         if self._journal.exists():
             with self._forgiven(), closing(self._open()) as db:
                 db.execute(
                     "INSERT INTO sittings VALUES (?, ?, ?, ?) "
                     "ON CONFLICT (workspace, session) DO UPDATE SET ended = excluded.ended",
-                    (workspace, session, started or now(), now() if ended else None),
+                    (self._workspace, session, started or now(), now() if ended else None),
                 )
 
-    def first_showing(self, workspace: str, session: str, keys: Sequence[str]) -> list[str]:
+    def first_showing(self, session: str, keys: Sequence[str]) -> list[str]:
         """Those of `keys` that the session has not been shown. They count as shown from now on."""
         if keys and self._journal.exists():
             with self._forgiven(), closing(self._open()) as db, transaction(db):
                 insert = "INSERT OR IGNORE INTO shown VALUES (?, ?, ?)"
                 return [
-                    key for key in keys if db.execute(insert, (workspace, session, key)).rowcount
+                    key
+                    for key in keys
+                    if db.execute(insert, (self._workspace, session, key)).rowcount
                 ]
         return list(keys)
 

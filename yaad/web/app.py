@@ -11,11 +11,11 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from yaad import __version__
 from yaad.engine import Yaad
 from yaad.hosts.mcp import build_server
-from yaad.web.errors import Failure, handle_errors
-from yaad.web.explorer.routes import router as explorer
+from yaad.web.dependencies import Current
+from yaad.web.error_replies import Failure, handle_errors
+from yaad.web.explorer.explorer_routes import router as explorer
 from yaad.web.guards import Guards
 from yaad.web.routes import ROUTERS
-from yaad.web.served import Current
 
 _FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "The request was refused"},

@@ -9,7 +9,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from yaad.web.errors import failure
+from yaad.web.error_replies import failure
 
 log = logging.getLogger("yaad")
 

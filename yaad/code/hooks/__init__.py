@@ -9,7 +9,7 @@ from yaad.code.hooks import blocks, launcher, scripts
 from yaad.code.hooks.launcher import command
 from yaad.code.hooks.routes import Route, Routes, lefthook_entry
 from yaad.model.errors import YaadError
-from yaad.model.hooks import HookStatus
+from yaad.model.reports import HookStatus
 
 __all__ = ["EVENTS", "command", "install", "status", "uninstall"]
 

@@ -3,30 +3,38 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from yaad.code.workbench import Workbench
 from yaad.exchange import journal_file
-from yaad.exchange.importers import finding, history, trailers
-from yaad.exchange.importers.records import Record, SourceFile, Tally, name_of
-from yaad.exchange.importers.storing import ORIGIN, Harvest, imported, keep
-from yaad.model.errors import InvalidInput, NotFound, ProviderError, StoreError
+from yaad.exchange.importers import discovery, git_history, trailers
+from yaad.exchange.importers.harvest import ORIGIN, Harvest, imported, keep
+from yaad.exchange.importers.source_files import Record, SourceFile, Tally, name_of
+from yaad.graph.embeddings import Embeddings
+from yaad.graph.projection import Projection
+from yaad.model.errors import InvalidInput, NotFound
 from yaad.model.progress import tracked
 from yaad.model.reports import Imported
-from yaad.projection.embedding import backfill
-from yaad.projection.store import Store
+from yaad.store.journals import Journals
 
 _GIT = "git"  # the origin of what commits say
 
 
 def import_from(
-    store: Store, paths: Sequence[Path], *, discover: bool, dry_run: bool, exports: bool = True
+    journals: Journals,
+    projection: Projection,
+    embeddings: Embeddings,
+    bench: Workbench,
+    paths: Sequence[Path],
+    *,
+    discover: bool,
+    dry_run: bool,
+    exports: bool = True,
 ) -> Imported:
     """An export can purge, and reach the user's journal, so a model's call leaves `exports` out."""
     if not (paths or discover):
         raise InvalidInput("Nothing to import. Give a file or a folder, or use --discover.")
-    root, tally = store.locations.root, Tally()
+    root, tally = journals.locations.root, Tally()
     given = list(dict.fromkeys(path.resolve() for path in [*paths, *([root] * discover)]))
     if missing := next((path for path in given if not (path.is_file() or path.is_dir())), None):
         raise NotFound(f"No file or folder {missing}. Check the path.")
@@ -37,24 +45,28 @@ def import_from(
             if not journal_file.is_export(path):
                 named.append(path)
             elif exports:
-                _add(tally, journal_file.import_file(store, path, dry_run=dry_run))
+                _add(
+                    tally,
+                    journal_file.import_file(
+                        journals, projection, bench.progress, path, dry_run=dry_run
+                    ),
+                )
             else:
                 raise InvalidInput(f"{path} is an export. Ask the user to run `yaad import` on it.")
         except (InvalidInput, OSError) as error:
             tally.errors.append(str(error))
-    with store.bench() as bench:
-        listed = finding.in_other_tools(store.locations) if discover else []
-        for folder in folders:
-            listed += (
-                finding.in_project(bench.checkout) if folder == root else finding.in_folder(folder)
-            )
-        harvest = _read(store, bench, named, listed, folders, tally)
-        if root in given or root / ".git" in given:
-            harvest.records[_GIT] = list(history.read(bench, tally, store.progress))
-            tally.found[history.NAME] = len(harvest.records[_GIT])
-        if tally.errors and not +tally.found:
-            raise InvalidInput(" ".join(tally.errors[:3]))
-        _keep(store, bench, harvest, tally, dry_run=dry_run)
+    listed = discovery.in_other_tools(journals.locations) if discover else []
+    for folder in folders:
+        listed += (
+            discovery.in_project(bench.checkout) if folder == root else discovery.in_folder(folder)
+        )
+    harvest = _read(journals, bench, named, listed, folders, tally)
+    if root in given or root / ".git" in given:
+        harvest.records[_GIT] = list(git_history.read(bench, tally, bench.progress))
+        tally.found[git_history.NAME] = len(harvest.records[_GIT])
+    if tally.errors and not +tally.found:
+        raise InvalidInput(" ".join(tally.errors[:3]))
+    _keep(journals, embeddings, bench, harvest, tally, dry_run=dry_run)
     counts = {name: tally.outcomes[name] for name in ("added", "revised", "retired", "known")}
     return Imported(
         dict(+tally.found),
@@ -66,43 +78,40 @@ def import_from(
     )
 
 
-def importable(store: Store) -> dict[str, int]:
+def importable(journals: Journals, bench: Workbench) -> dict[str, int]:
     """What `discover` would read that no import has, by format. It parses no code."""
-    origins = _origins(store)
-    with store.bench() as bench:
-        paths = [*finding.in_project(bench.checkout), *finding.in_other_tools(store.locations)]
-        _read(store, bench, [], paths, [], tally := Tally(), leave=origins)
-        if _GIT not in origins:
-            commits = history.recent(bench.git)
-            worthy = (trailers.has_any(each) or not history.why_not(each) for each in commits)
-            tally.found[history.NAME] = sum(worthy)
+    origins = _origins(journals)
+    paths = [*discovery.in_project(bench.checkout), *discovery.in_other_tools(journals.locations)]
+    _read(journals, bench, [], paths, [], tally := Tally(), leave=origins)
+    if _GIT not in origins:
+        commits = git_history.recent(bench.git)
+        worthy = (trailers.has_any(each) or not git_history.why_not(each) for each in commits)
+        tally.found[git_history.NAME] = sum(worthy)
     return dict(+tally.found)
 
 
-def follow_git(store: Store) -> None:
+def follow_git(journals: Journals, embeddings: Embeddings, bench: Workbench) -> None:
     """After a git hook: keep new trailers, and read again the project's files that were imported."""
-    origins, tally = _origins(store), Tally()
-    with store.bench() as bench:
-        # With no branch, this is a visit to the past.
-        harvest = _read_again(store, bench, origins, tally) if bench.git.branch else Harvest()
-        harvest.records[_GIT], harvest.withdrawn = trailers.made_here(bench)
-        _keep(store, bench, harvest, tally, dry_run=False)
+    origins, tally = _origins(journals), Tally()
+    # With no branch, this is a visit to the past.
+    harvest = _read_again(journals, bench, origins, tally) if bench.git.branch else Harvest()
+    harvest.records[_GIT], harvest.withdrawn = trailers.made_here(bench)
+    _keep(journals, embeddings, bench, harvest, tally, dry_run=False)
 
 
-def follow_files(store: Store) -> None:
+def follow_files(journals: Journals, embeddings: Embeddings, bench: Workbench) -> None:
     """After a sync: what a teammate imported on their branch follows the files checked out here."""
-    if origins := _origins(store) - {_GIT}:
-        with store.bench() as bench:
-            harvest = _read_again(store, bench, origins, tally := Tally())
-            _keep(store, bench, harvest, tally, dry_run=False)
+    if origins := _origins(journals) - {_GIT}:
+        harvest = _read_again(journals, bench, origins, tally := Tally())
+        _keep(journals, embeddings, bench, harvest, tally, dry_run=False)
 
 
-def _origins(store: Store) -> set[str]:
-    return {entry.metadata[ORIGIN] for entry in imported(store).values()}
+def _origins(journals: Journals) -> set[str]:
+    return {entry.metadata[ORIGIN] for entry in imported(journals).values()}
 
 
-def _read_again(store: Store, bench: Workbench, origins: set[str], tally: Tally) -> Harvest:
-    root = store.locations.root
+def _read_again(journals: Journals, bench: Workbench, origins: set[str], tally: Tally) -> Harvest:
+    root = journals.locations.root
     # A teammate's memory may name any file, so one that git does not track is never read.
     tracked_files = {*(bench.git.paths("ls-files", "-z") or ()), "CLAUDE.local.md"}
     own = [
@@ -110,11 +119,11 @@ def _read_again(store: Store, bench: Workbench, origins: set[str], tally: Tally)
         for each in sorted((origins - {_GIT}) & tracked_files)
         if bench.checkout.read(each) is not None
     ]
-    return _read(store, bench, [], own, [root], tally)
+    return _read(journals, bench, [], own, [root], tally)
 
 
 def _read(
-    store: Store,
+    journals: Journals,
     bench: Workbench,
     named: list[Path],
     listed: list[Path],
@@ -123,7 +132,7 @@ def _read(
     leave: Iterable[str] = (),
 ) -> Harvest:
     """A `named` file must be in some format; a `listed` one was only found in one of `folders`."""
-    root, left = store.locations.root, set(leave)
+    root, left = journals.locations.root, set(leave)
     paths = dict.fromkeys(path.resolve() for path in [*named, *listed])
     files = [
         SourceFile(path, bench.git, tally) for path in paths if name_of(path, root) not in left
@@ -133,17 +142,17 @@ def _read(
         neighbours[file.path.stem.lower()].append(file)
     records: dict[str, list[Record]] = {}
     whole = set()
-    for file in tracked(files, len(files), "Reading files", store.progress):
+    for file in tracked(files, len(files), "Reading files", bench.progress):
         file.neighbours = neighbours
         try:
-            if format := finding.format_of(file):
+            if format := discovery.format_of(file):
                 records[file.name] = list(format.read(file))
                 tally.found[format.name] += bool(records[file.name])
                 whole |= {file.name} if format.is_whole and not file.is_damaged else set()
                 if file.is_markdown and file.path.suffix != ".mdc" and file.document.fault:
                     file.warn(f"{file.document.fault} It was read line by line.")
             elif file.path in named:
-                file.fail(finding.why_unknown(file))
+                file.fail(discovery.why_unknown(file))
             else:
                 file.skip("a file in no known format")
         except (InvalidInput, OSError) as error:
@@ -161,10 +170,17 @@ def _read(
     return Harvest(records, is_whole)
 
 
-def _keep(store: Store, bench: Workbench, harvest: Harvest, tally: Tally, *, dry_run: bool) -> None:
-    if keep(store, bench, harvest, tally, dry_run=dry_run):
-        with suppress(StoreError, ProviderError):
-            backfill(store, store.embedder) if store.embedder else store.settle()
+def _keep(
+    journals: Journals,
+    embeddings: Embeddings,
+    bench: Workbench,
+    harvest: Harvest,
+    tally: Tally,
+    *,
+    dry_run: bool,
+) -> None:
+    if keep(journals, bench, harvest, tally, dry_run=dry_run):
+        embeddings.settle()
 
 
 def _add(tally: Tally, done: Imported) -> None:

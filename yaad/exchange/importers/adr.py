@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from yaad.exchange.importers.records import SUPERSEDED, Record, SourceFile, shortened
+from yaad.exchange.importers.source_files import SUPERSEDED, Record, SourceFile, shortened
 from yaad.exchange.markdown import Block, links_in, plain
 
 FOLDER = re.compile(

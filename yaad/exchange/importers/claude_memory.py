@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from yaad.config.locations import Locations
-from yaad.exchange.importers.records import Record, SourceFile
+from yaad.exchange.importers.source_files import Record, SourceFile
 from yaad.exchange.markdown import links_in, read_text
 from yaad.model.errors import YaadError
 

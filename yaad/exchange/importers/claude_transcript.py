@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from yaad.exchange.importers.records import Record, SourceFile
-from yaad.learn.consolidation.statements import statements
-from yaad.model.fence import unfenced
+from yaad.exchange.importers.source_files import Record, SourceFile
+from yaad.text.assertions import statements
+from yaad.text.fence import unfenced
 
 _ROLES = {"user": "user", "assistant": "agent"}
 _NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from yaad.exchange.importers.records import Record, SourceFile
+from yaad.exchange.importers.source_files import Record, SourceFile
 
 _LINES_TO_TELL = 20
 

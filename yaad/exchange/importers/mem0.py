@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from yaad.exchange.importers.records import Record, SourceFile
+from yaad.exchange.importers.source_files import Record, SourceFile
 
 _KEPT = ("metadata", "user_id", "agent_id", "run_id", "actor_id", "expiration_date")
 _ROLES = {"user": "user", "assistant": "agent"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from posixpath import dirname
 
-from yaad.exchange.importers.records import Record, SourceFile
+from yaad.exchange.importers.source_files import Record, SourceFile
 from yaad.exchange.markdown import Block
 
 NAME = re.compile(

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from yaad.code.git import FileChange
 from yaad.code.workbench import Workbench
 from yaad.exchange.importers.commits import Message, changed_code, code_in, messages
-from yaad.exchange.importers.records import Record
+from yaad.exchange.importers.source_files import Record
 from yaad.model.operations import digest
-from yaad.model.words import wording
+from yaad.model.wording import wording
 
 _TRAILER = re.compile(r"(?im)^(decision|convention|bug):[ \t]*(\S.*(?:\n[ \t]+\S.*)*)")
 # Many projects write `Bug: 4711` to name a ticket.

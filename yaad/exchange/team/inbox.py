@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
-from yaad.exchange.incoming import NewerVersion, accept, is_from_the_future, read_line
+from yaad.exchange.arrivals import NewerVersion, accept, is_from_the_future, read_line
 from yaad.exchange.team.policy import check_incoming
-from yaad.learn.ledger import writing
-from yaad.learn.purging import scrub
-from yaad.learn.redaction import Redactor
+from yaad.graph.projection import Projection
 from yaad.model.errors import InvalidInput
 from yaad.model.fold import fold
 from yaad.model.operations import Operation
 from yaad.model.reports import Synced
-from yaad.projection.store import Store
-from yaad.recall.phrasing import counted, one_line, short
-from yaad.store.operations import Writer
+from yaad.store.transactions import Writer
+from yaad.text.descriptions import counted, one_line, short
+from yaad.text.redaction import Redactor
+from yaad.write.ledger import writing
+from yaad.write.purge import scrub
 
 K = TypeVar("K")
 
@@ -27,7 +27,7 @@ _TEXT_CHARACTERS = 100
 class Inbox(Generic[K]):
     """Entries go by keys of type `K`. Those `waiting` may be readable later."""
 
-    store: Store
+    projection: Projection
     channel: str
     describe: Callable[[K], str]
     dry_run: bool
@@ -42,11 +42,11 @@ class Inbox(Generic[K]):
         """Store the good ones, and call `then` in the same transaction."""
         operations = self._read(lines)
         if self.dry_run:
-            with self.store.project_journal.read() as reader:
+            with self.projection.journals.project.read() as reader:
                 known = {op.id for op in reader.about({op.memory for op in operations.values()})}
             self.received += sum(op.id not in known for op in operations.values())
         elif operations or then:
-            with writing(self.store, "project") as ledger:
+            with writing(self.projection.journals, "project") as ledger:
                 added = accept(ledger, self._admitted(ledger.writer, operations))
                 if then:
                     then(ledger.writer)
@@ -60,7 +60,7 @@ class Inbox(Generic[K]):
     def report(self, target: str, sent: list[Operation], notes: list[str], history: str) -> Synced:
         """`history` names where the target may keep the text of what was purged."""
         if self._purged:
-            unreached = scrub(self.store, self.store.project_journal)
+            unreached = scrub(self.projection, self.projection.journals.project)
             notes += [f"A purge did not reach {place}" for place in unreached]
         if self._purged or any(op.type == "purge" for op in sent):
             notes.append(f"The text of a purged memory may remain in {history}.")

@@ -7,7 +7,7 @@ from yaad.model.errors import InvalidInput
 from yaad.model.fold import State, fold
 from yaad.model.kinds import COMPACTED
 from yaad.model.operations import Operation
-from yaad.store.operations import Reader
+from yaad.store.transactions import Reader
 
 _HOUSEKEEPING = (COMPACTED, "expired")  # it follows this machine's use
 

@@ -4,30 +4,30 @@ from pathlib import Path
 
 from yaad.config.files import decode
 from yaad.exchange.output import write_export
-from yaad.exchange.vault.notes import Content
+from yaad.exchange.vault.note_files import Content
 from yaad.exchange.vault.snapshot import Snapshot, is_raw
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.kinds import KINDS
 from yaad.model.operations import to_datetime
 from yaad.model.reports import Exported
-from yaad.projection.store import Store
-from yaad.recall.phrasing import counted, one_line, printable, short
+from yaad.store.journals import Journals
+from yaad.text.descriptions import counted, one_line, printable, short
 
 _HEADER = "<!-- Written by `yaad export --format markdown` -->"
 _FACT_CHARACTERS = 1000
 
 
-def export(store: Store, output: object, scope: str, all_workspaces: bool) -> Exported:
+def export(journals: Journals, output: object, scope: str, all_workspaces: bool) -> Exported:
     if all_workspaces:
         raise InvalidInput("A document holds one workspace. Export each, or use the jsonl format.")
-    journal = Snapshot(store, one_of("scope", scope, ("project", "user")))
+    journal = Snapshot(journals, one_of("scope", scope, ("project", "user")))
     shown = {
         id: entry
         for id, entry in sorted(journal.entries.items(), key=lambda each: each[1].at)
         if not (entry.forgotten or entry.private or is_raw(entry))
     }
-    name = "your projects" if scope == "user" else one_line(store.locations.root.name, 200)
+    name = "your projects" if scope == "user" else one_line(journals.locations.root.name, 200)
     parts = [_HEADER, f"# Memory of {name}"]
     for kind in dict.fromkeys([*KINDS, *(entry.kind for entry in shown.values())]):
         if entries := [entry for entry in shown.values() if entry.kind == kind]:
@@ -36,7 +36,7 @@ def export(store: Store, output: object, scope: str, all_workspaces: bool) -> Ex
     if left_out := len(journal.entries) - len(shown):
         notes.append(f"Left out {counted(left_out, 'memory')}: archived, private or of a session.")
     text = "\n\n".join(parts) + "\n"
-    path = write_export(store, output, text, ".md", _may_replace)
+    path = write_export(journals, output, text, ".md", _may_replace)
     return Exported(path, 0, notes, len(shown))
 
 

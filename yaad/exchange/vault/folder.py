@@ -13,7 +13,7 @@ from yaad.config.files import decode, write_atomically
 from yaad.exchange.vault.snapshot import Snapshot
 from yaad.model.errors import InvalidInput, NotFound
 from yaad.model.operations import digest
-from yaad.projection.store import Store
+from yaad.store.journals import Journals
 from yaad.store.registry import registered
 
 MARKER = ".yaad-vault.json"
@@ -53,19 +53,19 @@ class State:
     deleted: list[str] = field(default_factory=list)
 
 
-def load(store: Store, folder: Path, journal: Snapshot, *, may_be_gone: bool) -> State:
-    if store.locations.root.is_relative_to(folder):
+def load(journals: Journals, folder: Path, journal: Snapshot, *, may_be_gone: bool) -> State:
+    if journals.locations.root.is_relative_to(folder):
         raise InvalidInput(f"{folder} holds the whole project. Give the vault a folder of its own.")
     if folder.exists() and not folder.is_dir():
         raise InvalidInput(f"{folder} is a file. Give a folder.")
-    place, marker = digest(os.fsencode(store.project_journal.path)), folder / MARKER
+    place, marker = digest(os.fsencode(journals.project.path)), folder / MARKER
     if not marker.exists():
-        if folder in registered(store.project_journal.vaults) and not may_be_gone:
+        if folder in registered(journals.project.vaults) and not may_be_gone:
             raise NotFound(
                 f"The vault {folder} is gone or has lost its {MARKER}, so nothing was changed. "
                 "Mount it, or write it anew with `yaad vault sync --missing restore`."
             )
-        return State(place, store.workspace)
+        return State(place, journals.workspace)
     try:
         state = TypeAdapter(State).validate_python(json.loads(decode(marker.read_bytes())))
     except ValueError:
@@ -76,7 +76,7 @@ def load(store: Store, folder: Path, journal: Snapshot, *, may_be_gone: bool) ->
         raise InvalidInput(
             f"{folder} is the vault of another project or clone. Give another folder."
         )
-    if state.workspace != store.workspace:
+    if state.workspace != journals.workspace:
         raise InvalidInput(f"{folder} is the vault of another workspace. Give another folder.")
     state.place = place
     return state

@@ -6,21 +6,23 @@ from yaad.model.entry import Entry
 from yaad.model.fold import fold
 from yaad.model.operations import Operation
 from yaad.model.relations import Link
-from yaad.projection.store import Store
+from yaad.store.journals import Journals
 
 
 class Snapshot:
     """A moment is named by the id of the last operation in the journal then; `head` is this one."""
 
-    def __init__(self, store: Store, scope: str = "project") -> None:
-        with store.journal_of(scope).read() as reader:
+    def __init__(self, journals: Journals, scope: str = "project") -> None:
+        with journals.of(scope).read() as reader:
             operations = reader.since()
         state = fold(operations)
         self.head = operations[-1].id if operations else ""
         self.order = {op.id: number for number, op in enumerate(operations)}
         self.purged = state.purged
         self.entries = {
-            id: entry for id, entry in state.entries.items() if entry.workspace == store.workspace
+            id: entry
+            for id, entry in state.entries.items()
+            if entry.workspace == journals.workspace
         }
         self.links: dict[str, list[Link]] = defaultdict(list)
         for link in state.links:

@@ -6,24 +6,29 @@ from pathlib import Path
 
 from yaad.exchange.vault import folder as disk
 from yaad.exchange.vault.folder import Record
-from yaad.exchange.vault.names import Names
-from yaad.exchange.vault.notes import NoteFile
+from yaad.exchange.vault.note_files import NoteFile
 from yaad.exchange.vault.snapshot import Snapshot
+from yaad.exchange.vault.titles import Names
 from yaad.model import limits
 from yaad.model.errors import InvalidInput, NotFound
 from yaad.model.reports import VaultSync
-from yaad.projection.store import Store
+from yaad.write.pipeline import Pipeline
 
 
 class Vault:
     """`notes` are by their memory's id. Those whose paths are `untouchable` had a problem."""
 
-    def __init__(self, store: Store, folder: Path, missing: str | None, dry_run: bool) -> None:
-        self.store = store
+    def __init__(
+        self, pipeline: Pipeline, folder: Path, missing: str | None, dry_run: bool
+    ) -> None:
+        self.pipeline = pipeline
+        self.progress = pipeline.assessor.bench.progress
         self.folder = folder
         self.dry_run = dry_run
-        self.journal = Snapshot(store)
-        self.state = disk.load(store, folder, self.journal, may_be_gone=missing == "restore")
+        self.journal = Snapshot(pipeline.journals)
+        self.state = disk.load(
+            pipeline.journals, folder, self.journal, may_be_gone=missing == "restore"
+        )
         self.report = VaultSync(str(folder))
         self.notes: dict[str, NoteFile] = {}
         self.purged: list[NoteFile] = []

@@ -13,9 +13,9 @@ from yaad.engine import StrPath, Yaad
 from yaad.hosts.loop import format_for_prompt, should_reflect
 from yaad.hosts.tools import call_tool, tool_definitions
 from yaad.model import limits
-from yaad.model.checks import check_path
+from yaad.model.arguments import check_path
 from yaad.model.errors import InvalidInput
-from yaad.model.words import wording
+from yaad.model.wording import wording
 
 _OPEN_WORKSPACES = 32
 _ROLES = {"human": "user", "ai": "agent"}

@@ -20,13 +20,13 @@ from langgraph.store.base import (
     validate_op_namespace,
 )
 
-from yaad.engine import Yaad
-from yaad.hosts.langgraph.matching import meets, satisfies
-from yaad.learn.redaction import Redactor
+from yaad.engine import Backstage, Yaad
+from yaad.hosts.langgraph.filters import meets, satisfies
 from yaad.model import limits
-from yaad.model.checks import check_metadata
+from yaad.model.arguments import check_metadata
 from yaad.model.operations import digest
 from yaad.model.records import Memory
+from yaad.text.redaction import Redactor
 
 _MARK = "langgraph"
 _INDEXED_CHARACTERS = 20_000
@@ -54,7 +54,7 @@ class YaadStore(BaseStore):
 
     def _read(self, op: Op) -> Result:
         if isinstance(op, GetOp):
-            found = self._memory._under_key(_key(op))
+            found = Backstage(self._memory).under_key(_key(op))
             return Item(**_fields(found)) if found else None
         if isinstance(op, SearchOp):
             return self._search(op)
@@ -86,9 +86,9 @@ class YaadStore(BaseStore):
         memory, new, written = self._memory, [], []
         for key, note in notes.items():
             if note is None:
-                while held := memory._under_key(key):
+                while held := Backstage(memory).under_key(key):
                     memory.forget(held.id)
-            elif held := memory._under_key(key):
+            elif held := Backstage(memory).under_key(key):
                 written.append((note, memory.revise(held.id, **note)))
             else:
                 new.append({**note, "key": key, "kind": "fact"})

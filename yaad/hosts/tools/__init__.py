@@ -5,20 +5,33 @@ from dataclasses import dataclass
 from typing import Any
 
 from yaad.engine import Yaad
-from yaad.hosts.tools import browsing, code, daily, editing, sessions, upkeep
-from yaad.hosts.tools.declaring import Tool
-from yaad.model.checks import check_list
+from yaad.hosts.tools import (
+    code_tools,
+    daily_tools,
+    edit_tools,
+    maintain_tool,
+    session_tool,
+    show_tool,
+)
+from yaad.hosts.tools.declaration import Tool
+from yaad.model.arguments import check_list
 from yaad.model.errors import YaadError, one_of
 from yaad.model.limits import TAGS
-from yaad.recall.phrasing import one_line
+from yaad.text.descriptions import one_line
 
 # Hosts put every tool in the prompt. A new capability is an action of one of these.
 TOOLS = {
     tool.name: tool
     for tool in (
-        *(daily.remember, daily.recall, daily.context),
-        *(code.impact, code.stale, code.why, code.search_code),
-        *(editing.link, editing.update, browsing.show, sessions.session, upkeep.maintain),
+        *(daily_tools.remember, daily_tools.recall, daily_tools.context),
+        *(code_tools.impact, code_tools.stale, code_tools.why, code_tools.search_code),
+        *(
+            edit_tools.link,
+            edit_tools.update,
+            show_tool.show,
+            session_tool.session,
+            maintain_tool.maintain,
+        ),
     )
 }
 _ERROR_CHARACTERS = 2000

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from yaad.model.fence import fenced
 from yaad.model.records import Memory
 from yaad.model.relations import Link
-from yaad.recall.phrasing import bullet, counted, printable, short
+from yaad.text.descriptions import bullet, counted, printable, short
+from yaad.text.fence import fenced
 
 _CHARACTERS = 20_000  # hosts cut or refuse much longer results
 

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from yaad.model.records import Memory
 from yaad.recall.neighbourhood import FILE, Neighbourhood
-from yaad.recall.phrasing import describe_anchor, labels, one_line, printable
+from yaad.text.descriptions import describe_anchor, labels, one_line, printable
 from yaad.web.explorer.layout import lay_out
 
 _TEXT_CHARACTERS = 2000

@@ -1,5 +1,5 @@
 """The REST routes. Each is one call of the facade, and has that method's name as its id."""
 
-from yaad.web.routes import finding, memories, sessions, upkeep
+from yaad.web.routes import admin_routes, memory_routes, search_routes, session_routes
 
-ROUTERS = (memories.router, finding.router, sessions.router, upkeep.router)
+ROUTERS = (memory_routes.router, search_routes.router, session_routes.router, admin_routes.router)

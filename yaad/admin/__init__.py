@@ -1,0 +1,1 @@
+"""Looking after a project: init, setting up hosts, status and the doctor."""

@@ -1,0 +1,186 @@
+"""Commands that set a project up, and look after its store."""
+
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yaad import engine
+from yaad.cli.application import UPKEEP, Report, app, command
+from yaad.cli.code_commands import describe_index
+from yaad.cli.display import heading, note, say
+from yaad.cli.import_command import offer
+from yaad.engine import Yaad
+from yaad.model.reports import Setting, Setup, Status
+from yaad.text.descriptions import counted
+
+_COLOURS = {"ok": "green", "fixed": "green", "warning": "yellow", "problem": "bold red"}
+
+config = typer.Typer(no_args_is_help=True, help="Show or change settings.")
+app.add_typer(config, name="config", rich_help_panel=UPKEEP)
+
+
+@command(UPKEEP)
+def init(
+    memory: Yaad,
+    hooks: Annotated[bool, typer.Option(help="Install the git hooks.")] = True,
+) -> Report:
+    """Create the journal, index the code, install git hooks and fetch the embedding model."""
+    setup = memory.set_up(hooks=hooks)
+
+    def show() -> None:
+        _show_setup(setup)
+        offer(setup.importable, setup.root, memory.workspace)
+
+    return Report(setup, show)
+
+
+@command(UPKEEP)
+def hooks(
+    memory: Yaad,
+    action: Annotated[str, typer.Argument(help="install, uninstall or status.")] = "status",
+) -> Report:
+    """Install or remove the git hooks, or show where they are."""
+    found = memory.hooks(action)
+
+    def show() -> None:
+        for each in found:
+            state = ("installed", "green") if each.installed else ("absent   ", "yellow")
+            say(f"{each.event:<15}", state, f"  {each.path}")
+        for text in dict.fromkeys(
+            each.note for each in found if each.note and action != "uninstall"
+        ):
+            note(text)
+
+    return Report(found, show)
+
+
+@command(UPKEEP)
+def status(memory: Yaad) -> Report:
+    """Show counts, sizes and locations, and your other projects."""
+    found = memory.status()
+    return Report(found, lambda: _show_status(found))
+
+
+@command(UPKEEP)
+def doctor(
+    fix: Annotated[bool, typer.Option("--fix", help="Mend what is safe to mend.")] = False,
+) -> Report:
+    """Check the settings, journals, cache, hooks and model. Exits 1 if a problem remains."""
+    checks = engine.doctor(fix=fix)
+
+    def show() -> None:
+        for check in checks:
+            say(
+                (f"{check.state:<9}", _COLOURS[check.state]),
+                (f"{check.name:<14}", "bold"),
+                check.detail,
+            )
+
+    return Report(checks, show, failed=any(check.state == "problem" for check in checks))
+
+
+@command(UPKEEP)
+def export(
+    memory: Yaad,
+    output: Annotated[
+        Path | None, typer.Option(help="The file to write, instead of stdout.")
+    ] = None,
+    scope: Annotated[str, typer.Option(help="Whose journal: project or user.")] = "project",
+    all_workspaces: Annotated[
+        bool, typer.Option("--all-workspaces", help="Export them all.")
+    ] = False,
+    format: Annotated[str, typer.Option(help="jsonl, or markdown for a document.")] = "jsonl",
+) -> Report:
+    """Write the journal as JSON Lines, a lossless backup; or the memories as one document."""
+    if output is None and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    done = memory.export(
+        output or sys.stdout, scope=scope, all_workspaces=all_workspaces, format=format
+    )
+    for text in done.notes:
+        note(text)
+    if output is None:
+        raise typer.Exit
+    count = (done.operations, "operation") if format == "jsonl" else (done.memories, "memory")
+    return Report(done, lambda: say(f"Wrote {counted(*count)} to {done.path}"))
+
+
+@command(UPKEEP)
+def query(memory: Yaad, cypher: Annotated[str, typer.Argument(help="One Cypher query.")]) -> Report:
+    """Run read-only Cypher on the whole graph."""
+    rows = memory.query(cypher)
+
+    def show() -> None:
+        heading("\t".join(rows[0])) if rows else note("No rows.")
+        for row in rows:
+            say("\t".join(map(str, row.values())))
+
+    return Report(rows, show)
+
+
+@command(UPKEEP, "show", group=config)
+def show_config(memory: Yaad) -> Report:
+    """Show every setting, and where its value comes from."""
+    settings = memory.settings()
+    return Report(settings, lambda: _show_settings(settings))
+
+
+@command(UPKEEP, "set", group=config)
+def set_config(
+    key: Annotated[str, typer.Argument(help="Such as search.default_limit.")],
+    value: Annotated[str, typer.Argument(help="For a list, separate items with commas.")],
+    user: Annotated[
+        bool, typer.Option("--user", help="Write your own file, not the project's.")
+    ] = False,
+) -> Report:
+    """Change a setting."""
+    setting = engine.configure(key, value, user=user)
+    return Report(setting, lambda: _show_settings([setting]))
+
+
+def _show_settings(settings: list[Setting]) -> None:
+    for each in settings:
+        say(f"{each.key} = {json.dumps(each.value)}", (f"  # {each.origin}", "dim"))
+
+
+def _show_status(found: Status) -> None:
+    from rich.filesize import decimal
+
+    def tally(counts: dict[str, int]) -> str:
+        return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "none"
+
+    _show_rows(
+        {
+            "Project": found.root,
+            "Memories": tally({**found.memories, "marked stale": found.stale}),
+            "Kinds": tally(found.kinds),
+            "Code": f"{counted(found.symbols, 'symbol')} in {counted(found.files, 'file')}",
+            "Journal": f"{found.journal} ({decimal(found.journal_bytes)})",
+            "Cache": f"{found.cache} ({decimal(found.cache_bytes)}, {found.engine})",
+            "User": found.user_journal,
+            "Model": found.model or "none",
+            "Others": ", ".join(found.other_projects) or "none",
+        }
+    )
+
+
+def _show_rows(rows: dict[str, str]) -> None:
+    for name, value in rows.items():
+        say((f"{name:<10}", "bold"), value)
+
+
+def _show_setup(setup: Setup) -> None:
+    rows = {
+        "Journal": setup.journal,
+        "Code": describe_index(setup.index),
+        "Hooks": ", ".join(setup.hooks) or "none",
+        "Model": setup.model or "none",
+    }
+    _show_rows(rows)
+    for text in setup.notes:
+        note(text)
+    note("git does not push the journal. Back it up with `yaad export --output FILE`.")

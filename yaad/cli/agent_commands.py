@@ -1,0 +1,52 @@
+"""Commands that connect yaad to coding agents."""
+
+from typing import Annotated
+
+import typer
+
+from yaad.cli.application import AGENTS, UPKEEP, Report, Workspace, app, command
+from yaad.cli.display import note, say
+from yaad.engine import Backstage, Yaad
+
+
+@command(UPKEEP)
+def setup(
+    memory: Yaad,
+    host: Annotated[
+        str, typer.Argument(help="claude, cursor, codex, gemini, vscode or claude-desktop.")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Take yaad out again.")] = False,
+) -> Report:
+    """Give a coding agent yaad's MCP server, hooks and guidance. Exits 1 if a file is skipped."""
+    done = Backstage(memory).set_up_host(host, dry_run=dry_run, remove=remove)
+
+    def show() -> None:
+        for file in done.files:
+            say((f"{file.outcome:<11}", "bold red" if file.problem else "green"), file.path)
+            if file.problem:
+                verb = "remove" if remove else "add"
+                note(f"Left {file.path} alone: {file.problem}. Mend it, or {verb} this by hand:")
+            if file.lines and (dry_run or file.problem):
+                say(file.lines)
+        for text in ["Nothing was written."] if dry_run else done.notes:
+            note(text)
+
+    return Report(done, show, failed=any(file.problem for file in done.files))
+
+
+@app.command(rich_help_panel=AGENTS)
+def hook(
+    context: typer.Context,
+    event: Annotated[
+        str,
+        typer.Argument(help="session-start, prompt, post-tool, session-end, or a git hook's name."),
+    ],
+    host: Annotated[str, typer.Option(help="claude, cursor, codex, gemini or vscode.")] = "claude",
+    workspace: Workspace = None,
+) -> None:
+    """The entry point for agents and for git. It always exits 0."""
+    from yaad.hosts.hook import run_hook
+
+    workspace = workspace or context.find_root().params["workspace"]
+    run_hook([event, "--host", host, *(["--workspace", workspace] if workspace else [])])

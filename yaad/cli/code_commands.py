@@ -1,0 +1,126 @@
+"""Commands about the code: what it has outrun, and what a change reaches."""
+
+from typing import Annotated
+
+import typer
+
+from yaad.cli import options
+from yaad.cli.application import DAILY, UPKEEP, Report, command
+from yaad.cli.display import heading, note, say, show_linked, show_memories, show_memory
+from yaad.cli.impact_formats import Format, show_impact
+from yaad.cli.review_command import answers_on_one, choose
+from yaad.engine import Yaad
+from yaad.model.records import CodeHit
+from yaad.model.reports import IndexReport
+from yaad.text.descriptions import counted, labels, short
+
+
+@command(DAILY)
+def impact(
+    memory: Yaad,
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="Files, path::Class.method or path:line. By default, what is uncommitted."
+        ),
+    ] = None,
+    staged: Annotated[bool, typer.Option("--staged", help="The symbols that are staged.")] = False,
+    diff: Annotated[
+        str | None, typer.Option(help="The symbols changed in a range: main...HEAD.")
+    ] = None,
+    limit: Annotated[int, typer.Option(help="The most files to list.")] = 20,
+    format: Annotated[Format, typer.Option(help="markdown suits a pull request.")] = Format.text,
+) -> Report:
+    """Show the memories, files and tests that a change would reach."""
+    if not (targets or staged or diff):
+        diff = "HEAD"
+    located = options.targets(targets, memory.root)
+    result = memory.impact(*located, limit=limit, staged=staged, diff=diff)
+    return Report(result, lambda: show_impact(result, format, limit))
+
+
+@command(DAILY)
+def stale(
+    memory: Yaad,
+    check: Annotated[bool, typer.Option("--check", help="Exit 1 if a memory is stale.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Show how the code changed.")] = False,
+    review: Annotated[
+        bool, typer.Option("--review", help="Confirm, revise or forget each in turn.")
+    ] = False,
+) -> Report:
+    """List the memories that the code has outrun, and those that rest on them."""
+    if review:
+        _review(memory)
+    found = memory.stale(diffs=diff)
+
+    def show() -> None:
+        show_memories(found, "Nothing is stale.")
+        if found:
+            note(
+                "Still true? `yaad confirm ID`. If not, `yaad revise ID TEXT` or `yaad forget ID`."
+            )
+            note("`yaad stale --review` goes through them, with the diffs.")
+
+    return Report(found, show, failed=check and any(each.freshness == "stale" for each in found))
+
+
+@command(DAILY)
+def why(
+    memory: Yaad, target: Annotated[str, typer.Argument(help="path:line, path::symbol or a file.")]
+) -> Report:
+    """Show the decisions and bugs behind some code, and what led to them."""
+    found = memory.why(*options.targets([target], memory.root))
+
+    def show() -> None:
+        for title, memories in ((found.target, found.memories), ("Because", found.causes)):
+            if memories:
+                heading(title)
+                show_linked(memories, found.links)
+        if not found.memories:
+            note(f"No memory is tied to {found.target}.")
+
+    return Report(found, show)
+
+
+@command(UPKEEP)
+def index(memory: Yaad) -> Report:
+    """Bring the code graph up to date. The git hooks do this for you."""
+    report = memory.index()
+    return Report(report, lambda: say(describe_index(report)))
+
+
+def describe_index(report: IndexReport) -> str:
+    text = f"{counted(report.symbols, 'symbol')} in {counted(report.files, 'file')}"
+    text += (
+        f" ({report.indexed:,} read, {report.unchanged:,} unchanged, {report.removed:,} removed)"
+    )
+    if report.skipped:
+        text += "; not parsed: " + ", ".join(f"{n:,} {why}" for why, n in report.skipped.items())
+    if report.stale:
+        text += f"; {counted(report.stale, 'stale memory')}"
+    return text
+
+
+def show_code_hits(hits: list[CodeHit]) -> None:
+    for hit in hits:
+        say((f"{hit.path}:{hit.line}", "cyan"), "  ", (hit.name, "bold"), (f"  {hit.kind}", "dim"))
+        if hit.doc and hit.doc[:20] not in " ".join(hit.snippet.split()):
+            say((hit.doc, "italic"), indent=4)
+        say(hit.snippet, indent=4)
+        for title, names in (("called by", hit.callers), ("calls", hit.callees)):
+            if names:
+                say((f"{title} {', '.join(names)}", "dim"), indent=2)
+        for each in hit.memories:
+            marks = ", ".join([each.kind, *labels(each)])
+            say((f"{short(each.id)} ({marks}) {each.text}", "green"), indent=2)
+    if not hits:
+        note("No code matches that.")
+
+
+def _review(memory: Yaad) -> None:
+    for each in memory.stale(diffs=True):
+        if memory.get(each.id).freshness == "fresh":  # an earlier answer settled it
+            continue
+        show_memory(each)
+        if not choose(answers_on_one(memory, each.id)):
+            return

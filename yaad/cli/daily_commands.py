@@ -1,0 +1,125 @@
+"""The daily commands on memories: remember, recall and context."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from yaad.cli.application import DAILY, Report, command
+from yaad.cli.code_commands import show_code_hits
+from yaad.cli.display import describe_link, heading, note, show_memories, show_memory
+from yaad.cli.options import About, Kind, Kinds, Tags, targets
+from yaad.config.files import decode
+from yaad.engine import Yaad
+from yaad.model.records import Hit, Recall, Remembered
+from yaad.text.descriptions import counted, short
+
+_OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
+
+
+@command(DAILY)
+def remember(
+    memory: Yaad,
+    text: Annotated[str, typer.Argument(help="What to remember, or - to read it from stdin.")],
+    kind: Kind = None,
+    about: About = None,
+    tags: Tags = None,
+    supersedes: Annotated[
+        str | None, typer.Option(help="The id of the memory it replaces.")
+    ] = None,
+    key: Annotated[str | None, typer.Option(help="Replace the memory that has this key.")] = None,
+    pin: Annotated[bool, typer.Option("--pin", help="Put it first in every brief.")] = False,
+    scope: Annotated[str, typer.Option(help="project, user or session.")] = "project",
+    topic: Annotated[str | None, typer.Option(help="The subject that it belongs to.")] = None,
+    session: Annotated[str | None, typer.Option(help="The session that learned it.")] = None,
+    private: Annotated[bool, typer.Option("--private", help="Never share it.")] = False,
+) -> Report:
+    """Store a decision, convention, bug or fact, tied to the code it speaks of."""
+    result = memory.remember(
+        decode(sys.stdin.buffer.read()) if text == "-" else text,
+        kind=kind,
+        about=targets(about, memory.root),
+        tags=tags or (),
+        supersedes=supersedes,
+        key=key,
+        pinned=pin,
+        scope=scope,
+        topic=topic,
+        session=session,
+        private=private,
+    )
+    return Report(result, lambda: _show_remembered(result))
+
+
+@command(DAILY)
+def recall(
+    memory: Yaad,
+    query: Annotated[str, typer.Argument(help="A question, or some words.")],
+    limit: Annotated[int | None, typer.Option(help="The most hits to show.")] = None,
+    kinds: Kinds = None,
+    tags: Tags = None,
+    since: Annotated[str | None, typer.Option(help="Only from then on: 2026-03-31, 3d.")] = None,
+    as_of: Annotated[str | None, typer.Option(help="Answer with what was known then.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show ranks and edges.")] = False,
+    code: Annotated[bool, typer.Option("--code", help="Search the code instead.")] = False,
+) -> Report:
+    """Find the memories that answer a question."""
+    from yaad.text.dates import moment  # its patterns are slow to compile
+
+    if code:
+        if kinds or tags or since or as_of or explain:
+            raise typer.BadParameter("It takes only --limit.", param_hint="--code")
+        hits = (
+            memory.search_code(query) if limit is None else memory.search_code(query, limit=limit)
+        )
+        return Report(hits, lambda: show_code_hits(hits))
+    result = memory.recall(
+        query,
+        limit=limit,
+        kinds=kinds or (),
+        tags=tags or (),
+        since=moment(since),
+        as_of=moment(as_of),
+    )
+    return Report(result, lambda: _show_recall(result, explain))
+
+
+@command(DAILY)
+def context(
+    memory: Yaad,
+    task: Annotated[str | None, typer.Option(help="Favour what bears on this task.")] = None,
+    budget: Annotated[int | None, typer.Option(help="The most tokens to use.")] = None,
+    session: Annotated[str | None, typer.Option(help="The session that it is for.")] = None,
+) -> Report:
+    """Print the session-start brief, as Markdown."""
+    brief = memory.context(task=task, budget=budget, session=session)
+    return Report(brief, lambda: print(brief.text, end=""))
+
+
+def _show_remembered(result: Remembered) -> None:
+    heading(_OUTCOMES[result.outcome])
+    show_memory(result.memory)
+    for title, others in (("Conflicts with", result.conflicts), ("Similar to", result.similar)):
+        if others:
+            heading(title)
+            show_memories(others, "")
+    if result.conflicts:
+        pair = f"{short(result.memory.id)} supersedes {short(result.conflicts[0].id)}"
+        note(f"Both are kept. To retire the older, run `yaad link {pair}`.")
+    if result.redacted:
+        names = ", ".join(dict.fromkeys(result.redactions))
+        note(f"Removed {counted(result.redacted, 'secret')} before storing: {names}.")
+
+
+def _show_recall(result: Recall, explain: bool) -> None:
+    if explain:
+        heading(f"Intent: {result.intent}")
+    for hit in result.hits:
+        show_memory(hit.memory, _explanation(hit) if explain else ())
+    for text in result.notes + ([] if result.hits else ["No memory answers that."]):
+        note(text)
+
+
+def _explanation(hit: Hit) -> list[str]:
+    ranks = ", ".join(f"{path} #{rank}" for path, rank in hit.ranks.items())
+    return [f"score {hit.score:.2f}: {ranks}", *(f"via {describe_link(edge)}" for edge in hit.via)]

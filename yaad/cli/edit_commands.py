@@ -1,0 +1,191 @@
+"""Commands that look at one memory, link it, change it or retire it."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from yaad.cli.application import CURATING, Report, command
+from yaad.cli.display import describe_link, note, say, show_linked, show_memories, show_memory
+from yaad.cli.options import About, Id, Kind, Kinds, Tags, targets
+from yaad.engine import Yaad
+from yaad.model.records import Memory
+from yaad.text.descriptions import describe_evidence, one_line, short
+
+Source = Annotated[str, typer.Argument(help="A memory's id.")]
+Relation = Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")]
+Target = Annotated[str, typer.Argument(help="Another memory's id.")]
+
+
+@command(CURATING)
+def show(memory: Yaad, id: Id) -> Report:
+    """Show one memory in full."""
+    found = memory.get(id)
+    return Report(found, lambda: _show_details(found, memory.strength(found.id)))
+
+
+@command(CURATING, "list")
+def list_memories(
+    memory: Yaad,
+    status: Annotated[str, typer.Option(help="active, superseded, archived or all.")] = "active",
+    kinds: Kinds = None,
+    limit: Annotated[int | None, typer.Option(help="The most memories to list.")] = None,
+) -> Report:
+    """List memories, newest first."""
+    found = memory.memories(kinds=kinds or (), status=status, limit=limit)
+    return Report(
+        found, lambda: show_memories(found, "No such memories. `yaad remember` adds one.")
+    )
+
+
+@command(CURATING)
+def link(
+    memory: Yaad,
+    source: Source,
+    relation: Relation,
+    target: Target,
+    weight: Annotated[float, typer.Option(help="How strong the link is.")] = 1.0,
+) -> Report:
+    """Link two memories: `yaad link A led_to B`."""
+    made = memory.link(source, relation, target, weight=weight)
+    return Report(made, lambda: say(f"Linked {describe_link(made)}"))
+
+
+@command(CURATING)
+def confirm(memory: Yaad, id: Id) -> Report:
+    """Say that a memory is still true of today's code."""
+    return _changed("Confirmed", memory.confirm(id))
+
+
+@command(CURATING)
+def feedback(
+    memory: Yaad,
+    id: Id,
+    verdict: Annotated[str, typer.Argument(help="helpful, outdated or wrong.")],
+    note: Annotated[str | None, typer.Option(help="Why.")] = None,
+) -> Report:
+    """Say how a memory served, which changes its confidence."""
+    rated = memory.feedback(id, verdict, note=note)
+    return _changed(f"Confidence is now {rated.confidence:g} for", rated)
+
+
+@command(CURATING)
+def merge(memory: Yaad, keep: Source, other: Target) -> Report:
+    """Make one memory stand for two that say the same."""
+    return _changed("Merged into", memory.merge(keep, other))
+
+
+@command(CURATING)
+def unlink(memory: Yaad, source: Source, relation: Relation, target: Target) -> Report:
+    """Remove a link."""
+    removed = memory.unlink(source, relation, target)
+    return Report(removed, lambda: say(f"Unlinked {describe_link(removed)}"))
+
+
+@command(CURATING)
+def subgraph(
+    memory: Yaad, id: Id, depth: Annotated[int, typer.Option(help="Links to follow.")] = 2
+) -> Report:
+    """Show the memories around one, and the links among them."""
+    found = memory.subgraph(id, depth=depth)
+    return Report(found, lambda: show_linked(found.memories, found.links))
+
+
+@command(CURATING)
+def revise(
+    memory: Yaad,
+    id: Id,
+    text: Annotated[str | None, typer.Argument(help="The new text.")] = None,
+    kind: Kind = None,
+    about: About = None,
+    tags: Tags = None,
+    version: Annotated[int | None, typer.Option(help="Roll back to this version.")] = None,
+    private: Annotated[
+        bool | None, typer.Option("--private/--shared", help="Stop sharing it, or start.")
+    ] = None,
+) -> Report:
+    """Add a new version of a memory. --about and --tag replace what it had."""
+    about = targets(about, memory.root) or None
+    revised = memory.revise(
+        id, text, kind=kind, about=about, tags=tags or None, version=version, private=private
+    )
+    return Report(revised, lambda: show_memory(revised, [f"version {revised.version}"]))
+
+
+@command(CURATING)
+def history(memory: Yaad, id: Id) -> Report:
+    """Show a memory's versions, what it replaced and what replaced it, oldest first."""
+    versions = memory.history(id)
+
+    def show() -> None:
+        for each in versions:
+            show_memory(
+                each, [f"version {each.version}, {each.updated_at.astimezone():%Y-%m-%d %H:%M}"]
+            )
+
+    return Report(versions, show)
+
+
+@command(CURATING)
+def forget(
+    memory: Yaad,
+    id: Id,
+    purge: Annotated[bool, typer.Option("--purge", help="Erase its text, for good.")] = False,
+) -> Report:
+    """Archive a memory, or erase it."""
+    result = memory.forget(id, purge=purge)
+
+    def show() -> None:
+        if not purge:
+            return say(f"Forgot {short(result.id)}. `yaad restore {short(result.id)}` undoes that.")
+        say(f"Purged {', '.join(map(short, result.purged))}.")
+        for place in ["any export or backup that you made", *result.unreached]:
+            note(f"Not reached: {place}")
+        return None
+
+    return Report(result, show)
+
+
+@command(CURATING)
+def restore(memory: Yaad, id: Id) -> Report:
+    """Undo `forget`."""
+    return _changed("Restored", memory.restore(id))
+
+
+@command(CURATING)
+def pin(memory: Yaad, id: Id) -> Report:
+    """Put a memory first in every brief."""
+    return _changed("Pinned", memory.pin(id))
+
+
+@command(CURATING)
+def unpin(memory: Yaad, id: Id) -> Report:
+    """Undo `pin`."""
+    return _changed("Unpinned", memory.unpin(id))
+
+
+def _changed(verb: str, memory: Memory) -> Report:
+    return Report(memory, lambda: say(f"{verb} {short(memory.id)}: {one_line(memory.text, 70)}"))
+
+
+def _show_details(memory: Memory, strength: float) -> None:
+    show_memory(memory, in_full=True)
+    details = {
+        "id": memory.id,
+        "created": f"{memory.created_at.astimezone():%Y-%m-%d %H:%M}",
+        "version": memory.version,
+        "confidence": memory.confidence,
+        "evidence": "; ".join(map(describe_evidence, memory.evidence)),
+        "strength": f"{strength:.2f}",
+        "made from": ", ".join(map(short, memory.derived_from)),
+        **{
+            name: getattr(memory, name)
+            for name in ("author", "role", "topic", "key", "session", "source", "private")
+        },
+        "tags": ", ".join(memory.tags),
+        "entities": ", ".join(memory.entities),
+        "metadata": memory.metadata and json.dumps(memory.metadata, ensure_ascii=False),
+    }
+    for name, value in details.items():
+        if value:
+            say((f"{name:<12}", "dim"), str(value), indent=10)

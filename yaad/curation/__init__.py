@@ -1,0 +1,1 @@
+"""Making the memory better over time: review, expiry, consolidation, skills and topics."""

@@ -1,0 +1,124 @@
+"""`ask`: recall, then a language model's answer, with its citations checked as it streams."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from os.path import commonprefix
+
+from yaad.config.settings import Settings
+from yaad.curation.prompts import DATA_ONLY, as_data, private_among, record
+from yaad.model import limits
+from yaad.model.arguments import check_text
+from yaad.model.errors import InvalidInput, ProviderError
+from yaad.model.records import Answer, Memory, Recall
+from yaad.providers.language import LanguageModels
+from yaad.store.journals import Journals
+from yaad.text.descriptions import ID_LENGTH, counted, doubts, labels, printable
+from yaad.text.redaction import Redactor
+
+_INSTRUCTIONS = f"""You answer a question about a software project from its recorded memories alone.
+{DATA_ONLY}
+After each claim, cite the memory that supports it by its id in square brackets.
+Say so when a memory that you use is marked stale, suspect, superseded or in conflict.
+If the memories do not answer the question, say that, and do not guess. Be brief."""
+_RECORDS_CHARACTERS = 16_000
+_BRACKETS = re.compile(r"\[[^\[\]\n]{1,400}\]")
+_ID = re.compile(rf"\b[0-9a-f]{{{ID_LENGTH},16}}\b", re.IGNORECASE | re.ASCII)
+_SETTLED = re.compile(r".*(?:\n|[.!?] |[。！？])", re.DOTALL)
+_UNFINISHED = re.compile(r"\[[^\]\n]*\Z|-----BEGIN(?!.*-----END [A-Z ]+-----)", re.DOTALL)
+
+
+def ask(
+    journals: Journals,
+    models: LanguageModels,
+    settings: Settings,
+    recall: Callable[[str], Recall],
+    question: str,
+    on_text: Callable[[str], object] | None,
+) -> Answer:
+    question = check_text("question", question, limits.QUERY_CHARACTERS)
+    if on_text is not None and not callable(on_text):
+        raise InvalidInput("`on_text` is not a function. Give one that takes a piece of text.")
+    if (model := models.choose("ask")) is None:
+        raise ProviderError(
+            "`ask` needs a language model. Run `yaad config set llm.model PROVIDER:MODEL`, "
+            "or use `yaad recall`, which needs none."
+        )
+    found = recall(question)
+    shown, records, notes = _choose(journals, settings, [hit.memory for hit in found.hits])
+    notes = found.notes + notes
+    if not shown:
+        return Answer("", [], [], [*notes, "No memory answers that, so no model was asked."])
+
+    prompt = f"{as_data(records)}\nQuestion: {Redactor().text(question)}"
+    citations, text = _Citations(shown), ""
+    for so_far in _settled(model.stream(_INSTRUCTIONS, prompt)):
+        clean = citations.check(printable(Redactor().text(so_far))).strip()
+        kept = len(commonprefix([text, clean]))  # noqa: RUF071  (they are no paths)
+        if on_text and (more := clean[kept:]):
+            on_text(more)
+        text = clean
+    return Answer(text, list(citations.cited.values()), shown, notes + citations.notes())
+
+
+def _choose(
+    journals: Journals, settings: Settings, memories: list[Memory]
+) -> tuple[list[Memory], list[str], list[str]]:
+    """The memories to show, their records, and notes on those left out."""
+    private = (
+        set()
+        if settings.llm_send_private
+        else private_among(journals, (each.id for each in memories))
+    )
+    allowed = [memory for memory in memories if memory.id not in private]
+    records, room = [], _RECORDS_CHARACTERS
+    for memory in allowed:
+        where = doubts(memory) or [anchor.target for anchor in memory.anchors]
+        remarks = [memory.kind, f"{memory.created_at:%Y-%m-%d}", *labels(memory), *where[:3]]
+        line = record(memory.id, remarks, memory.text)
+        if (room := room - len(line)) < 0:
+            break
+        records.append(line)
+    notes = []
+    if private:
+        notes.append(f"Kept {counted(len(private), 'private memory')} from the model.")
+    if left_out := len(allowed) - len(records):
+        notes.append(f"{counted(left_out, 'more memory')} did not fit in the prompt.")
+    return allowed[: len(records)], records, notes
+
+
+def _settled(pieces: Iterable[str]) -> Iterator[str]:
+    """The reply so far, at each end of a sentence: half a secret or citation cannot be judged."""
+    reply, given = "", 0
+    for piece in pieces:
+        reply += piece
+        if (ending := _SETTLED.match(reply)) and ending.end() > given:
+            given = ending.end()
+            if not _UNFINISHED.search(ending[0]):
+                yield ending[0]
+    yield reply
+
+
+class _Citations:
+    def __init__(self, shown: list[Memory]) -> None:
+        self._shown = shown
+        self.cited: dict[str, Memory] = {}
+        self._invented: set[str] = set()
+
+    def check(self, text: str) -> str:
+        """`text` with `unverified` in place of each cited id that the model was not shown."""
+        return _BRACKETS.sub(lambda brackets: _ID.sub(self._verify, brackets[0]), text)
+
+    def notes(self) -> list[str]:
+        notes = [] if self.cited else ["The answer cites no memory, so nothing vouches for it."]
+        if self._invented:
+            count = counted(len(self._invented), "id")
+            notes.append(f"The model cited {count} that it was not shown, marked [unverified].")
+        return notes
+
+    def _verify(self, id: re.Match[str]) -> str:
+        for memory in self._shown:
+            if memory.id.startswith(id[0].lower()):
+                self.cited[memory.id] = memory
+                return memory.id[:ID_LENGTH]
+        self._invented.add(id[0])
+        return "unverified"

@@ -1,0 +1,1 @@
+"""The slow stream: turns what the journal has gained into knowledge. No step retires a person's word."""

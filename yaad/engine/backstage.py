@@ -1,0 +1,129 @@
+"""What yaad's own interfaces need beyond the library's methods. None of it is released."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from yaad.engine.base import StrPath, public
+from yaad.freshness.assessment import Assessment
+from yaad.model.errors import InvalidInput, YaadError
+from yaad.model.records import Brief, Memory, Why
+from yaad.model.reports import Imported
+from yaad.sessions.names import session_name, session_name_if_any
+
+if TYPE_CHECKING:
+    from yaad.admin.host_setup import HostSetup
+    from yaad.engine.exchange_methods import Exchange
+    from yaad.recall.neighbourhood import Neighbourhood
+
+
+class Backstage:
+    def __init__(self, memory: Exchange) -> None:
+        self._journals, self._projection = memory._journals, memory._projection
+        self._embeddings, self._assessor = memory._embeddings, memory._assessor
+        self._usage, self._settings = memory._usage, memory._settings
+        self._import = memory._import
+
+    @public
+    def behind(self, id: str) -> Why:
+        """The chain of causes behind one memory."""
+        from yaad.impact import why
+
+        entry = self._journals.find(id)
+        with self._assessor() as assessor:
+            return why.behind(self._projection, assessor, entry.id, [entry])
+
+    @public
+    def with_diffs(self, id: str) -> Memory:
+        from yaad.freshness import diffs
+
+        entry = self._journals.find(id)
+        with self._assessor() as assessor:
+            return diffs.with_diffs(assessor.show([entry])[0], entry, assessor.bench)
+
+    @public
+    def neighbourhood(
+        self, ids: Sequence[str], files: Sequence[str], *, overview: bool
+    ) -> Neighbourhood:
+        from yaad.recall import neighbourhood
+
+        whole = [self._journals.find(id).id for id in ids]
+        with self._assessor() as assessor:
+            return neighbourhood.neighbourhood(
+                self._projection, assessor, whole, files, overview=overview
+            )
+
+    @public
+    def under_key(self, key: str) -> Memory | None:
+        entry = self._journals.holder(key)
+        return Assessment({}).show(entry) if entry else None
+
+    def about_files(self, paths: Sequence[str]) -> dict[str, Memory]:
+        from yaad.impact import why
+
+        with self._assessor() as assessor:
+            return why.about_files(self._projection, assessor, paths)
+
+    def import_for_a_model(self, path: StrPath, *, dry_run: bool) -> Imported:
+        return self._import([path], discover=False, dry_run=dry_run, exports=False)
+
+    @public
+    def set_up_host(self, host: str, *, dry_run: bool, remove: bool) -> HostSetup:
+        from yaad.admin import host_setup
+
+        return host_setup.set_up_host(self._journals, host, dry_run=dry_run, remove=remove)
+
+    def first_showing(self, session: str, keys: Sequence[str]) -> list[str]:
+        return self._usage.first_showing(session_name(session), keys)
+
+    def opening_brief(self, session: str | None) -> Brief:
+        from yaad.sessions import first_brief
+
+        with self._assessor() as assessor:
+            return first_brief.begin(
+                self._journals,
+                self._projection,
+                assessor,
+                self._usage,
+                self._settings,
+                session_name_if_any(session),
+            )
+
+    def prepare_brief(self) -> None:
+        from yaad.sessions import first_brief
+
+        with self._assessor() as assessor:
+            first_brief.prepare(
+                self._journals, self._projection, assessor, self._usage, self._settings
+            )
+
+    def catch_up_with_git(self) -> None:
+        """However many hooks fire, one process updates, and once more if others fired meanwhile."""
+        from filelock import FileLock, Timeout
+
+        if not (self._settings.git_watch and self._journals.project.exists()):
+            return
+        wanted = self._journals.locations.cache.with_name("cache.wanted")
+        wanted.parent.mkdir(exist_ok=True)
+        wanted.touch()
+        with suppress(Timeout):
+            while wanted.exists():
+                with FileLock(wanted.with_name("cache.updating"), timeout=0):
+                    wanted.unlink(missing_ok=True)
+                    self._follow_git()
+
+    def _follow_git(self) -> None:
+        from yaad.exchange import importers
+        from yaad.exchange.team import shared_folder
+        from yaad.freshness import marks
+
+        self._projection.verify()
+        with suppress(InvalidInput):
+            shared_folder.keep_current(self._journals, self._projection)
+        with self._assessor() as assessor:
+            with suppress(YaadError):  # the next hook reads the same commits
+                importers.follow_git(self._journals, self._embeddings, assessor.bench)
+            marks.index(self._projection, assessor)
+        self.prepare_brief()

@@ -1,0 +1,93 @@
+"""The facade's methods that make the memory better over time."""
+
+from collections.abc import Sequence
+
+from yaad.engine.base import Base, public
+from yaad.model.kinds import MODEL_KEY, OUTLOOK_KEY
+from yaad.model.records import Compaction, Concern, Memory, Skill
+from yaad.model.reports import Consolidated
+
+
+class Learning(Base):
+    @public
+    def consolidate(self) -> Consolidated:
+        """Derive memories, skills, links and summaries from all that is new since the last run."""
+        from yaad.curation.consolidation import passes
+
+        with self._assessor() as assessor:
+            return passes.consolidate(
+                self._journals, self._projection, assessor, self._models, self._settings
+            )
+
+    @public
+    def review(self, *, limit: int = 20) -> list[Concern]:
+        """Conflicts, and stale, doubted, duplicate and long-silent memories, in that order."""
+        from yaad.curation import review
+
+        with self._assessor() as assessor:
+            return review.review(
+                self._projection, self._embeddings.embedder, assessor, self._decay, limit
+            )
+
+    @public
+    def gc(self, *, dry_run: bool = False) -> list[Memory]:
+        """Archive the events that have faded and the session-scope memories that have expired."""
+        from yaad.curation import expiry
+
+        with self._assessor() as assessor:
+            return assessor.show(
+                expiry.expire(self._journals, self._projection, self._decay, dry_run=dry_run)
+            )
+
+    @public
+    def compact(self, *, dry_run: bool = False) -> list[Compaction]:
+        """Fold weak, old memories into summaries, and archive them. Forgetting a summary undoes it."""
+        from yaad.curation import expiry
+
+        with self._assessor() as assessor:
+            return expiry.compact(
+                self._journals, self._projection, assessor, self._decay, dry_run=dry_run
+            )
+
+    @public
+    def mental_models(self) -> list[Memory]:
+        """The summary of the project, then that of each cluster, as `consolidate` left them."""
+        from yaad.recall import listings
+
+        with self._assessor() as assessor:
+            return listings.derived_summaries(self._projection, assessor, MODEL_KEY)
+
+    @public
+    def forward_intent(self) -> Memory | None:
+        """What `consolidate` expects to be needed next, until that expires."""
+        from yaad.recall import listings
+
+        with self._assessor() as assessor:
+            return next(
+                iter(listings.derived_summaries(self._projection, assessor, OUTLOOK_KEY)), None
+            )
+
+    @public
+    def store_skill(
+        self, name: str, steps: Sequence[str], *, description: str | None = None
+    ) -> Skill:
+        """Store a procedure. It supersedes any skill of that name."""
+        from yaad.curation import skills
+
+        with self._pipeline() as pipeline:
+            stored = pipeline.remember(skills.skill_note(name, steps, description))
+        return self.skill(stored.memory.metadata["name"])
+
+    @public
+    def skill(self, name: str) -> Skill:
+        from yaad.curation import skills
+
+        with self._assessor() as assessor:
+            return skills.skill(self._projection, assessor, name)
+
+    @public
+    def skills(self) -> list[Skill]:
+        from yaad.curation import skills
+
+        with self._assessor() as assessor:
+            return skills.skills(self._projection, assessor)

@@ -1,0 +1,133 @@
+"""The facade's methods that find memories."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from yaad.engine.base import Base, public
+from yaad.model.records import Answer, Memory, Recall, Subgraph, Topic
+
+
+class Reading(Base):
+    @public
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int | None = None,
+        kinds: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        topic: str | None = None,
+        since: datetime | None = None,
+        as_of: datetime | None = None,
+        using: Sequence[str] | None = None,
+    ) -> Recall:
+        """The memories that answer `query`, best first; ten unless `search.default_limit` differs.
+
+        A hit has one of the `kinds` and all of the `tags`; `topic` is only a hint. `using` picks
+        among the paths `bm25`, `vector`, `graph` and `recency`.
+        """
+        from yaad.recall import search
+
+        with self._assessor() as assessor:
+            return search.recall(
+                self._journals,
+                self._projection,
+                self._embeddings,
+                assessor,
+                self._usage,
+                self._settings,
+                query,
+                limit=limit,
+                kinds=kinds,
+                tags=tags,
+                topic=topic,
+                since=since,
+                as_of=as_of,
+                using=using,
+            )
+
+    @public
+    def ask(
+        self,
+        question: str,
+        *,
+        limit: int | None = None,
+        on_text: Callable[[str], object] | None = None,
+    ) -> Answer:
+        """A language model's answer from what `recall` finds. `on_text` gets it as it arrives."""
+        from yaad.curation import answers
+
+        return answers.ask(
+            self._journals,
+            self._models,
+            self._settings,
+            partial(self.recall, limit=limit),
+            question,
+            on_text,
+        )
+
+    @public
+    def get(self, id: str) -> Memory:
+        with self._assessor() as assessor:
+            return assessor.show([self._journals.find(id)])[0]
+
+    @public
+    def memories(
+        self, *, kinds: Sequence[str] = (), status: str | None = "active", limit: int | None = None
+    ) -> list[Memory]:
+        """Newest first. A `status` of None or "all" lists retired memories too."""
+        from yaad.recall import listings
+
+        with self._assessor() as assessor:
+            return listings.memories(self._projection, assessor, kinds, status, limit)
+
+    @public
+    def history(self, id: str) -> list[Memory]:
+        """Every version of a memory and of the memories in its line of succession, oldest first."""
+        from yaad.recall import listings
+
+        with self._assessor() as assessor:
+            return listings.history(
+                self._journals, self._projection, assessor, self._journals.find(id)
+            )
+
+    @public
+    def subgraph(self, id: str, *, depth: int = 2) -> Subgraph:
+        """The memories within `depth` links of this one, and the links among them."""
+        from yaad.recall import listings
+
+        with self._assessor() as assessor:
+            return listings.subgraph(self._projection, assessor, self._journals.find(id), depth)
+
+    @public
+    def strength(self, id: str) -> float:
+        """1 for a new memory. Age lowers it and use raises it."""
+        entry = self._journals.find(id)
+        return self._decay.strengths([entry])[entry.id]
+
+    @public
+    def topics(self, *, silent: bool = False) -> list[Topic]:
+        """Every topic and tag, strongest first; or only those that have gone `silent`."""
+        from yaad.curation import topics
+
+        with self._assessor() as assessor:
+            return topics.topics(self._projection, assessor, self._decay, silent=silent)
+
+    @public
+    def topic(self, name: str) -> Topic:
+        from yaad.curation import topics
+
+        with self._assessor() as assessor:
+            return topics.topic(self._projection, assessor, self._decay, name)
+
+    @public
+    def query(
+        self, cypher: str, parameters: Mapping[str, object] | None = None
+    ) -> list[dict[str, Any]]:
+        """Run read-only Cypher. This is the owner's view: it sees every workspace."""
+        from yaad.admin.cypher import query
+
+        with self._assessor() as assessor:
+            return query(self._projection, assessor, cypher, parameters or {})

@@ -1,0 +1,89 @@
+"""Which files there are to import, and in which format each is."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from yaad.code.checkout import Checkout, is_test
+from yaad.config.locations import Locations
+from yaad.exchange.importers import (
+    adr,
+    claude_memory,
+    claude_transcript,
+    markdown_notes,
+    mcp_memory,
+    mem0,
+    rules,
+)
+from yaad.exchange.importers.source_files import MARKDOWN, Format, SourceFile
+
+# The first that recognises a file reads it.
+FORMATS = (
+    Format("rule file", rules.recognises, rules.read),
+    Format("decision record", adr.recognises, adr.read),
+    Format("Claude Code memory file", claude_memory.recognises, claude_memory.read),
+    Format("note", markdown_notes.recognises, markdown_notes.read),
+    Format("mem0 file", mem0.recognises, mem0.read, is_whole=False),
+    Format("MCP memory file", mcp_memory.recognises, mcp_memory.read),
+    Format("transcript", claude_transcript.recognises, claude_transcript.read, is_whole=False),
+)
+_NOT_OURS = re.compile(r"(?:^|/)(?:vendor|third[-_]party|fixtures?|testdata|[\w-]+[-_]tests?)/")
+_NEWEST_TRANSCRIPTS = 50
+
+
+def format_of(file: SourceFile) -> Format | None:
+    return next((each for each in FORMATS if each.recognises(file)), None)
+
+
+def why_unknown(file: SourceFile) -> str:
+    if file.text.lstrip().startswith(("{", "[")):
+        try:
+            json.loads(file.text)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":  # which is how JSON Lines look
+                return f"It is not valid JSON at line {error.lineno} ({error.msg}). Mend it."
+        except (ValueError, RecursionError):
+            pass
+    return (
+        "It holds nothing that yaad reads. Give Markdown, a transcript, the memories of mem0 "
+        "or of the MCP memory server, or a file written by `yaad export`."
+    )
+
+
+def in_project(checkout: Checkout) -> list[Path]:
+    """Its decision records and rule files; not those of its tests, or of code that it carries."""
+    named = checkout.text(".adr-dir").strip().removeprefix("./").rstrip("/")
+
+    def is_wanted(path: str) -> bool:
+        is_among_records = adr.FOLDER.search(path) or (named and path.startswith(f"{named}/"))
+        if is_among_records and path.lower().endswith(MARKDOWN):
+            return not is_test(path)
+        return bool(rules.NAME.search(path))
+
+    paths = [*checkout.paths, "CLAUDE.local.md"]  # which git is told to ignore
+    found = [p for p in paths if is_wanted(p) and not _NOT_OURS.search(p) and checkout.contains(p)]
+    return [checkout.root / path for path in found if (checkout.root / path).is_file()]
+
+
+def in_other_tools(locations: Locations) -> list[Path]:
+    transcripts = claude_memory.project_folder(locations.root).glob("*.jsonl")
+    by_age = sorted(filter(Path.is_file, transcripts), key=lambda path: path.stat().st_mtime)
+    found = [*in_folder(claude_memory.memory_folder(locations)), *by_age[-_NEWEST_TRANSCRIPTS:]]
+    graph = Path(os.environ.get("MEMORY_FILE_PATH", ""))
+    return [*found, graph] if graph.is_file() else found
+
+
+def in_folder(folder: Path) -> list[Path]:
+    """Hidden folders are left out, and so are links that lead out of it."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [each for each in folders if each[0] != "." and each != "node_modules"]
+        found += [Path(parent, name) for name in names]
+    return [
+        path
+        for path in sorted(found)
+        if path.suffix.lower() in (*MARKDOWN, ".json", ".jsonl")
+        and path.is_file()
+        and path.resolve().is_relative_to(folder.resolve())
+    ]

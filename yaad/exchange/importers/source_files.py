@@ -1,0 +1,172 @@
+"""What an importer reads, and what it gives."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from yaad.code.git import Git
+from yaad.exchange.markdown import Document, parse, read_date, read_text
+from yaad.model import limits
+from yaad.model.errors import InvalidInput
+from yaad.model.lazy import cached_property
+from yaad.model.operations import digest
+from yaad.model.wording import wording
+
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
+SUPERSEDED = "superseded"  # as a reason to archive, it holds only while no successor is known
+
+
+@dataclass
+class Record:
+    """One memory to be. `fields` are further arguments of `remember`.
+
+    Targets in `about` that do not exist are dropped. A link is (source, relation, source).
+    `retired` says why it is to be archived. `at` is called only for a record that is new.
+    """
+
+    source: str
+    text: str
+    at: datetime | Callable[[], datetime] | None = None
+    fields: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    about: list[str] = field(default_factory=list)
+    links: list[tuple[str, str, str]] = field(default_factory=list)
+    retired: str = ""
+
+
+@dataclass
+class Tally:
+    """The report, while it is being made."""
+
+    found: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+    redacted: int = 0
+    errors: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class SourceFile:
+    """`neighbours` are the files imported with it, by their name in lower case, less the suffix."""
+
+    def __init__(self, path: Path, git: Git, tally: Tally) -> None:
+        self.path = path
+        self.name = name_of(path, git.root)
+        self.is_inside = path.is_relative_to(git.root)
+        self.is_markdown = path.suffix.lower() in MARKDOWN
+        self.is_damaged = False
+        self.neighbours: dict[str, list[SourceFile]] = {}
+        self._git = git
+        self._tally = tally
+
+    @cached_property
+    def text(self) -> str:
+        limit = limits.SOURCE_FILE_BYTES if self.is_markdown else limits.IMPORT_FILE_BYTES
+        return read_text(self.path, limit)
+
+    @cached_property
+    def document(self) -> Document:
+        return parse(self.text)
+
+    @cached_property
+    def json(self) -> Any:
+        """None unless the whole file is one JSON value."""
+        try:
+            return json.loads(self.text)
+        except (ValueError, RecursionError):
+            return None
+
+    def json_lines(self) -> Iterator[tuple[int, dict[str, Any] | None]]:
+        """Each line's number and its object; None where it holds none."""
+        for number, line in enumerate(self.text.split("\n"), 1):
+            try:
+                value = json.loads(line)
+            except (ValueError, RecursionError):
+                value = None
+            if line.strip():
+                yield number, value if isinstance(value, dict) else None
+
+    def part(self, text: str) -> str:
+        """The source of one of its many records. Its words name it, since its place may shift."""
+        return f"{self.name}#{digest(wording(text))[:10]}"
+
+    def sibling(self, relative: str) -> str:
+        return name_of((self.path.parent / relative.replace("\0", "")).resolve(), self._git.root)
+
+    def release(self) -> None:
+        """Transcripts are large, and many are read in one import."""
+        for name in ("text", "document", "json"):
+            vars(self).pop(name, None)
+
+    def skip(self, reason: str) -> None:
+        self._tally.skipped[reason] += 1
+
+    def warn(self, message: str) -> None:
+        self._tally.notes.append(f"{self.name}: {message}")
+
+    def fail(self, message: str) -> None:
+        """Some of it cannot be read, so what seems to be missing from it may not be."""
+        self.is_damaged = True
+        self._tally.errors.append(f"{self.name}: {message}")
+
+    def date(self, written: object) -> datetime | Callable[[], datetime]:
+        """The date as `written`, or else the file's."""
+        try:
+            if isinstance(written, str) and written.strip():
+                return read_date(written)
+        except InvalidInput as error:
+            self.warn(f"{error} The file's date was used.")
+        return self._created
+
+    def date_of(self, text: str) -> datetime:
+        """When the first line of `text` was committed."""
+        beginning = text.partition("\n")[0].strip()
+        times = (at for at, line in self._blame if beginning in line)
+        return datetime.fromtimestamp(next(times, None) or self.path.stat().st_mtime, UTC)
+
+    def _created(self) -> datetime:
+        times = self._ask_git("log", "--follow", "--format=%at").split()
+        return datetime.fromtimestamp(int(times[-1]) if times else self.path.stat().st_mtime, UTC)
+
+    @cached_property
+    def _blame(self) -> list[tuple[int, str]]:
+        output = self._ask_git("blame", "--line-porcelain", "--no-textconv", "-w")
+        lines = re.findall(r"(?m)^author-time (\d+)\n(?:[^\t].*\n)*\t(.*)", output)
+        return [(int(at), line) for at, line in lines]
+
+    def _ask_git(self, *arguments: str) -> str:
+        return (self._git.line(*arguments, "--", self.name) if self.is_inside else "") or ""
+
+
+@dataclass(frozen=True)
+class Format:
+    """`name` is what one file is called. In one that `is_whole`, what is missing was removed."""
+
+    name: str
+    recognises: Callable[[SourceFile], bool]
+    read: Callable[[SourceFile], Iterable[Record]]
+    is_whole: bool = True
+
+
+def name_of(path: Path, root: Path) -> str:
+    """The same in every clone: from the root, or else from the home folder."""
+    if path.is_relative_to(root):
+        return path.relative_to(root).as_posix()
+    home = Path.home().resolve()
+    return f"~/{path.relative_to(home).as_posix()}" if path.is_relative_to(home) else str(path)
+
+
+def shortened(paragraphs: Iterable[str], limit: int) -> str:
+    """Whole paragraphs while they fit, or else the start of the first."""
+    kept = ""
+    for each in paragraphs:
+        if len(kept) + len(each) > limit:
+            room = limit - len(kept)
+            return f"{kept}{each[:room].rpartition(' ')[0] if room > limit // 2 else ''}…"
+        kept += f"{each}\n"
+    return kept.strip()

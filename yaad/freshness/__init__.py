@@ -1,0 +1,1 @@
+"""What the code has outrun: verdicts on anchors, the spread of doubt, and the marks."""

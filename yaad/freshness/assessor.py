@@ -1,0 +1,38 @@
+"""Shows memories as they stand in this checkout."""
+
+from collections.abc import Collection, Iterable
+from functools import cache, partial
+
+from yaad.code.workbench import Workbench
+from yaad.freshness.assessment import Assessment, Judge, unchecked
+from yaad.freshness.verdicts import judge
+from yaad.graph.projection import Projection
+from yaad.graph.view import View
+from yaad.model.entry import Entry
+from yaad.model.errors import StoreError
+from yaad.model.records import Memory
+
+
+class Assessor:
+    """It serves one call into yaad, and judges each anchor once. With `checks` off it judges none."""
+
+    def __init__(self, projection: Projection, bench: Workbench, *, checks: bool) -> None:
+        self.bench = bench
+        self._projection = projection
+        self.judge: Judge = cache(partial(judge, bench)) if checks else unchecked
+
+    def assess(self, entries: Iterable[Entry]) -> Assessment:
+        known = {entry.id: entry for entry in entries}
+        if any(not known.keys() >= {*e.rests_on, *e.contradicts} for e in known.values()):
+            known = self._projection.read(partial(View.with_surroundings, entries=known))
+        return Assessment(known, self.judge)
+
+    def show(self, entries: Collection[Entry]) -> list[Memory]:
+        return list(map(self.assess(entries).show, entries))
+
+    def show_written(self, entries: Collection[Entry]) -> list[Memory]:
+        """The journal has the write, so a cache that cannot be reached must not fail the call."""
+        try:
+            return self.show(entries)
+        except StoreError:
+            return list(map(Assessment({each.id: each for each in entries}).show, entries))

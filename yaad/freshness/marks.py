@@ -1,0 +1,102 @@
+"""The stale subgraph, marked in the graph.
+
+Whatever reads the marks first brings them up to date, and judges again only the memories that
+were written to since, those whose files have changed, and those that were in doubt.
+"""
+
+from collections.abc import Mapping
+
+from yaad.code.workbench import Workbench
+from yaad.freshness.assessment import Assessment
+from yaad.freshness.assessor import Assessor
+from yaad.freshness.diffs import with_diffs
+from yaad.graph.projection import Projection
+from yaad.model.entry import Entry
+from yaad.model.records import Memory
+from yaad.model.reports import IndexReport
+from yaad.store.code_index import Mark
+
+_ALWAYS = {"": ""}  # what a mark watches when it rests on more than its own files
+
+
+def update_marks(projection: Projection, assessor: Assessor) -> Assessment:
+    """In every workspace, since they share the graph. The result has all that are not fresh."""
+    index = assessor.bench.index
+    reached, watched = index.watched()
+    changed = {path for path, hash in watched if not path or _hash(assessor.bench, path) != hash}
+    due = index.watchers(changed)
+
+    position, written = projection.written_since(reached)
+    if written is None:
+        written = index.watchers(path for path, _ in watched)
+        written.update(projection.read(lambda view: view.search.anchored()))
+    due |= written
+    entries = projection.entries(due) if due else {}
+    own = Assessment(entries, assessor.judge)
+    if stale := [id for id, entry in entries.items() if own.own_freshness(entry) == "stale"]:
+        entries |= projection.read(lambda view: view.entries(view.dependants(stale)))
+    assessment = assessor.assess(entries.values())
+
+    marks = dict.fromkeys(due, Mark())
+    watches: dict[str, Mapping[str, str]] = {id: {} for id in due}
+    for id, entry in entries.items():
+        if entry.status == "active":
+            marks[id] = assessment.mark(entry)
+            watches[id] = _watches(assessor.bench, assessment, entry, marks[id])
+    earlier = index.marks(marks)
+    news = {id: mark for id, mark in marks.items() if mark != earlier.get(id, Mark())}
+    if news or position != reached or changed - _ALWAYS.keys():
+        index.set_marks(news, watches, position)
+    return assessment
+
+
+def index_and_mark(projection: Projection, assessor: Assessor) -> Assessment:
+    assessor.bench.current_index()
+    return update_marks(projection, assessor)
+
+
+def outrun(projection: Projection, assessor: Assessor, *, diffs: bool = False) -> list[Memory]:
+    """This workspace's stale memories, then its suspect ones."""
+    assessment = update_marks(projection, assessor)
+    found = [
+        with_diffs(assessment.show(entry), entry, assessor.bench)
+        if diffs
+        else assessment.show(entry)
+        for entry in assessment.entries.values()
+        if entry.workspace == projection.workspace and assessment.freshness(entry) != "fresh"
+    ]
+    return sorted(found, key=lambda memory: (memory.freshness != "stale", memory.created_at))
+
+
+def _watches(
+    bench: Workbench, assessment: Assessment, entry: Entry, mark: Mark
+) -> Mapping[str, str]:
+    """Code that is where it was, and as it was, stays so until its file changes."""
+    settled = ("unchanged", "changed") if entry.is_dated else ("unchanged",)
+    anchors = [verdict.anchor for verdict in assessment.verdicts(entry).values()]
+    is_settled = mark == Mark() and all(anchor.state in settled for anchor in anchors)
+    hashes = {anchor.path: _hash(bench, anchor.path) for anchor in anchors}
+    return hashes if is_settled and all(hashes.values()) else _ALWAYS
+
+
+def _hash(bench: Workbench, path: str) -> str:
+    """Empty for a folder, a glob or a missing file."""
+    version = bench.today(path)
+    return version.name if version else ""
+
+
+def index(projection: Projection, assessor: Assessor) -> IndexReport:
+    assessment, refreshed = index_and_mark(projection, assessor), assessor.bench.refreshed
+    projection.settle()
+    own = [e for e in assessment.entries.values() if e.workspace == projection.workspace]
+    verdicts = list(map(assessment.freshness, own))
+    return IndexReport(
+        files=refreshed.files,
+        symbols=assessor.bench.index.symbol_count(),
+        indexed=refreshed.indexed,
+        unchanged=refreshed.files - refreshed.indexed,
+        removed=refreshed.removed,
+        skipped=refreshed.skipped,
+        stale=verdicts.count("stale"),
+        suspect=verdicts.count("suspect"),
+    )

@@ -1,0 +1,74 @@
+"""The tools that read the code."""
+
+from textwrap import indent
+from typing import Annotated
+
+from pydantic import Field
+
+from yaad.engine import Yaad
+from yaad.hosts.tools.declaration import Tool
+from yaad.hosts.tools.parameters import Names, described
+from yaad.hosts.tools.results import bullets, data, edge, first, line, section
+from yaad.model.records import CodeHit, Memory
+from yaad.text.descriptions import one_line
+
+
+@Tool.that("reads")
+def impact(
+    memory: Yaad,
+    targets: Annotated[Names, described("path or path::Class.method")] = None,
+    staged: bool = False,
+    diff: Annotated[str | None, described("A git range: main...HEAD")] = None,
+    limit: int = 20,
+) -> str:
+    """Before changing code: the memories, files and tests that the change would reach. Give one
+    of targets, staged or diff."""
+    found = memory.impact(*targets or (), limit=limit, staged=staged, diff=diff)
+    lines = [
+        *section("Memories", (line(m.memory, m.reason) for m in found.memories)),
+        *section("Files", (f"- {each.path}: {'; '.join(each.reasons)}" for each in found.files)),
+        *section("Tests", (f"- {path}" for path in found.tests)),
+        *section("Importers unknown", (f"- {path}" for path in found.unanalysed)),
+    ]
+    return data(lines, "The change reaches nothing that yaad knows of.")
+
+
+@Tool.that("reads")
+def stale(memory: Yaad, diffs: bool = False, limit: Annotated[int, Field(ge=1)] = 20) -> str:
+    """The memories whose code has changed, then those that rest on them."""
+    found = memory.stale(diffs=diffs)
+    if not found:
+        return "Nothing is stale."
+    advice = "The `update` tool settles each: confirm if it still holds, else revise or forget.\n"
+    return data(first([_with_diffs(each) for each in found], limit)) + advice
+
+
+@Tool.that("reads")
+def why(memory: Yaad, target: Annotated[str, described("path:line, path::symbol or path")]) -> str:
+    """The decisions and bugs behind some code, and what led to them."""
+    found = memory.why(target)
+    lines = [
+        *section(found.target, bullets(found.memories)),
+        *section("Because", bullets(found.causes)),
+        *section("Links", map(edge, found.links)),
+    ]
+    return data(lines, "No memory is tied to that code.")
+
+
+@Tool.that("reads")
+def search_code(memory: Yaad, query: str, limit: int = 10) -> str:
+    """Find symbols by name or description, with their callers, callees and memories."""
+    return data(map(_code_hit, memory.search_code(query, limit=limit)), "No code matches that.")
+
+
+def _with_diffs(memory: Memory) -> str:
+    diffs = [a.change.diff.rstrip() for a in memory.anchors if a.change and a.change.diff]
+    return "\n".join([line(memory), *(indent(diff, "    ") for diff in diffs)])
+
+
+def _code_hit(hit: CodeHit) -> str:
+    details = [one_line(text, 200) for text in (hit.signature or hit.snippet, hit.doc) if text]
+    for title, names in (("called by", hit.callers), ("calls", hit.callees)):
+        details += [f"{title} {', '.join(names)}"] if names else []
+    details += bullets(hit.memories)
+    return "\n  ".join([f"{hit.path}:{hit.line} {hit.name} ({hit.kind})", *details])

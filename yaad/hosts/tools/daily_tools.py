@@ -1,0 +1,98 @@
+"""The tools of every session: remember, recall and context."""
+
+from typing import Annotated
+
+from yaad.engine import Yaad
+from yaad.hosts.tools.declaration import Tool
+from yaad.hosts.tools.parameters import About, Kind, Names, among, described
+from yaad.hosts.tools.results import bullets, data, section
+from yaad.model.kinds import SCOPES
+from yaad.text.dates import moment
+from yaad.text.descriptions import counted, short
+
+_OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
+
+
+@Tool.that("adds")
+def remember(
+    memory: Yaad,
+    text: str,
+    kind: Kind = None,
+    about: About = None,
+    tags: Names = None,
+    topic: str | None = None,
+    key: Annotated[str | None, described("Replaces the memory with this key")] = None,
+    supersedes: Annotated[str | None, described("Id of the memory it replaces")] = None,
+    pinned: bool = False,
+    scope: Annotated[str, among(SCOPES)] = "project",
+    session: str | None = None,
+    private: bool = False,
+) -> str:
+    """Store one thing that a later session should know, with its reason. Tie it to code with
+    `about`, so that it is flagged when that code changes."""
+    result = memory.remember(
+        text,
+        kind=kind,
+        about=about or (),
+        tags=tags or (),
+        topic=topic,
+        key=key,
+        supersedes=supersedes,
+        pinned=pinned,
+        scope=scope,
+        session=session,
+        private=private,
+        role="agent",
+    )
+    stored = result.memory
+    anchors = [f"- {anchor.target}" for anchor in stored.anchors]
+    lines = [
+        *section("Tied to", anchors),
+        *section("Conflicts with", bullets(result.conflicts)),
+        *section("Similar to", bullets(result.similar)),
+    ]
+    text = f"{_OUTCOMES[result.outcome]}: {short(stored.id)} ({stored.kind}).\n{data(lines, '')}"
+    if result.conflicts:
+        text += "Both are kept. A `supersedes` link to the older one retires it.\n"
+    if result.redacted:
+        text += f"Removed {counted(result.redacted, 'secret')} before storing.\n"
+    return text
+
+
+@Tool.that("reads")
+def recall(
+    memory: Yaad,
+    query: str,
+    limit: int | None = None,
+    kinds: Names = None,
+    tags: Names = None,
+    topic: str | None = None,
+    since: Annotated[str | None, described("2026-03-31, 3d or yesterday")] = None,
+    as_of: Annotated[str | None, described("Answer with what was known then")] = None,
+) -> str:
+    """Search the project's decisions, conventions, bugs and facts. Ask a whole question: "why"
+    follows causes, "when" the timeline."""
+    found = memory.recall(
+        query,
+        limit=limit,
+        kinds=kinds or (),
+        tags=tags or (),
+        topic=topic,
+        since=moment(since),
+        as_of=moment(as_of),
+    )
+    hits = bullets(hit.memory for hit in found.hits) or ["No memory answers that."]
+    return data([*hits, f"Intent: {found.intent}.", *found.notes])
+
+
+@Tool.that("reads")
+def context(
+    memory: Yaad,
+    task: str | None = None,
+    budget: Annotated[int | None, described("Tokens")] = None,
+    session: str | None = None,
+) -> str:
+    """The brief to read before starting work: rules, open tasks, stale warnings, the previous
+    session, and what bears on `task`."""
+    brief = memory.context(task=task, budget=budget, session=session)
+    return brief.text or "Nothing fits. Raise the budget."

@@ -1,0 +1,1 @@
+"""What a change reaches, and why some code is as it is."""

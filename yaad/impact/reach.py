@@ -1,0 +1,206 @@
+"""Ranks the files that a change to one file is likely to need, from several kinds of evidence."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from posixpath import basename, dirname
+from typing import NamedTuple
+
+from yaad.code.checkout import is_test
+from yaad.code.targets import Target
+from yaad.graph.code_view import CodeView, Usage
+from yaad.model.habits import Partner
+from yaad.text.descriptions import counted
+
+# One set for every language. docs/benchmarks.md says how they were chosen.
+WEIGHTS = {
+    "co-change": 1.0,
+    "co-change count": 1.0,
+    "test name": 0.5,
+    "callee": 0.4,
+    "churn": 0.4,
+    "caller": 0.3,
+    "importer": 0.2,
+    "walk": 0.2,
+    "imported": 0.1,
+    "same name": 0.1,
+    "same folder": 0.1,
+}
+_WALK_STEPS = 3
+_WALK_CARRIES = 0.6
+_GUESS = 0.5
+_OF_ITS_CLASS = 0.2
+_CONSTRUCTOR = re.compile(r"\.(?:__(?:init|new|post_init)__|constructor)$|\b(\w+)\.\1$")
+_NAME_AFFIXES = re.compile(r"^(?:test_|_+)|[._-](?:test|spec)s?$|(?<=[a-z0-9])(?:Tests?|Spec)$")
+_NAMED_BY_FOLDER = ("index", "mod", "init__", "tests", "test")
+
+
+class Evidence(NamedTuple):
+    """`strength` is between 0 and 1."""
+
+    path: str
+    signal: str
+    strength: float
+    reason: str = ""
+
+
+class Reach:
+    def __init__(self, code: CodeView, targets: Sequence[Target]) -> None:
+        self._code = code
+        self._targets: dict[str, list[Target]] = defaultdict(list)
+        for target in targets:
+            self._targets[target.path].append(target)
+        self._partners = code.partners(self._targets)
+        self.callers = [use for use in code.usages_of(self._targets) if self._is_target(use.used)]
+        self._callees = [use for use in code.usages_by(self._targets) if self._is_target(use.user)]
+        self._by_subject: dict[str, list[str]] = defaultdict(list)
+        for path in code.churn:
+            self._by_subject[_subject(path)].append(path)
+
+    def evidence(self, path: str) -> list[Evidence]:
+        """For a change to `path`, one of the targets' files."""
+        found = [
+            *_co_change(path, self._partners.get(path, [])),
+            *self._imports(path),
+            *_uses(
+                "caller",
+                {use: self._directness(use) for use in self.callers if use.used.path == path},
+            ),
+            *_uses("callee", {use: 1.0 for use in self._callees if use.user.path == path}),
+            *self._names(path),
+        ]
+        found = [each for each in found if each.path not in self._targets]
+        busiest = max(self._code.churn.values(), default=0.0) or 1.0
+        for other in {each.path for each in found}:
+            found.append(
+                Evidence(other, "churn", math.sqrt(self._code.churn.get(other, 0.0) / busiest))
+            )
+            if dirname(other) == dirname(path):
+                found.append(Evidence(other, "same folder", 1.0))
+        return found
+
+    def _is_target(self, symbol: Target) -> bool:
+        return any(target.overlaps(symbol.symbol) for target in self._targets[symbol.path])
+
+    def _directness(self, use: Usage) -> float:
+        """Who makes a class may never call the one method of it that changed."""
+        inner = [
+            each.symbol or ""
+            for each in self._targets[use.used.path]
+            if each.overlaps(use.used.symbol)
+        ]
+        only_encloses = all(
+            name.startswith(f"{use.used.symbol}.") and not _CONSTRUCTOR.search(name)
+            for name in inner
+        )
+        return _OF_ITS_CLASS if only_encloses and use.verb == "calls" else 1.0
+
+    def _imports(self, path: str) -> Iterator[Evidence]:
+        imports, importers = self._code.imports, self._code.importers
+        for other in importers.get(path, ()):
+            yield Evidence(
+                other,
+                "importer",
+                1 / len(importers[path]) ** 0.25,
+                f"{import_verb(other, path)} {path}",
+            )
+        for other in imports.get(path, ()):
+            yield Evidence(
+                other, "imported", 1 / len(imports[path]) ** 0.25, _imported_by(path, other)
+            )
+
+        # A short random walk over imports, both ways. A hub passes little to each neighbour.
+        reached: dict[str, float] = defaultdict(float)
+        through: dict[str, str] = {}
+        frontier = {path: 1.0}
+        for _ in range(_WALK_STEPS):
+            following: dict[str, float] = defaultdict(float)
+            for here, share in sorted(frontier.items(), key=lambda pair: (-pair[1], pair[0]))[:200]:
+                neighbours = {*imports.get(here, ()), *importers.get(here, ())}
+                for other in neighbours - {path}:
+                    following[other] += share * _WALK_CARRIES / len(neighbours)
+                    through.setdefault(other, here)
+            for other, share in following.items():
+                reached[other] += share
+            frontier = following
+        most = max(reached.values(), default=1.0)
+        for other, share in reached.items():
+            link = through[other]
+            if link in imports.get(other, ()):
+                reason = f"{import_verb(other, link)} {link}"
+            else:
+                reason = _imported_by(link, other)
+            yield Evidence(other, "walk", share / most, "" if link == path else reason)
+
+    def _names(self, path: str) -> Iterator[Evidence]:
+        namesakes = [other for other in self._by_subject.get(_subject(path), []) if other != path]
+        for other in namesakes:
+            strength = 1.0 if dirname(other) == dirname(path) else 1 / math.sqrt(len(namesakes))
+            if is_test(other) != is_test(path):
+                reason = (
+                    f"is named as a test of {path}"
+                    if is_test(other)
+                    else f"is what {path} is named for"
+                )
+                yield Evidence(other, "test name", strength, reason)
+            else:
+                yield Evidence(
+                    other, "same name", strength / len(namesakes), f"has the name of {path}"
+                )
+
+
+def import_verb(importer: str, imported: str) -> str:
+    """The files of one Go or Java package use each other with no import."""
+    shares_package = importer.endswith((".go", ".java")) and dirname(importer) == dirname(imported)
+    return "uses" if shares_package else "imports"
+
+
+def _imported_by(importer: str, imported: str) -> str:
+    return f"{'used' if import_verb(importer, imported) == 'uses' else 'imported'} by {importer}"
+
+
+def _co_change(path: str, partners: list[Partner]) -> Iterator[Evidence]:
+    most = max((partner.weight for partner in partners), default=0.0) or 1.0
+    oftenest = max((partner.commits for partner in partners), default=1)
+    for partner in partners:
+        yield Evidence(partner.path, "co-change count", math.sqrt(partner.commits / oftenest))
+        reason = f"changed with {path} in {counted(partner.commits, 'commit')}"
+        yield Evidence(partner.path, "co-change", math.sqrt(partner.weight / most), reason)
+
+
+def _uses(signal: str, usages: dict[Usage, float]) -> Iterator[Evidence]:
+    """`usages` gives how directly each bears on the change."""
+    by_file: dict[str, list[Usage]] = defaultdict(list)
+    for use in usages:
+        if use.user.path != use.used.path:
+            by_file[(use.user if signal == "caller" else use.used).path].append(use)
+    directness = {path: max(usages[use] for use in uses) for path, uses in by_file.items()}
+    nearest = {
+        path: [use for use in uses if usages[use] == directness[path]]
+        for path, uses in by_file.items()
+    }
+    amounts = {
+        path: math.log1p(sum(_GUESS if use.guessed else 1 for use in uses))
+        for path, uses in nearest.items()
+    }
+    most = {directness[path]: amounts[path] for path in sorted(amounts, key=amounts.__getitem__)}
+    for path, uses in nearest.items():
+        sure = [use for use in uses if not use.guessed] or uses
+        (verb, used), _ = Counter((use.verb, use.used) for use in sure).most_common(1)[0]
+        reason = (
+            f"{verb} {used}"
+            if signal == "caller"
+            else f"defines {used.symbol}, which {sure[0].user.path} uses"
+        )
+        guess = " (a guess by name)" if sure[0].guessed else ""
+        strength = directness[path] * amounts[path] / most[directness[path]]
+        yield Evidence(path, signal, strength, reason + guess)
+
+
+def _subject(path: str) -> str:
+    """What a file is named for: `client` for test_client.py, client.spec.ts and client/mod.rs."""
+    stem = _NAME_AFFIXES.sub("", basename(path).rpartition(".")[0])
+    if stem in _NAMED_BY_FOLDER:
+        stem = _NAME_AFFIXES.sub("", basename(dirname(path)))
+    return re.sub(r"[\W_]", "", stem).lower().removesuffix("s") or path

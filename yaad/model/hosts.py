@@ -1,0 +1,20 @@
+"""The agent hosts, and the tools of theirs that yaad follows."""
+
+
+def _tools(**names: str) -> dict[str, str]:
+    return {name: action for action, listed in names.items() for name in listed.split()}
+
+
+# The tools that yaad follows, each with its action.
+HOST_TOOLS = {
+    "claude": _tools(read="Read", edit="Edit MultiEdit Write NotebookEdit", run="Bash PowerShell"),
+    "cursor": _tools(read="Read", edit="Write Delete", run="Shell"),
+    "codex": _tools(edit="apply_patch", run="Bash"),
+    "gemini": _tools(read="read_file", edit="replace write_file", run="run_shell_command"),
+    "vscode": _tools(
+        read="read_file",
+        edit="create_file replace_string_in_file multi_replace_string_in_file "
+        "insert_edit_into_file apply_patch editFiles",
+        run="run_in_terminal",
+    ),
+}

@@ -1,1 +1,0 @@
-"""Journal and checkout become the graph; the checkout decides what is fresh."""

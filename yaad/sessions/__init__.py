@@ -1,0 +1,1 @@
+"""An agent's session: its events, its tasks, its brief and its hand-over."""

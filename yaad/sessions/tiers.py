@@ -1,0 +1,173 @@
+"""Which memories the brief would like to show, in which section, and in what order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from yaad.code.checkout import in_area
+from yaad.code.git import Git
+from yaad.code.workbench import Workbench
+from yaad.freshness.assessment import Assessment
+from yaad.graph.projection import Projection
+from yaad.graph.view import View
+from yaad.model import limits
+from yaad.model.entry import Entry
+from yaad.model.kinds import CLAIM_KINDS, OUTLOOK_KEY
+from yaad.model.operations import now
+from yaad.model.strength import DAY
+from yaad.store.search_index import Filter
+from yaad.store.usage import Usage
+from yaad.text.tokenizer import content_terms, query_terms, terms
+
+_CANDIDATES = 200  # of each sort
+_HALF_LIFE = 90 * DAY
+_TRUNKS = ("main", "master", "trunk", "develop")
+_BRANCH_PREFIXES = frozenset(content_terms("feat feature fix bugfix hotfix chore wip dev release"))
+# How much each says of the work in hand, against 1 for the best match of the task.
+_CHANGED_FILE = 0.7
+_THIS_BRANCH = 0.4
+_LAST_SESSION = 0.1
+_CHANGED_FILES_COMPARED = 200
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    tier: str
+    holds: Callable[[Entry, str], bool]
+
+
+_PREVIOUS = Section("Previous session", "warm", lambda entry, _: entry.is_handover)
+# A memory goes in the first section that holds it.
+SECTIONS = (
+    Section("Pinned", "hot", lambda entry, _: entry.pinned),
+    Section(
+        "Stale: check before relying on these",
+        "warnings",
+        lambda _, freshness: freshness == "stale",
+    ),
+    Section(
+        "Working memory", "hot", lambda entry, _: entry.scope == "session" and not entry.derived
+    ),
+    Section("Conventions", "hot", lambda entry, _: entry.kind in ("convention", "preference")),
+    Section("Active tasks", "hot", lambda entry, _: entry.kind == "task"),
+    _PREVIOUS,
+    Section("Likely next", "warm", lambda entry, _: entry.derived and entry.key == OUTLOOK_KEY),
+    Section("Decisions", "warm", lambda entry, _: entry.kind == "decision"),
+    Section("Bugs", "warm", lambda entry, _: entry.kind == "bug"),
+    Section("Also known", "warm", lambda entry, _: True),
+)
+
+
+@dataclass(frozen=True)
+class Work:
+    """What is known of the work in hand. `branch` is None on the trunk."""
+
+    task_terms: list[str]
+    branch: str | None
+    branch_terms: list[str]
+    changed: list[str]
+
+
+def read_work(git: Git, task: str | None) -> Work:
+    branch = None if git.branch in _TRUNKS else git.branch
+    changes = git.differences(git.head) if git.head else []
+    return Work(
+        query_terms(task or "")[: limits.QUERY_TERMS],
+        branch,
+        [term for term in content_terms(branch or "") if term not in _BRANCH_PREFIXES],
+        [change.path for change in changes[:_CHANGED_FILES_COMPARED]],
+    )
+
+
+def candidates(
+    projection: Projection, bench: Workbench, work: Work
+) -> tuple[dict[str, Entry], int]:
+    """More memories than could be shown, with their surroundings; and the count of all active."""
+    stale = [id for id, mark in bench.index.marks().items() if mark.freshness == "stale"]
+    only = Filter(projection.workspace, kinds=[*CLAIM_KINDS, "summary"])
+
+    def read(view: View) -> tuple[dict[str, Entry], int]:
+        ids = view.search.foremost(projection.workspace, only.kinds, _CANDIDATES)
+        for words in (work.task_terms, work.branch_terms):
+            ids |= {card.id for card, _ in view.search.matching(words, only, _CANDIDATES)}
+        outrun = [*stale[:_CANDIDATES], *(tie.memory for tie in view.ties(work.changed))]
+        ids |= view.search.cards(outrun, only).keys()
+        return view.with_surroundings(view.entries(ids)), view.search.count(projection.workspace)
+
+    return projection.read(read)
+
+
+def queues(
+    usage: Usage, assessment: Assessment, work: Work, session: str | None
+) -> dict[str, list[tuple[Section, Entry]]]:
+    """Each tier's candidates: pins and the handover, what fits the work, then each section in turn."""
+    everything = [entry for entry in assessment.entries.values() if entry.status == "active"]
+    handovers = (e for e in everything if e.is_handover and e.session != session)
+    handover = max(handovers, key=lambda entry: entry.updated_at, default=None)
+    over = {name for name, each in usage.sittings().items() if each.ended}
+
+    def belongs(entry: Entry) -> bool:
+        if entry.scope == "session" and entry.session:
+            return entry.session == session if session else entry.session not in over
+        if entry.is_from_history:
+            return False
+        if entry.derived and entry.kind == "summary":  # the others repeat what has its own place
+            return entry.key == OUTLOOK_KEY and not entry.has_expired(now())
+        return entry.kind != "event" and entry.task_state != "done" and not entry.is_disputed
+
+    entries = [e for e in everything if e.pinned or e is handover or belongs(e)]
+    fit = _fit_to_work(entries, work, handover)
+    moment = now()
+
+    def usefulness(entry: Entry) -> tuple[float, bool, float, int]:
+        recency = 0.5 ** (max(0, moment - entry.at) / _HALF_LIFE)
+        grounded = 0.25 * bool(entry.snapshots) + 0.25 * bool(entry.rests_on)
+        is_in_hand = entry.task_state == "in_progress"
+        return fit[entry.id], is_in_hand, entry.confidence + recency + grounded, entry.at
+
+    ranked = []
+    placed = dict.fromkeys(SECTIONS, 0)
+    for entry in sorted(entries, key=usefulness, reverse=True):
+        freshness = assessment.freshness(entry)
+        section = next(each for each in SECTIONS if each.holds(entry, freshness))
+        placed[section] += 1
+        turn = placed[section] * (3 if section is SECTIONS[-1] else 1)
+        is_first = entry.pinned or section is _PREVIOUS
+        ranked.append(((not is_first, -fit[entry.id], turn), section, entry))
+    found: dict[str, list[tuple[Section, Entry]]] = {section.tier: [] for section in SECTIONS}
+    for _, section, entry in sorted(ranked, key=lambda each: each[0]):
+        found[section.tier].append((section, entry))
+    return found
+
+
+def _fit_to_work(entries: list[Entry], work: Work, handover: Entry | None) -> dict[str, float]:
+    of_task, of_branch = _matching(entries, work.task_terms), _matching(entries, work.branch_terms)
+    places = {snapshot.path for entry in entries for snapshot in entry.snapshots}
+    in_hand = {place for place in places if any(in_area(path, place) for path in work.changed)}
+
+    def fit(entry: Entry) -> float:
+        learned_here = bool(work.branch) and any(
+            each.branch == work.branch for each in entry.snapshots
+        )
+        return (
+            of_task.get(entry.id, 0.0)
+            + _CHANGED_FILE * any(each.path in in_hand for each in entry.snapshots)
+            + _THIS_BRANCH * max(of_branch.get(entry.id, 0.0), learned_here)
+            + _LAST_SESSION * bool(handover and entry.session == handover.session)
+        )
+
+    return {entry.id: fit(entry) for entry in entries}
+
+
+def _matching(entries: list[Entry], wanted: list[str]) -> dict[str, float]:
+    """Each one's BM25 score, as a share of the best."""
+    if not wanted or not entries:
+        return {}
+    from rank_bm25 import BM25Plus
+
+    described = ([entry.text, *entry.tags, *entry.anchors()] for entry in entries)
+    documents = [terms(" ".join(parts)) or [""] for parts in described]
+    # Okapi's idf is negative for a common term; Plus with no bonus for absent terms is not.
+    scores = BM25Plus(documents, delta=0).get_scores(wanted)
+    best = float(max(scores)) or 1.0
+    return {entry.id: float(score) / best for entry, score in zip(entries, scores, strict=True)}

@@ -1,0 +1,138 @@
+"""The words in which yaad describes memories, to agents and to people."""
+
+import math
+import re
+import unicodedata
+from datetime import UTC, datetime
+
+from yaad.model.records import Anchor, Evidence, Memory
+from yaad.model.reports import Imported
+from yaad.text.fence import escaped
+
+ID_LENGTH = 8
+_BULLET_CHARACTERS = 400
+_UNITS = (
+    ("year", 31_536_000),
+    ("month", 2_592_000),
+    ("day", 86_400),
+    ("hour", 3600),
+    ("minute", 60),
+)
+_CHANGES = {"body": "changed", "signature": "changed its signature", "gone": "is gone"}
+_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
+
+
+def printable(text: str) -> str:
+    """Control characters, and those that reorder or hide text, shown as escapes."""
+    return "".join(
+        ascii(char)[1:-1]
+        if (unicodedata.category(char) == "Cc" and char not in "\n\t") or _REORDERING.match(char)
+        else char
+        for char in text.replace("\r\n", "\n")
+    )
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(text.split())
+    return printable(line if len(line) <= limit else f"{line[: limit - 1]}…")
+
+
+def short(id: str) -> str:
+    return id[:ID_LENGTH]
+
+
+def marked_breaks(text: str) -> str:
+    """Keeps lines apart that would run together as one sentence once they are joined."""
+    return re.sub(r"(?<=[^\s.,:;!?])[ \t]*\n\s*(?=[A-Z])", " / ", text)
+
+
+def ago(moment: datetime) -> str:
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    for unit, length in _UNITS:
+        if (count := int(seconds // length)) > 0:
+            return f"{counted(count, unit)} ago"
+    return "just now"
+
+
+def counted(count: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def tallied(counts: dict[str, int]) -> str:
+    return ", ".join(counted(count, noun) for noun, count in counts.items())
+
+
+def describe_import(done: Imported, *, dry_run: bool) -> list[str]:
+    if not (done.found or done.skipped or done.retired):
+        return ["Found nothing to import."]
+    return [
+        f"Read {tallied(done.found) or 'nothing to keep'}.",
+        f"{'Would add' if dry_run else 'Added'} {counted(done.added, 'memory')}; "
+        f"{done.revised:,} revised, {done.retired:,} retired, {done.known:,} already known.",
+        *(f"Skipped {count:,}: {reason}" for reason, count in done.skipped.items()),
+        *([f"Redacted {counted(done.redacted, 'secret')}."] if done.redacted else []),
+    ]
+
+
+def describe_anchor(anchor: Anchor) -> str:
+    change = anchor.change
+    if change is None:
+        return anchor.target if anchor.state == "unchanged" else f"{anchor.target} ({anchor.state})"
+    what = f"{anchor.target} {_CHANGES[change.what]}"
+    if change.commit and change.at:
+        return f"{what} in {change.commit[:7]} by {change.author}, {ago(change.at)}"
+    return f"{what} in the working tree"
+
+
+def describe_evidence(evidence: Evidence) -> str:
+    note = f": {evidence.note}" if evidence.note else ""
+    return f"{evidence.what}{note} ({evidence.author or 'unknown'}, {ago(evidence.at)})"
+
+
+def doubts(memory: Memory) -> list[str]:
+    """Why a memory is not fresh."""
+    changes = [describe_anchor(anchor) for anchor in memory.anchors if anchor.change]
+    return changes + [f"rests on stale {id[:ID_LENGTH]}" for id in memory.rests_on_stale]
+
+
+def labels(memory: Memory) -> list[str]:
+    """What a reader must know before trusting a memory."""
+    found = [memory.freshness] if memory.freshness != "fresh" else []
+    if memory.status == "superseded":
+        found.append(
+            f"superseded by {memory.superseded_by[0][:ID_LENGTH]}"
+            if memory.superseded_by
+            else "earlier version"
+        )
+    elif memory.status == "archived":
+        found.append("archived")
+    if any(anchor.state == "elsewhere" for anchor in memory.anchors):
+        found.append("about another branch")
+    if memory.state not in (None, "open"):
+        found.append(str(memory.state).replace("_", " "))
+    said = [each.what for each in memory.evidence if each.what != "contested"]
+    if said and said[-1] in ("outdated", "wrong"):
+        found.append(f"reported {said[-1]}")
+    if memory.origin:
+        found.append(f"from {one_line(memory.origin, 60)}")
+    if memory.derived:
+        found.append("derived")
+    if memory.scope != "project":
+        found.append(f"{memory.scope} scope")
+    return found + [f"conflicts with {id[:ID_LENGTH]}" for id in memory.conflicts_with[:3]]
+
+
+def bullet(memory: Memory, *more: str) -> str:
+    """One line for an agent: the text, and what it needs to know to trust it or to act on it."""
+    fresh = memory.freshness == "fresh"
+    where = [anchor.target for anchor in memory.anchors] if fresh else doubts(memory)
+    remarks = "; ".join([memory.id[:ID_LENGTH], *labels(memory), *more, *where[:2]])
+    text = one_line(marked_breaks(memory.text), _BULLET_CHARACTERS)
+    return escaped(f"- {text} ({one_line(remarks, _BULLET_CHARACTERS)})\n")
+
+
+def count_tokens(text: str) -> int:
+    """An estimate on the high side: 3.5 ASCII characters a token, and two bytes of any other."""
+    plain = len(text.encode("ascii", errors="ignore"))
+    return math.ceil(plain / 3.5 + (len(text.encode(errors="replace")) - plain) / 2)

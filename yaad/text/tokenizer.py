@@ -1,0 +1,95 @@
+"""One tokenizer for stored text and for queries."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import Stemmer
+
+TOKENIZER = "1"  # raise it when the same text gives other terms, to rebuild the indexes
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+_MARKS = "\u0900-\u0dff\u0e31-\u0e4e"  # Indic and Thai vowel signs, which \w leaves out
+_LETTER = rf"(?:[^\W{CJK}]|[{_MARKS}])"
+_TOKEN = re.compile(
+    rf"(?P<cjk>[{CJK}]+)"
+    rf"|(?P<word>{_LETTER}+(?:(?:[./\\'-]|::?){_LETTER}+)*(?:\+\+|#(?!\w))?)"
+    r"|(?P<sign>[%$@&*=<>|~^+#\u2190-\u2bff\U0001f000-\U0001faff])"
+)
+_SEPARATOR = re.compile(r"[./\\:-]+")
+_HUMP = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+")
+_CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
+_SIGN = "§"
+
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being between
+    both but by can could did do does doing don't doesn't didn't during each for from had has have
+    having he her here hers him his how i if in into is isn't it its just me more most my no nor
+    not of on once only or other our ours out over own same she should so some such than that the
+    their them then there these they this those through to too under until up us very was we were
+    what when where which while who whom whose why will with would you your
+    什么 为什 怎么 如何 我们 哪个 时候 是什 么时""".split()
+)
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_STOP_TERMS = frozenset(_stemmer.stemWord(word.replace("'", "")) for word in STOP_WORDS)
+
+
+def terms(text: str) -> list[str]:
+    """Every term under which `text` is found."""
+    return list(_terms(text, single_characters=True))
+
+
+def query_terms(text: str) -> list[str]:
+    """The distinct terms that carry the meaning of `text`; all of them, if none does."""
+    return content_terms(text) or list(dict.fromkeys(_terms(text, single_characters=False)))
+
+
+def content_terms(text: str) -> list[str]:
+    found = dict.fromkeys(_terms(text, single_characters=False))
+    return [term for term in found if term not in _STOP_TERMS and term[0] != _SIGN]
+
+
+def overlap(one: str, other: str) -> float:
+    """The share of their terms that two texts have in common."""
+    first, second = set(query_terms(one)), set(query_terms(other))
+    return len(first & second) / max(1, len(first | second))
+
+
+def _terms(text: str, *, single_characters: bool) -> Iterator[str]:
+    for cjk, word, sign in _TOKEN.findall(_plain(text)):
+        if word:
+            yield from _word_terms(word)
+        elif sign:
+            yield f"{_SIGN}{ord(sign):x}"
+        else:
+            yield from map("".join, pairwise(cjk))
+            if single_characters or len(cjk) == 1:
+                yield from cjk
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("’", "'")))
+    return unicodedata.normalize("NFC", bare)
+
+
+@lru_cache(maxsize=65_536)
+def _word_terms(word: str) -> tuple[str, ...]:
+    """The stems of a word's parts, and each whole that they make up."""
+    word = _CLITIC.sub("", word).replace("'", "")
+    found = []
+    for version in _VERSION.findall(word):
+        numbers = version.split(".")
+        found += [".".join(numbers[:length]) for length in range(2, min(len(numbers), 4) + 1)]
+    names = [name for name in _SEPARATOR.split(_VERSION.sub("-", word)) if name.strip("_")]
+    for name in names:
+        parts = [part.casefold() for part in _HUMP.split(name) if part]
+        found += _stemmer.stemWords(parts + (["".join(parts)] if len(parts) > 1 else []))
+    if len(names) > 1:
+        found.append(_stemmer.stemWord("".join(names).replace("_", "").casefold()))
+    return tuple(found)

@@ -1,0 +1,102 @@
+"""The store as a whole: its state, its settings, and its journal in and out."""
+
+import io
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+
+from yaad import __version__
+from yaad.config.settings import OPTIONS
+from yaad.engine import configure
+from yaad.exchange.journal_file import is_export
+from yaad.model.errors import InvalidInput
+from yaad.model.reports import Consolidated, Imported, Setting, Status
+from yaad.web import bodies
+from yaad.web.dependencies import Served
+
+router = APIRouter(tags=["upkeep"])
+
+_MEDIA_TYPES = {"jsonl": "application/x-ndjson", "markdown": "text/markdown"}
+_TEXT = {"schema": {"type": "string"}}
+_AN_EXPORT = {"content": {_MEDIA_TYPES["jsonl"]: _TEXT}}
+_ANY_EXPORT = {"content": dict.fromkeys(_MEDIA_TYPES.values(), _TEXT)}
+
+
+@dataclass(frozen=True)
+class Health:
+    status: str
+    version: str
+
+
+@dataclass(frozen=True)
+class ServedSetting(Setting):
+    """Only an `editable` one, which a project may set, can be written here."""
+
+    editable: bool
+
+
+@router.get("/health", openapi_extra={"security": []})
+async def health() -> Health:
+    """Whether the server is up. It needs no token, and does not touch the store."""
+    return Health("ok", __version__)
+
+
+@router.get("/status")
+def status(memory: Served) -> Status:
+    return memory.status()
+
+
+@router.post("/consolidate")
+def consolidate(memory: Served) -> Consolidated:
+    return memory.consolidate()
+
+
+@router.get("/settings")
+def settings(memory: Served) -> list[ServedSetting]:
+    return [ServedSetting(**vars(s), editable=OPTIONS[s.key].project) for s in memory.settings()]
+
+
+@router.put("/settings/{key}", name="configure")
+def write_setting(memory: Served, key: str, body: bodies.SettingValue) -> ServedSetting:
+    """Write to the project's file. Returns what is in force, which the environment may decide."""
+    if key in OPTIONS and not OPTIONS[key].project:
+        raise HTTPException(403, f"A project may not set {key}. Use `yaad config set`.")
+    configure(key, body.value, path=memory.root)
+    return next(each for each in settings(memory) if each.key == key)
+
+
+@router.get("/export", response_class=Response, responses={200: _ANY_EXPORT})
+def export(
+    memory: Served, scope: str = "project", all_workspaces: bool = False, format: str = "jsonl"
+) -> Response:
+    output = io.StringIO()
+    memory.export(output, scope=scope, all_workspaces=all_workspaces, format=format)
+    return Response(output.getvalue(), media_type=_MEDIA_TYPES[format])
+
+
+async def _whole_body(request: Request) -> bytes:
+    return await request.body()
+
+
+@router.post("/import", name="import", openapi_extra={"requestBody": _AN_EXPORT})
+def import_export(
+    memory: Served, body: Annotated[bytes, Depends(_whole_body)], dry_run: bool = False
+) -> Imported:
+    """Read an export from the body, all or none. Reading it again adds nothing."""
+    with TemporaryDirectory(prefix="yaad-") as folder:
+        file = Path(folder).resolve() / "body.jsonl"
+        file.write_bytes(body)
+        if not is_export(file):  # other formats are known by their path, which a body lacks
+            raise InvalidInput("The body is no export. Send what /yaad/export gave.")
+
+        def unfiled(text: str) -> str:
+            return text.replace(str(file), "The body")
+
+        try:
+            imported = memory.import_from(file, dry_run=dry_run)
+        except InvalidInput as error:
+            raise InvalidInput(unfiled(str(error))) from None
+    return replace(imported, notes=list(map(unfiled, imported.notes)))

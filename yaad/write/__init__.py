@@ -1,0 +1,1 @@
+"""Every way to change a memory: validate, redact, anchor, reconcile, append."""

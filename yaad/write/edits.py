@@ -1,0 +1,181 @@
+"""Operations on memories that already exist."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from yaad.code.workbench import Workbench
+from yaad.freshness.assessment import Assessment
+from yaad.freshness.verdicts import judge
+from yaad.graph.projection import Projection
+from yaad.model.arguments import check_text, check_weight
+from yaad.model.entry import Entry
+from yaad.model.errors import CycleError, InvalidInput, NotFound, one_of
+from yaad.model.kinds import VERDICTS
+from yaad.model.operations import key_handle
+from yaad.model.relations import Link, make_link
+from yaad.store.journals import Journals
+from yaad.text.redaction import Redactor
+from yaad.write.ledger import Ledger, writing
+
+
+def switch(journals: Journals, given: str, operation: str) -> str:
+    """Pin, unpin, forget or restore. Returns the whole id."""
+    entry = journals.find(given)
+    with writing(journals, entry.scope) as ledger:
+        entry = ledger.entry(entry.id)
+        if operation == "restore":
+            _check_restorable(ledger, entry)
+        is_done = {
+            "pin": entry.pinned,
+            "unpin": not entry.pinned,
+            "forget": entry.is_turned_down,
+            "restore": not entry.forgotten,
+        }
+        if not is_done[operation]:
+            ledger.add(operation, entry.id)
+            if operation == "forget":
+                ledger.withdraw_summaries(entry.id)
+                ledger.unfold(entry)
+    return entry.id
+
+
+def advance(journals: Journals, given: str, state: str) -> str:
+    """Change a task's state. Returns the whole id."""
+    entry = journals.find(given)
+    if entry.kind != "task":
+        raise InvalidInput(
+            f"{entry.id[:8]} is no task: its kind is {entry.kind}. Give a task's id."
+        )
+    with writing(journals, entry.scope) as ledger:
+        if ledger.entry(entry.id).state != state:
+            ledger.add("advance", entry.id, state=state)
+            if state == "done":
+                ledger.withdraw_summaries(entry.id)
+    return entry.id
+
+
+def feedback(journals: Journals, given: str, verdict: str, note: str | None) -> str:
+    """Returns the whole id."""
+    verdict = one_of("verdict", verdict, VERDICTS)
+    why = {} if note is None else {"note": Redactor().text(check_text("note", note))}
+    entry = journals.find(given)
+    with writing(journals, entry.scope) as ledger:
+        ledger.add("feedback", entry.id, verdict=verdict, **why)
+        if verdict != "helpful":
+            ledger.withdraw_summaries(entry.id)
+    return entry.id
+
+
+def _check_restorable(ledger: Ledger, entry: Entry) -> None:
+    if entry.status == "superseded":
+        successor = entry.superseded_by[0]
+        remedy = f"run `yaad unlink {successor[:8]} supersedes {entry.id[:8]}`"
+        if successor in ledger.state(successor).purged:
+            remedy = "remember it again"
+        raise InvalidInput(
+            f"{entry.id[:8]} was superseded, not forgotten. To bring it back, {remedy}."
+        )
+    for other in (
+        ledger.active_under(key_handle(entry.key)) if entry.key and not entry.superseded_by else ()
+    ):
+        if other.id != entry.id and other.scope == entry.scope != "session":
+            raise InvalidInput(
+                f"{other.id[:8]} now has the key {entry.key!r}. Forget that one first."
+            )
+
+
+def confirm(journals: Journals, projection: Projection, bench: Workbench, given: str) -> str:
+    """Accept today's code for each anchor, and dismiss today's doubts."""
+    entry = journals.find(given)
+    if entry.status != "active":
+        raise InvalidInput(
+            f"{entry.id[:8]} is {entry.status}. Only an active memory can be confirmed."
+        )
+    entries = projection.read(lambda view: view.with_surroundings({entry.id: entry}))
+    assessment = Assessment(entries, partial(judge, bench))
+    anchors = entry.anchors()
+    snapshots = [
+        bench.snapshot(anchors[name][-1].tie, verdict.anchor.path, verdict.anchor.symbol, name)
+        for name, verdict in assessment.verdicts(entry).items()
+        if verdict.anchor.state != "elsewhere"  # that code is not here to vouch for
+    ]
+    doubts = list(assessment.doubts(entry).values())
+    with writing(journals, entry.scope) as ledger:
+        ledger.add(
+            "confirm", entry.id, anchors=[each.to_fields() for each in snapshots], doubts=doubts
+        )
+    return entry.id
+
+
+def link(journals: Journals, source: str, relation: str, target: str, weight: float) -> Link:
+    scope, wanted = _read_link(journals, source, relation, target, check_weight(weight))
+    with writing(journals, scope) as ledger:
+        if wanted not in ledger.state(wanted.source).links:
+            ledger.link(wanted)
+    return wanted
+
+
+def unlink(journals: Journals, source: str, relation: str, target: str) -> Link:
+    scope, wanted = _read_link(journals, source, relation, target, 1.0)
+    with writing(journals, scope) as ledger:
+        state = ledger.state(wanted.source, wanted.target)
+        # Rival successors conflict with no link between them.
+        are_rivals = wanted.target in state.entries[wanted.source].contradicts
+        for each in [
+            *state.links,
+            *[Link(wanted.source, "contradicts", wanted.target)] * are_rivals,
+        ]:
+            # A contradiction has no direction.
+            ends = {(each.source, each.target)}
+            ends |= {(each.target, each.source)} if each.relation == "contradicts" else set()
+            if (each.relation, each.label) == (wanted.relation, wanted.label) and (
+                wanted.source,
+                wanted.target,
+            ) in ends:
+                ledger.add(
+                    "unlink",
+                    each.source,
+                    relation=each.relation,
+                    target=each.target,
+                    label=each.label,
+                )
+                break
+        else:
+            raise NotFound(
+                f"There is no such link. `yaad subgraph {wanted.source[:8]}` shows those there are."
+            )
+    return each
+
+
+def _read_link(
+    journals: Journals, source: str, relation: str, target: str, weight: float
+) -> tuple[str, Link]:
+    name = Redactor().text(check_text("relation", relation))
+    one, other = journals.find(source), journals.find(target)
+    if (one.scope == "user") != (other.scope == "user"):
+        raise InvalidInput(
+            "User and project memories cannot be linked. Give two of the same scope."
+        )
+    return one.scope, make_link(one.id, name, other.id, weight)
+
+
+def merge(journals: Journals, keep: str, other: str) -> str:
+    """`keep` supersedes `other`, and gains its tags, anchors, pin and links. Returns the whole id."""
+    kept, merged = journals.find(keep), journals.find(other)
+    if kept.scope != merged.scope or {kept.status, merged.status} != {"active"}:
+        raise InvalidInput("Only active memories of one scope can be merged. Give two such.")
+    if kept.private != merged.private:
+        raise InvalidInput(
+            "One is private and the other shared. Revise one with --private or --shared first."
+        )
+    with writing(journals, kept.scope) as ledger:
+        ledger.link(Link(kept.id, "supersedes", merged.id))
+        anchors = [each.to_fields() for each in merged.snapshots]
+        ledger.add("repeat", kept.id, tags=merged.tags, anchors=anchors, pinned=merged.pinned)
+        for link in ledger.links_of(merged.id):
+            ends = [kept.id if end == merged.id else end for end in (link.source, link.target)]
+            if link.relation not in ("supersedes", "derived_from"):
+                with suppress(CycleError):
+                    ledger.link(replace(link, source=ends[0], target=ends[1]))
+    return kept.id

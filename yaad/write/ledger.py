@@ -1,0 +1,140 @@
+"""Decisions about a write are made from the journal alone, inside its transaction.
+
+So two processes cannot both add one text or close one cycle, and no write needs the graph.
+"""
+
+from collections.abc import Container, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from yaad.model.entry import Entry
+from yaad.model.errors import CycleError, InvalidInput
+from yaad.model.fold import State, find_path
+from yaad.model.kinds import COMPACTED
+from yaad.model.relations import RELATIONS, Link
+from yaad.store.journal import Journal
+from yaad.store.journals import Journals, not_found
+from yaad.store.refold import refold
+from yaad.store.transactions import Writer
+
+
+class Ledger:
+    """Changes to the memories in `kept_local` are marked, so that no sync sends them."""
+
+    def __init__(self, writer: Writer, workspace: str, author: str | None) -> None:
+        self.writer = writer
+        self.workspace = workspace
+        self.kept_local: set[str] = set()
+        self._author = author
+
+    def add(self, type: str, memory_id: str, author: str | None = None, /, **body: Any) -> None:
+        if not self.kept_local.isdisjoint((memory_id, body.get("target"))):
+            body["local"] = True
+        self.writer.add(type, {"memory": memory_id, **body}, author or self._author)
+
+    def state(self, *ids: str) -> State:
+        return refold(self.writer, ids)
+
+    def entry(self, memory_id: str) -> Entry:
+        if entry := self.state(memory_id).entries.get(memory_id):
+            return entry
+        raise not_found(memory_id)
+
+    def active_under(self, handle: str) -> list[Entry]:
+        """This workspace's active memories that ever had this wording or key, oldest first."""
+        ids = {op.memory for op in self.writer.under([handle])}
+        entries = self.state(*ids).entries.values() if ids else ()
+        own = (e for e in entries if e.id in ids and e.workspace == self.workspace)
+        return [entry for entry in own if entry.status == "active"]
+
+    def links_of(self, memory_id: str) -> list[Link]:
+        """The links at either end of it."""
+        sources = {op.memory for op in self.writer.about([memory_id]) if op.is_link}
+        links = self.state(memory_id, *sources).links
+        return [link for link in links if memory_id in (link.source, link.target)]
+
+    def derivatives(self, origin: str) -> list[Entry]:
+        citing = (op for op in self.writer.about([origin]) if op.is_link and op.memory != origin)
+        ids = sorted({op.memory for op in citing if op.body["relation"] == "derived_from"})
+        entries = self.state(*ids).entries if ids else {}
+        return [entries[id] for id in ids if id in entries and origin in entries[id].derived_from]
+
+    def withdraw_summaries(self, origin: str, sparing: Container[str] = ()) -> None:
+        """Archive yaad's summaries that quote a memory which no longer holds as quoted."""
+        for entry in self.derivatives(origin):
+            if entry.id in sparing or not (entry.derived and entry.kind == "summary"):
+                continue
+            if entry.retired_because == COMPACTED:  # another summary quotes this one
+                self.withdraw_summaries(entry.id)
+            if not entry.forgotten or entry.retired_because == COMPACTED:
+                self.add("forget", entry.id, reason="its source changed")
+                self.unfold(entry)
+
+    def unfold(self, summary: Entry) -> None:
+        """Bring back what was compacted into a summary that is going."""
+        entries = self.state(*summary.derived_from).entries
+        for id in summary.derived_from if summary.derived else ():
+            if id in entries and entries[id].retired_because == COMPACTED:
+                self.add("restore", id, reason="its summary is gone", local=True)
+
+    def link(self, link: Link, at: int | None = None) -> None:
+        if link.source == link.target:
+            raise CycleError(f"{link.source[:8]} cannot be linked to itself. Give two memories.")
+        if RELATIONS[link.relation].acyclic:
+            state = self.state(link.source, link.target)
+            _refuse_cycle(link, state.links)
+            if link.relation == "supersedes":
+                _refuse_second_successor(link, state)
+                self.withdraw_summaries(link.target)
+        extras = {"label": link.label or None, "weight": link.weight, "at": at}
+        extras["inferred"] = link.inferred or None
+        given = {name: value for name, value in extras.items() if value is not None}
+        self.add("link", link.source, relation=link.relation, target=link.target, **given)
+
+
+@contextmanager
+def writing(journals: Journals, scope: str) -> Iterator[Ledger]:
+    journal = journals.of(scope)
+    if journal is journals.project and not journal.exists():
+        journals.create_project()
+    author = journals.author()  # runs git, so before the transaction
+    with journal.write() as writer:
+        yield Ledger(writer, journals.workspace, author)
+
+
+class _Rehearsed(Exception):
+    """Rolls a transaction back."""
+
+
+@contextmanager
+def rehearsing(journals: Journals, scope: str) -> Iterator[Ledger]:
+    """Like `writing`, but nothing is kept, and no journal is created."""
+    journal = journals.of(scope)
+    with TemporaryDirectory(prefix="yaad-") as folder, suppress(_Rehearsed):
+        if not journal.exists():
+            journal = Journal(Path(folder, journal.path.name), journal.timeout)
+        with journal.write() as writer:
+            yield Ledger(writer, journals.workspace, None)
+            raise _Rehearsed
+
+
+def _refuse_cycle(link: Link, existing: Iterable[Link]) -> None:
+    successors: dict[str, list[str]] = {}
+    for each in existing:
+        if each.relation == link.relation:
+            successors.setdefault(each.source, []).append(each.target)
+    if path := find_path(successors, link.target, link.source):
+        cycle = " → ".join([link.source, *path])
+        raise CycleError(
+            f"That would close a {link.relation} cycle: {cycle}. Unlink one of those first."
+        )
+
+
+def _refuse_second_successor(link: Link, state: State) -> None:
+    for other in state.entries[link.target].superseded_by:
+        if other != link.source and other in state.entries and not state.entries[other].forgotten:
+            raise InvalidInput(
+                f"{link.target[:8]} is already superseded by {other[:8]}. Supersede that one instead."
+            )

@@ -1,0 +1,51 @@
+"""Finds the memories that say something like a note, or its opposite."""
+
+from collections.abc import Iterable
+
+from yaad.graph.view import View
+from yaad.model import limits
+from yaad.model.kinds import CLAIM_KINDS, HISTORICAL_KINDS
+from yaad.model.relations import Link
+from yaad.store.search_index import Card, Filter
+from yaad.text.contradictions import contradicts
+from yaad.text.tokenizer import overlap, query_terms
+from yaad.write.ledger import Ledger
+from yaad.write.notes import Note
+
+NEIGHBOURS = 8
+_SIMILAR_COSINE = 0.8
+_SIMILAR_SHARE_OF_TERMS = 0.6
+_MOST_REPORTED = 5
+
+
+def rivals_of(note: Note, workspace: str) -> Filter:
+    """The memories that a note could repeat or contradict."""
+    scopes = ["user"] if note.scope == "user" else ["project", "session"]
+    return Filter(workspace, kinds=CLAIM_KINDS, scopes=scopes)
+
+
+def neighbours(
+    view: View, note: Note, nearest: Iterable[tuple[Card, float]] = ()
+) -> tuple[list[str], list[str]]:
+    """The ids of the memories that say something similar, and of those that say the opposite."""
+    if note.kind in HISTORICAL_KINDS:
+        return [], []
+    only = rivals_of(note, view.workspace)
+    terms = query_terms(note.text)[: limits.QUERY_TERMS]
+    cosines = {card.id: 0.0 for card, _ in view.search.matching(terms, only, NEIGHBOURS)}
+    cosines |= {card.id: cosine for card, cosine in nearest}
+    texts = view.search.texts(cosines)
+
+    def is_similar(id: str) -> bool:
+        shared = overlap(note.text, texts[id])
+        return cosines[id] >= _SIMILAR_COSINE or shared >= _SIMILAR_SHARE_OF_TERMS
+
+    opposed = [id for id in cosines if contradicts(note.text, texts[id])]
+    return list(filter(is_similar, cosines))[:_MOST_REPORTED], opposed[:_MOST_REPORTED]
+
+
+def link_conflicts(ledger: Ledger, memory_id: str, opposed: list[str]) -> None:
+    entries = ledger.state(*opposed).entries
+    for id in opposed:
+        if id != memory_id and id in entries and entries[id].status == "active":
+            ledger.link(Link(memory_id, "contradicts", id))

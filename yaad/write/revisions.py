@@ -1,0 +1,107 @@
+"""New versions of a memory."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from yaad.code.workbench import Workbench
+from yaad.freshness.verdicts import judge
+from yaad.graph.projection import Projection
+from yaad.model.entry import Entry, Snapshot
+from yaad.model.errors import InvalidInput, StoreError
+from yaad.model.fold import REVISABLE_FIELDS
+from yaad.model.limits import check_count
+from yaad.store.journals import Journals
+from yaad.text.contradictions import contradicts
+from yaad.write.anchors import ground
+from yaad.write.ledger import Ledger, writing
+from yaad.write.neighbours import link_conflicts, neighbours
+from yaad.write.notes import make_note
+
+
+def revise(
+    journals: Journals,
+    projection: Projection,
+    bench: Workbench,
+    given_id: str,
+    arguments: Mapping[str, Any],
+) -> str:
+    """`arguments` that are None stay as they are. Returns the whole id."""
+    entry = journals.find(given_id)
+    given = {name: value for name, value in arguments.items() if value is not None}
+    if not given:
+        raise InvalidInput(
+            "Nothing to revise. Give a new text, kind, anchors or tags, or a version."
+        )
+    if "version" in given and len(given) > 1:
+        raise InvalidInput("A roll-back takes no other change. Roll back first, then revise.")
+    changes = {} if "version" in given else _changes(bench, entry, given)
+    opposed = _opposed(projection, entry, changes["text"]) if "text" in changes else []
+    with writing(journals, entry.scope) as ledger:
+        state = ledger.state(entry.id)
+        current = ledger.entry(entry.id)
+        if "version" in given:
+            versions = [*state.earlier.get(entry.id, ()), current]
+            changes = _fields(
+                versions[check_count("The version", given["version"], len(versions)) - 1]
+            )
+            del changes["private"]  # rolling back a text must not publish it
+        if any(value != _fields(current)[name] for name, value in changes.items()):
+            ledger.add("revise", entry.id, **changes)
+            if "text" in changes or changes.get("private"):
+                ledger.withdraw_summaries(entry.id)
+            if "text" in changes:
+                _unlink_settled_conflicts(ledger, current, changes["text"])
+                link_conflicts(ledger, entry.id, opposed)
+    return entry.id
+
+
+def _opposed(projection: Projection, entry: Entry, text: str) -> list[str]:
+    note = make_note({"text": text, "kind": entry.kind, "scope": entry.scope})
+    with suppress(StoreError):
+        _, opposed = projection.read(lambda view: neighbours(view, note))
+        return [id for id in opposed if id not in entry.contradicts]
+    return []
+
+
+def _unlink_settled_conflicts(ledger: Ledger, entry: Entry, text: str) -> None:
+    """Drop the contradictions that the old words explain and the new ones do not."""
+    state = ledger.state(entry.id, *entry.contradicts)
+    for link in state.links:
+        if link.relation == "contradicts" and entry.id in (link.source, link.target):
+            other = state.entries[link.target if link.source == entry.id else link.source].text
+            if contradicts(entry.text, other) and not contradicts(text, other):
+                ledger.add("unlink", link.source, relation=link.relation, target=link.target)
+
+
+def _fields(entry: Entry) -> dict[str, Any]:
+    fields = {name: getattr(entry, name) for name in REVISABLE_FIELDS}
+    return {**fields, "anchors": [snapshot.to_fields() for snapshot in entry.snapshots]}
+
+
+def _changes(bench: Workbench, entry: Entry, given: dict[str, Any]) -> dict[str, Any]:
+    note = make_note({"text": entry.text, "scope": entry.scope, **given})
+    changes = {name: getattr(note, name) for name in given if name != "about"}
+    if "text" in given or "about" in given:
+        ground([note], bench)
+        kept = [] if "about" in given else _given_anchors_today(entry, bench)
+        taken = {(snapshot.path, snapshot.symbol) for snapshot in kept}
+        found = [each for each in note.snapshots if (each.path, each.symbol) not in taken]
+        changes |= {
+            "entities": note.entities,
+            "anchors": [each.to_fields() for each in kept + found],
+        }
+    return changes
+
+
+def _given_anchors_today(entry: Entry, bench: Workbench) -> list[Snapshot]:
+    """What was given in `about`, as it stands now."""
+    kept = []
+    for accepted in entry.anchors().values():
+        if ties := [each.tie for each in accepted if each.tie in ("exact", "area")]:
+            anchor = judge(bench, accepted).anchor
+            if anchor.state == "elsewhere":
+                kept += accepted
+            else:
+                kept.append(bench.snapshot(ties[-1], anchor.path, anchor.symbol))
+    return kept
