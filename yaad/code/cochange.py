@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterator
 from itertools import permutations
 
 from yaad.code.git import Git
+from yaad.code.history import History
 from yaad.model.habits import CommitLog, Habits, Partner
+from yaad.store.code_index import CodeIndex, Update
 
 _MAX_COMMITS = 3000
 _MAX_FILES = 30  # a larger commit is a sweep, and says nothing of its pairs
@@ -18,14 +20,23 @@ _EPOCH = 1_577_836_800
 _LATEST = 4_102_444_800  # a wrong clock must not overflow them
 
 
-def extend_log(git: Git, log: CommitLog) -> CommitLog:
-    """`log` brought up to HEAD, reading only the new commits if it can."""
-    if git.head is None or git.head == log.head:
-        return log if git.head else CommitLog()
+def follow_history(git: Git, index: CodeIndex) -> None:
+    """Bring the habits of the indexed files up to HEAD."""
+    while index.is_built():
+        revision, log = index.revision(), index.commit_log()
+        if log.head == (git.head or ""):
+            return
+        log = _extended(git, log, git.head) if git.head else CommitLog()
+        if index.save(revision, Update({}, {}, log, habits(log, set(index.paths())))):
+            return
+
+
+def _extended(git: Git, log: CommitLog, head: str) -> CommitLog:
+    """Reads only the new commits, if it can."""
     continues = git.known(log.head) and git.is_merged(log.head)
-    since = f"{log.head}..{git.head}" if continues else git.head
+    since = f"{log.head}..{head}" if continues else head
     # A root commit, or a shallow clone's first, adds everything at once.
-    found = git.log("--no-merges", "--min-parents=1", f"--max-count={_MAX_COMMITS}", since, "--")
+    found = History(git).log("--no-merges", "--min-parents=1", f"-{_MAX_COMMITS}", since, "--")
     commits = [
         (
             commit.at,
@@ -38,7 +49,7 @@ def extend_log(git: Git, log: CommitLog) -> CommitLog:
         )
         for commit in found
     ]
-    return CommitLog(git.head, (commits + (log.commits if continues else []))[:_MAX_COMMITS])
+    return CommitLog(head, (commits + (log.commits if continues else []))[:_MAX_COMMITS])
 
 
 def habits(log: CommitLog, paths: Collection[str]) -> dict[str, Habits]:

@@ -13,7 +13,7 @@ from yaad.model.lazy import cached_property
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _LOG_FORMAT = "--format=%x01%H%x00%an%x00%at%x00%s"
 # Users' own settings must not change what is printed, nor run their programs.
-_PLAIN = ("-c", "log.showSignature=false", "-c", "core.fsmonitor=false", "-c", "color.ui=never")
+GIT_COMMAND = "git -c log.showSignature=false -c core.fsmonitor=false -c color.ui=never".split()
 
 
 class FileChange(NamedTuple):
@@ -38,7 +38,7 @@ class Git:
 
     def __init__(self, root: Path, git_dir: Path | None) -> None:
         self.root = root
-        self._git_dir = git_dir
+        self.git_dir = git_dir
         self._answers: dict[tuple[str, ...], bytes | None] = {}
 
     @classmethod
@@ -58,7 +58,7 @@ class Git:
 
     @property
     def is_repository(self) -> bool:
-        return self._git_dir is not None
+        return self.git_dir is not None
 
     @property
     def works(self) -> bool:
@@ -131,17 +131,21 @@ class Git:
             self._answers[question] = None if process is None or process.returncode else output
         return [self._answers[each] for each in questions]
 
-    def _start(self, arguments: tuple[str, ...]) -> subprocess.Popen[bytes] | None:
+    @property
+    def environment(self) -> dict[str, str]:
         environment = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
         if "GIT_DIR" in os.environ:  # inherited from a hook, perhaps of another repository
-            environment |= {"GIT_DIR": str(self._git_dir), "GIT_WORK_TREE": str(self.root)}
-        if self._git_dir is None:
+            environment |= {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)}
+        return environment
+
+    def _start(self, arguments: tuple[str, ...]) -> subprocess.Popen[bytes] | None:
+        if self.git_dir is None:
             return None
         try:
             return subprocess.Popen(
-                ["git", *_PLAIN, *arguments],
+                [*GIT_COMMAND, *arguments],
                 cwd=self.root,
-                env=os.environ | environment,
+                env=os.environ | self.environment,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

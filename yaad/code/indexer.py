@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from yaad.code.checkout import Checkout
-from yaad.code.cochange import extend_log, habits
+from yaad.code.cochange import habits
 from yaad.code.reader import Job, read_files
 from yaad.code.resolve import Wirer
 from yaad.code.resolve.project import Project
@@ -45,9 +45,8 @@ def refresh(checkout: Checkout, index: CodeIndex, progress: Progress) -> Refresh
         to_rewire = index.consulters(parsed) if same_paths else known.keys() - removed
         rewired = _wire(checkout, index, stamps, parsed, to_rewire - parsed.keys())
         update = Update({**dict.fromkeys(removed), **rewired, **parsed}, restamped)
-        log = index.commit_log()
-        if not (same_paths and index.is_built()) or log.head != (checkout.git.head or ""):
-            update.log = extend_log(checkout.git, log)
+        if not (same_paths and index.is_built()):
+            update.log = index.commit_log()
             update.habits = habits(update.log, stamps)
         if update == Update({}, {}) or index.save(revision, update):
             break

@@ -57,7 +57,7 @@ class Workbench:
         return refresh(self.checkout, self.index, self.progress)
 
     def current_index(self) -> CodeIndex:
-        """The code index, brought up to date."""
+        """The code index, up to date but for the habits, which `follow_history` reads."""
         _ = self.refreshed
         return self.index
 

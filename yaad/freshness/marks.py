@@ -6,6 +6,7 @@ were written to since, those whose files have changed, and those that were in do
 
 from collections.abc import Mapping
 
+from yaad.code.cochange import follow_history
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
@@ -50,8 +51,12 @@ def update_marks(projection: Projection, assessor: Assessor) -> Assessment:
     return assessment
 
 
-def index_and_mark(projection: Projection, assessor: Assessor) -> Assessment:
-    assessor.bench.current_index()
+def index_and_mark(
+    projection: Projection, assessor: Assessor, *, history: bool = False
+) -> Assessment:
+    index = assessor.bench.current_index()
+    if history:
+        follow_history(assessor.bench.git, index)
     return update_marks(projection, assessor)
 
 
@@ -86,7 +91,8 @@ def _hash(bench: Workbench, path: str) -> str:
 
 
 def index(projection: Projection, assessor: Assessor) -> IndexReport:
-    assessment, refreshed = index_and_mark(projection, assessor), assessor.bench.refreshed
+    assessment = index_and_mark(projection, assessor, history=True)
+    refreshed = assessor.bench.refreshed
     projection.settle()
     own = [e for e in assessment.entries.values() if e.workspace == projection.workspace]
     verdicts = list(map(assessment.freshness, own))

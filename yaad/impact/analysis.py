@@ -62,7 +62,7 @@ def impact(
         named, vanished = changed_targets(
             bench, None if diff is None else check_text("range", diff)
         )
-    index_and_mark(projection, assessor)
+    index_and_mark(projection, assessor, history=True)
     states = bench.index.states()
     targets = [each for each in named if not each.is_area]
     targets += [

@@ -4,6 +4,7 @@ A batch's results and the cursor's move are one transaction, so nothing is skipp
 What a batch derives is news to the next, which links it.
 """
 
+from yaad.code.cochange import follow_history
 from yaad.code.workbench import Workbench
 from yaad.config.settings import LLM_OPERATIONS, Settings
 from yaad.curation.consolidation import connections, findings, mental_models, outlook, procedures
@@ -28,6 +29,7 @@ def consolidate(
 ) -> Consolidated:
     if not journals.project.exists():
         return Consolidated(notes=["Nothing is remembered yet."])
+    follow_history(assessor.bench.git, assessor.bench.index)  # for the outlook
     written: list[Operation] = []
     events = _catch_up(journals, projection, assessor.bench, written)
     notes: list[str] = []

@@ -1,40 +1,16 @@
-"""Commits' messages, and the code of today that each changed."""
+"""The code of today that a commit changed."""
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
-from typing import NamedTuple
 
 from yaad.code.changes import narrowed
 from yaad.code.checkout import is_test
-from yaad.code.git import FileChange, Git
+from yaad.code.git import FileChange
 from yaad.code.languages import language_of
 from yaad.code.workbench import Workbench
 
-_FORMAT = "--format=%H%x00%an%x00%at%x00%P%x00%gs%x00%B"
 _PROSE = re.compile(r"(?:^|/)(?:docs?|examples?|\.yaad)/|\.(?:md|rst|txt|lock)$|(?:^|/)[A-Z]+$")
 _MOST_FILES, _MOST_ANCHORS = 6, 8
-
-
-class Message(NamedTuple):
-    """`action` is what the reflog says made it, when that is what was read."""
-
-    id: str
-    author: str
-    at: datetime
-    is_merge: bool
-    action: str
-    text: str
-
-
-def messages(git: Git, *arguments: str) -> list[Message]:
-    output = git.run("log", "-z", "--encoding=UTF-8", _FORMAT, *arguments, "--") or b""
-    fields = iter(output.decode(errors="replace").split("\0"))
-    found = []
-    for id, author, at, parents, action, text in zip(*[fields] * 6, strict=False):
-        moment = datetime.fromtimestamp(int(at or 0), UTC)
-        found.append(Message(id, author, moment, " " in parents, action, text.replace("\r", "")))
-    return found
 
 
 def code_in(changes: Sequence[FileChange]) -> list[FileChange]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from yaad.code.git import Git
+from yaad.code.history import History, Message
 from yaad.code.workbench import Workbench
 from yaad.exchange.importers import trailers
-from yaad.exchange.importers.commits import Message, changed_code, code_in, messages
+from yaad.exchange.importers.commits import changed_code, code_in
 from yaad.exchange.importers.source_files import Record, Tally, shortened
 from yaad.model.kinds import COMMIT_SOURCE
 from yaad.model.progress import Progress, tracked
@@ -48,7 +49,7 @@ _SQUASH_LITTER = re.compile(
 
 
 def recent(git: Git) -> list[Message]:
-    return messages(git, f"--max-count={_READ}", "HEAD")
+    return History(git).messages(f"--max-count={_READ}", "HEAD")
 
 
 def why_not(message: Message) -> str:
@@ -68,7 +69,9 @@ def why_not(message: Message) -> str:
 
 def read(bench: Workbench, tally: Tally, progress: Progress) -> Iterator[Record]:
     found = recent(bench.git)
-    commits = {each.id: each for each in bench.git.log(f"--max-count={_READ}", "HEAD", "--")}
+    commits = {
+        each.id: each for each in History(bench.git).log(f"--max-count={_READ}", "HEAD", "--")
+    }
     renamed: dict[str, str] = {}  # to today's path, from the path at the commit in hand
     undone: list[str] = []
     kept = 0

@@ -1,7 +1,6 @@
 """What an importer reads, and what it gives."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from yaad.code.git import Git
+from yaad.code.history import History
 from yaad.exchange.markdown import Document, parse, read_date, read_text
 from yaad.model import limits
 from yaad.model.errors import InvalidInput
@@ -130,17 +130,12 @@ class SourceFile:
         return datetime.fromtimestamp(next(times, None) or self.path.stat().st_mtime, UTC)
 
     def _created(self) -> datetime:
-        times = self._ask_git("log", "--follow", "--format=%at").split()
-        return datetime.fromtimestamp(int(times[-1]) if times else self.path.stat().st_mtime, UTC)
+        at = History(self._git).created(self.name) if self.is_inside else None
+        return datetime.fromtimestamp(at or self.path.stat().st_mtime, UTC)
 
     @cached_property
     def _blame(self) -> list[tuple[int, str]]:
-        output = self._ask_git("blame", "--line-porcelain", "--no-textconv", "-w")
-        lines = re.findall(r"(?m)^author-time (\d+)\n(?:[^\t].*\n)*\t(.*)", output)
-        return [(int(at), line) for at, line in lines]
-
-    def _ask_git(self, *arguments: str) -> str:
-        return (self._git.line(*arguments, "--", self.name) if self.is_inside else "") or ""
+        return History(self._git).blame(self.name) if self.is_inside else []
 
 
 @dataclass(frozen=True)

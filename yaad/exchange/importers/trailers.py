@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from yaad.code.git import FileChange
+from yaad.code.history import History, Message
 from yaad.code.workbench import Workbench
-from yaad.exchange.importers.commits import Message, changed_code, code_in, messages
+from yaad.exchange.importers.commits import changed_code, code_in
 from yaad.exchange.importers.source_files import Record
 from yaad.model.operations import digest
 from yaad.model.wording import wording
@@ -34,12 +35,12 @@ def made_here(bench: Workbench) -> tuple[list[Record], set[str]]:
 
     The reflog leaves out what was only fetched or checked out, which may be a stranger's.
     """
-    git = bench.git
-    reflog = messages(git, "--walk-reflogs", f"--max-count={_REFLOG}", "HEAD")
+    history = History(bench.git)
+    reflog = history.messages("--walk-reflogs", f"--max-count={_REFLOG}", "HEAD")
     own = {each.id: each for each in reflog if _MADE_HERE.match(each.action) and _stated(each)}
     if not own:
         return [], set()
-    standing = messages(git, f"--max-count={_STANDING}", "--branches", "HEAD")
+    standing = history.messages(f"--max-count={_STANDING}", "--branches", "HEAD")
     # Amending and rebasing keep a commit's author and date.
     stamps, ids = {(each.author, each.at) for each in standing}, {each.id for each in standing}
     live = {source for each in standing for source in _stated(each)}
@@ -52,7 +53,7 @@ def made_here(bench: Workbench) -> tuple[list[Record], set[str]]:
             else set()
         )
         withdrawn |= gone
-        changes = [c for commit in git.log("-1", message.id, "--") for c in commit.changes]
+        changes = [c for commit in history.log("-1", message.id, "--") for c in commit.changes]
         records += [each for each in read(bench, message, changes, {}) if each.source not in gone]
     return records, withdrawn
 
