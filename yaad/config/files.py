@@ -1,29 +1,31 @@
 """Reading text as people save it, and writing it without leaving half a file."""
 
 import codecs
+import math
 import os
 from pathlib import Path
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# The first that fits wins, however odd the text looks: fingerprints need one answer for good.
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"]
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def decode(data: bytes) -> str:
     """UTF-8, what a byte-order mark says, or else Windows-1252; with newlines folded."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="backslashreplace")
+    if data.isascii():  # most files are, and a hook then loads no library
+        text = data.decode()
+    else:
+        from charset_normalizer import from_bytes
+
+        fits = from_bytes(
+            data, steps=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        )
+        text = str(min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding)))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_binary(data: bytes) -> bool:
-    return b"\0" in data[:8000] and not data.startswith(tuple(m for m, _ in _BYTE_ORDER_MARKS))
+    return b"\0" in data[:8000] and not data.startswith(_BYTE_ORDER_MARKS)
 
 
 def write_atomically(
