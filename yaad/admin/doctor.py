@@ -19,11 +19,13 @@ from yaad.model.errors import InvalidInput, ProviderError, StoreError, YaadError
 from yaad.model.reports import Check
 from yaad.store import salvage
 from yaad.store.cache import Turn
+from yaad.store.hook_log import FINISHED, HookLog
 from yaad.store.journal import Journal, JournalDamaged
 from yaad.store.journals import Journals
 from yaad.store.passage_index import PassageIndex
 from yaad.store.sqlite import delete_database
 from yaad.store.vector_index import awaiting, put_vectors, vectors_by_text
+from yaad.text.descriptions import ago
 
 _SAME_MODEL_COSINE = 0.95  # servers differ a little from run to run
 
@@ -45,7 +47,7 @@ def examine(
         "journal": partial(_journal, journals, projection, journals.project, fix),
         "user journal": partial(_journal, journals, projection, journals.user, fix),
         "cache": partial(_cache, journals, projection, assessor, fix),
-        "hooks": partial(_hooks, journals, fix),
+        "hooks": lambda: _with_log(_hooks(journals, fix), HookLog(journals.locations)),
         "model": partial(_model, projection, embedder, fix),
     }
     if finding[0] == "problem":  # the default model may not be the one that the user chose
@@ -126,6 +128,18 @@ def _hooks(journals: Journals, fix: bool) -> Finding:
     if not missing:
         return "fixed", "Installed them."
     return "warning", f"{', '.join(hook.event for hook in missing)}: {missing[0].note}"
+
+
+def _with_log(finding: Finding, log: HookLog) -> Finding:
+    """Adds when the hooks last finished, and their last error: a warning until one finishes again."""
+    (state, detail), lines = finding, log.read()
+    finished = [f"Last finished {ago(at)}" for at, _, outcome in lines if outcome == FINISHED]
+    errors = [f"Last error {ago(at)} ({job}): {out}" for at, job, out in lines if out != FINISHED]
+    news = finished[-1:] + errors[-1:]
+    if lines and lines[-1][2] != FINISHED:
+        state = "warning"
+        news.append("`yaad index`, `yaad sync` or `yaad consolidate` may print it in full")
+    return state, ". ".join([detail.rstrip("."), *news, ""]).strip() if news else detail
 
 
 def _model(projection: Projection, embedder: Embedder | None, fix: bool) -> Finding:

@@ -118,12 +118,15 @@ class Backstage:
         from yaad.exchange import importers
         from yaad.exchange.team import shared_folder
         from yaad.freshness import marks
+        from yaad.store.hook_log import HookLog
 
+        log = HookLog(self._journals.locations, "git")
         self._projection.verify()
-        with suppress(InvalidInput):
+        with log.sparing(InvalidInput):
             shared_folder.keep_current(self._journals, self._projection)
         with self._assessor() as assessor:
-            with suppress(YaadError):  # the next hook reads the same commits
+            with log.sparing(YaadError):  # the next hook reads the same commits
                 importers.follow_git(self._journals, self._embeddings, assessor.bench)
             marks.index(self._projection, assessor)
         self.prepare_brief()
+        log.finish()

@@ -3,27 +3,37 @@
 import sys
 from contextlib import suppress
 
-from yaad.engine import Backstage, Yaad
-from yaad.model.errors import NotFound, YaadError
+from yaad.code.git import is_tracked
+from yaad.config.locations import locate
+from yaad.model.errors import NotFound, StoreBusy, YaadError
+from yaad.store.hook_log import HookLog
 
 
 def update(job: str, workspace: str = "", session: str = "") -> None:
+    log = HookLog(locate(".", is_tracked), job)
+    try:
+        _work(log, job, workspace, session)
+    except Exception as error:
+        log.fail(error)
+        raise
+
+
+def _work(log: HookLog, job: str, workspace: str, session: str) -> None:
+    from yaad.engine import Backstage, Yaad  # here, so that a broken installation is logged
+
     with Yaad.open(workspace=workspace or None) as memory:
         if job == "git":
             Backstage(memory).catch_up_with_git()
             return
         if job == "session-end":
-            _after_session(memory, session)
+            with suppress(NotFound):  # it began before the project had a journal
+                memory.end_session(session)
+            with log.sparing(YaadError), suppress(StoreBusy):  # another process is at it
+                memory.consolidate()
         else:
-            memory.stale()  # builds the graph, and parses what the anchors need
+            memory.index()  # builds the graph, and parses what the anchors need
         Backstage(memory).prepare_brief()
-
-
-def _after_session(memory: Yaad, session: str) -> None:
-    with suppress(NotFound):  # it began before the project had a journal
-        memory.end_session(session)
-    with suppress(YaadError):  # another process is at it, or the next session's end will be
-        memory.consolidate()
+    log.finish()
 
 
 if __name__ == "__main__":

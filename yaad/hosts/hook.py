@@ -65,6 +65,15 @@ class _AgentHook:
         locations = locate(payload.cwd, is_tracked)
         if not locations.journal.exists() or self._is_left_to_cursor(locations.root):
             return
+        try:
+            self._respond(locations, payload)
+        except Exception as error:  # hosts hide what a hook prints when it exits 0
+            from yaad.store.hook_log import HookLog
+
+            HookLog(locations, self._event).fail(error)
+            raise
+
+    def _respond(self, locations: "Locations", payload: "Payload") -> None:
         if self._event == "session-end":
             if payload.session:
                 _detach("session-end", self._workspace, payload.session, cwd=locations.root)

@@ -17,7 +17,9 @@ if [ "$1" = post-commit ] || [ "$1 $2" = "post-rewrite amend" ]; then
     git_dir=$(git rev-parse --git-dir)
     if [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ]; then exit 0; fi
 fi
-"$python" -P -m yaad hook "$1" &
+# It exits 0 whenever it runs at all. Overwriting keeps the log small where yaad is gone.
+"$python" -P -m yaad hook "$1" ||
+    date -u "+%Y-%m-%dT%H:%M:%SZ git yaad could not be started" >"$(dirname "$0")/hooks.log" &
 """
 
 
