@@ -14,6 +14,7 @@ from yaad.config.settings import OPTIONS
 
 RETRIES = "Retries live in the client"
 KEY = "made-up-key-0123456789"
+BROKEN_OFF = b'data: {"error": {"message": "Busy"}}\n\n', b'{"error": "Busy"}\n'
 TOKEN = "ghp_" + "a1B2" * 9
 
 
@@ -69,6 +70,7 @@ def test_each_failure_is_explained_and_shows_no_key(repo, chat, provider, monkey
             (sending(307, {}, Location=elsewhere.url), "redirects"),
             (sending(200, b"<html>"), f"heck llm.{provider}_url"),
             (sending(200, b"event: message_delta\ndata: [\n\n"), "does not speak as"),
+            (sending(200, BROKEN_OFF[provider == "ollama"]), r"broke off \('Busy'\)"),
             (lambda to, body: [5], "does not speak as|whole reply"),
             (lambda to, body: None, "Cannot reach"),
             (lambda to, body: " ", "empty"),
@@ -104,10 +106,13 @@ def test_a_local_server_gets_no_other_key_and_is_not_reached_through_a_proxy(
     assert KEY not in chat.requests[0]["headers"]
 
 
-def test_a_missing_extra_gives_the_install_command(repo, provider, monkeypatch):
-    monkeypatch.setitem(sys.modules, provider, None)
-    with pytest.raises(ProviderError, match=r'pip install "yaad-memory\[llm\]"'):
-        ask(repo)
+def test_headers_come_from_the_makers_variables(repo, chat, provider, monkeypatch):
+    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", "X-Team: shop\nX-Tier: a:b")
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
+    ask(repo)
+    headers = chat.requests[0]["headers"]
+    assert "X-Team: shop\nX-Tier: a:b" in headers
+    assert ("OpenAI-Organization: org-1" in headers) == (provider == "openai")
 
 
 def test_the_command_prints_the_answer_and_its_sources(repo, chat, cite):
@@ -220,7 +225,7 @@ def test_a_batch_lets_the_store_go_while_the_model_runs(repo, cite):
         assert texts(memory.recall("retries")) == [RETRIES]
 
 
-def test_recall_loads_neither_an_sdk_nor_cryptography(repo, chat, cite):
+def test_recall_loads_neither_http_nor_cryptography(repo, chat, cite):
     script = "import sys, yaad; yaad.Yaad.open().recall('retries'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True)
-    assert not {"openai", "anthropic", "ollama", "cryptography"} & set(loaded.split())
+    assert not {"httpx2", "cryptography"} & set(loaded.split())

@@ -14,9 +14,8 @@ from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
-from yaad.providers import patience
-from yaad.providers.addresses import key_for
-from yaad.providers.embedder import make_embedder
+from yaad.providers import failures
+from yaad.providers.embedders import make_embedder
 
 NOTES = ["The cat sleeps", "The truck is late", "We serve coffee"]
 KEY = "made-up-key-0123456789"
@@ -24,7 +23,7 @@ KEY = "made-up-key-0123456789"
 
 @pytest.fixture
 def server(scratch_home, monkeypatch):
-    monkeypatch.setattr(patience, "_resting", {})
+    monkeypatch.setattr(failures, "_resting", {})
     with serving(Provider) as started:
         monkeypatch.setenv("YAAD_EMBEDDINGS_PROVIDER", "openai")
         monkeypatch.setenv("YAAD_EMBEDDINGS_BASE_URL", f"{started.url}/v1")
@@ -94,10 +93,10 @@ def test_a_text_too_long_for_the_server_is_shortened_and_holds_up_no_other(serve
 @pytest.mark.parametrize(
     ("status", "reply", "message"),
     [
-        (200, b"<html>", "not answer in JSON"),
-        (200, [], "one vector for each"),
-        (200, {"embeddings": None}, "one vector for each"),
-        (200, {"embeddings": [[1, 2]]}, "one vector for each"),
+        (200, b"<html>", "does not speak as"),
+        (200, [], "does not speak as"),
+        (200, {"embeddings": None}, "does not speak as"),
+        (200, {"embeddings": [[1, 2]]}, "wrong number"),
         (200, {"embeddings": [[1, 2], [1]]}, "of one length"),
         (200, {"embeddings": [[], []]}, "list of numbers"),
         (200, {"embeddings": [[1, None], [1, 2]]}, "list of numbers"),
@@ -105,8 +104,8 @@ def test_a_text_too_long_for_the_server_is_shortened_and_holds_up_no_other(serve
         (200, {"embeddings": [[1, float("nan")], [1, 2]]}, "NaN"),
         (200, {"embeddings": [[1, float("inf")], [1, 2]]}, "infinity"),
         (200, {"embeddings": [[0, 0], [1, 2]]}, "zeros"),
-        (200, {"data": [{"index": 1, "embedding": [1]}] * 2}, "one vector for each"),
-        (200, {"data": [1, 2]}, "one vector for each"),
+        (200, {"data": [{"index": 1, "embedding": [1]}] * 2}, "does not speak as"),
+        (200, {"data": [1, 2]}, "does not speak as"),
         (404, {"error": "no such model,\npull it"}, r"404 \('no such model,\\npull it'\)"),
         (400, {"error": {"message": "bad model"}}, "bad model.*embeddings.model"),
         (429, b"", "429. Try again later"),
@@ -167,7 +166,7 @@ def test_openais_key_goes_to_openai_alone(server, monkeypatch):
         "https://api.openai.com.example/v1": "",
         "https://api.anthropic.com": "",
     }.items():
-        assert key_for(urlsplit(url), "YAAD_EMBEDDINGS_API_KEY", secrets()) == key
+        assert client(url).server.key == key
 
 
 @pytest.mark.parametrize("status", [302, 307])
@@ -223,7 +222,7 @@ def test_a_server_that_hangs_costs_one_time_out_until_it_has_rested(repo, server
     assert len(server.requests) == 1
 
     server.answer = None
-    monkeypatch.setattr(patience, "monotonic", lambda: time.monotonic() + 3600)
+    monkeypatch.setattr(failures, "monotonic", lambda: time.monotonic() + 3600)
     assert nearest(Yaad.open(repo.root), "kitten") == NOTES[0]
 
 

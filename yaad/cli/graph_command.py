@@ -9,6 +9,7 @@ import typer
 from yaad.cli.application import CURATING, Report, command
 from yaad.cli.impact_formats import mermaid_label
 from yaad.cli.options import Id
+from yaad.config.extras import require_extra
 from yaad.engine import Yaad
 from yaad.model.records import Memory, Subgraph
 from yaad.text.descriptions import labels, one_line, short
@@ -66,6 +67,7 @@ def _dot(found: Subgraph) -> Iterator[str]:
 
 
 def _html(found: Subgraph) -> Iterator[str]:
+    require_extra("web", "networkx")
     from yaad.web.explorer.standalone import as_html
 
     yield as_html(found)

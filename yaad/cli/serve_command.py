@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import UPKEEP, Workspace, app, chosen_workspace, one_line_errors
-from yaad.web import require_extra
+from yaad.config.extras import require_extra
 
 
 @app.command("serve", rich_help_panel=UPKEEP)
@@ -30,7 +30,7 @@ def serve(
     """Serve the memory over HTTP, and print a link that logs a browser in."""
     workspace = chosen_workspace(context, workspace)
     with one_line_errors():
-        require_extra()
+        require_extra("web", "fastapi", "uvicorn", "networkx")
         from yaad.web.server import Server
 
         server = Server(

@@ -17,8 +17,7 @@ from yaad.engine.session_methods import Sessions
 from yaad.engine.write_methods import Writing
 from yaad.model.arguments import check_optional
 from yaad.model.progress import Progress, silent
-from yaad.providers.embedder import make_embedder
-from yaad.providers.host import Embed, HostEmbedder
+from yaad.providers.embedders import Embed, HostEmbedder, make_embedder
 
 __all__ = ["Backstage", "StrPath", "Yaad", "configure", "doctor"]
 

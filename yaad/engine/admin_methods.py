@@ -6,7 +6,7 @@ from yaad.config.secrets import Secrets
 from yaad.config.sources import describe_settings, write_setting
 from yaad.engine.base import Base, StrPath, public
 from yaad.model.reports import Check, HookStatus, Setting, Setup, Status
-from yaad.providers.embedder import make_embedder
+from yaad.providers.embedders import make_embedder
 
 
 class Upkeep(Base):

@@ -1,21 +1,15 @@
 """The memories' vectors. The model runs outside the lock."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
-from yaad.model.embedder import Embedder
+from yaad.model.embedder import Embedder, Vectors
 from yaad.model.errors import ProviderError, StoreError
 from yaad.model.progress import Progress
 from yaad.store.search_index import Filter, Scored
 from yaad.store.vector_index import Made, Matrix, awaiting, closest, put_vectors
-
-if TYPE_CHECKING:
-    from yaad.model.embedder import Vectors
 
 _TEXTS_A_TURN = 1024  # a killed backfill keeps all but the last of these
 _TEXTS_A_STEP = 64

@@ -1,15 +1,15 @@
 """What yaad needs of an embedding model."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
     Vectors = NDArray[np.float32]
+else:  # so that naming the type does not load numpy
+    Vectors = Any
 
 
 class Embedder(Protocol):

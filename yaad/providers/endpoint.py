@@ -1,91 +1,156 @@
-"""Posts JSON to a server: within a time limit, never past a redirect, never showing the key."""
+"""Posts JSON to a model's server: never past a redirect, and never showing the key."""
 
 import json
-from http.client import HTTPException, HTTPResponse
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from ipaddress import ip_address
 from time import monotonic
-from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import SplitResult
-from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+from typing import TYPE_CHECKING, Any
+from urllib.parse import SplitResult, urlsplit
 
-from yaad.model.errors import ProviderError
-from yaad.providers.addresses import is_this_machine, quoted
+from yaad.config.secrets import Secrets
+from yaad.model.errors import ProviderError, YaadError
+from yaad.providers.failures import Refused, Unusable, too_slow
 
+if TYPE_CHECKING:
+    from httpx2 import Response
+
+USUAL_ADDRESSES = {
+    "openai": "https://api.openai.com/v1",
+    "anthropic": "https://api.anthropic.com",
+    "ollama": "http://localhost:11434",
+}
+# These are often set for other programs, so each goes to its maker alone.
+_MAKERS_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
+_QUOTED_CHARACTERS = 200
 _REPLY_BYTES = 32 << 20  # ten times a full batch of the widest vectors
-_ANSWERS_TO_TOO_MUCH = (400, 413, 422, 500)  # servers do not agree on one
+_ABOUT_THE_REQUEST = (400, 413, 422, 500)  # servers do not agree on one
 
 
-class Refused(ProviderError):
-    """The server may accept a smaller request."""
+@dataclass(frozen=True)
+class Endpoint:
+    """`setting` gave the `address`, and `key_name` names the secret that may be sent there."""
 
+    provider: str
+    address: str
+    path: str
+    setting: str
+    key_name: str
+    timeout: float
+    secrets: Secrets
 
-class _StayPut(HTTPRedirectHandler):
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        """A redirect would take the key and the texts to a place that the user never named."""
-
-
-def post(url: SplitResult, body: object, key: str, timeout: float) -> Any:
-    """The decoded reply. Raises ProviderError."""
-    where = f"{url.scheme}://{url.netloc}{url.path}"  # a query may hold a key
-    headers = {"Content-Type": "application/json", "User-Agent": "yaad"}
-    if key:
-        headers["Authorization"] = f"Bearer {key}"
-    proxies = ProxyHandler({} if is_this_machine(url) else None)
-    request = Request(url.geturl(), json.dumps(body).encode(), headers)
-    deadline = monotonic() + timeout
-    try:
-        try:
-            reply = build_opener(_StayPut, proxies).open(request, timeout=timeout)
-        except HTTPError as refusal:
-            reply = refusal
-        with reply:
-            data = _read(reply, deadline)
-    except (OSError, HTTPException, ValueError) as error:
-        cause = getattr(error, "reason", error)
-        if isinstance(cause, TimeoutError):
-            raise ProviderError(
-                f"{where} did not answer in {timeout:g} s. Check it, or raise embeddings.timeout."
-            ) from None
-        said = getattr(cause, "strerror", None) or type(error).__name__
+    @property
+    def url(self) -> SplitResult:
+        usual = USUAL_ADDRESSES[self.provider]
+        with suppress(ValueError):
+            url = urlsplit((self.address or usual).strip())
+            is_plain = "@" not in url.netloc and re.fullmatch(r"[!-~]*", url.geturl())
+            if is_plain and url.scheme in ("http", "https") and url.hostname and url.port != 0:
+                return url._replace(path=url.path.rstrip("/").removesuffix(self.path) + self.path)
         raise ProviderError(
-            f"Cannot reach {where} ({said}). Start it, or check embeddings.base_url."
-        ) from None
-    if reply.status >= 300:
-        raise _failure(where, reply.status, data, key)
-    try:
+            f"{self.setting} is not an http(s) address, or has a password in it. "
+            f"Give one like {usual}, and any key to `yaad secret set {self.key_name}`."
+        )
+
+    @property
+    def key(self) -> str:
+        """Its own secret, or else the maker's key, or else nothing."""
+        names = filter(None, (self.key_name, self._makers_key))
+        try:
+            return next(filter(None, map(self.secrets.get, names)), "")
+        except YaadError as error:
+            raise ProviderError(str(error)) from None
+
+    def __str__(self) -> str:
+        return f"{self.url.scheme}://{self.url.netloc}{self.url.path}"  # a query may hold a key
+
+    @contextmanager
+    def post(self, body: object, headers: Mapping[str, str] = {}) -> Iterator["Response"]:
+        """The reply, unread. What goes wrong while the block reads it is a ProviderError too."""
+        import httpx2
+
+        url, key, section = self.url, self.key, self.setting.partition(".")[0]
+        if not key and self._makers_key:
+            raise ProviderError(f"{self} needs a key. Run `yaad secret set {self._makers_key}`.")
+        proof = (
+            {"X-Api-Key": key}
+            if self.provider == "anthropic"
+            else {"Authorization": f"Bearer {key}"}
+        )
+        try:
+            with httpx2.stream(
+                "POST",
+                url.geturl(),
+                json=body,
+                headers={"User-Agent": "yaad", **(proof if key else {}), **headers},
+                timeout=self.timeout,
+                follow_redirects=False,  # the key and the texts go only where the user said
+                trust_env=not _is_this_machine(url),
+            ) as reply:
+                if not reply.is_success:
+                    raise self._refusal(reply, section)
+                yield reply
+        # None is chained, because httpx's errors hold the request.
+        except (httpx2.TimeoutException, TimeoutError):
+            raise too_slow(str(self), self.timeout, section) from None
+        except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ImportError) as error:
+            raise ProviderError(
+                f"Cannot reach {self} ({type(error).__name__}). Start it, or check {self.setting}."
+            ) from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise Unusable(
+                f"{self} does not speak as {self.provider} does. Check {self.setting}."
+            ) from None
+
+    def read(self, reply: "Response") -> Any:
+        """The socket's time-out starts again with each byte, so a trickle needs a deadline."""
+        data, deadline = bytearray(), monotonic() + self.timeout
+        for more in reply.iter_bytes():
+            data += more
+            if monotonic() > deadline:
+                raise TimeoutError
+            if len(data) > _REPLY_BYTES:
+                break
         return json.loads(data)
-    except (ValueError, RecursionError):
-        raise ProviderError(f"{where} did not answer in JSON. Check embeddings.base_url.") from None
+
+    def quote(self, error: object) -> str:
+        """A server's own explanation, as one short line without the key."""
+        while isinstance(error, dict):
+            error = error.get("error") or error.get("message")
+        if not isinstance(error, str) or not error:
+            return ""
+        if key := self.key:
+            error = re.sub(rf"\S*{re.escape(key[:8])}\S*", "[key]", error[: _QUOTED_CHARACTERS * 5])
+        return f" ({error[:_QUOTED_CHARACTERS]!r})"
+
+    @property
+    def _makers_key(self) -> str | None:
+        host = self.url.netloc.lower().removesuffix(":443")
+        return _MAKERS_KEYS.get(host) if self.url.scheme == "https" else None
+
+    def _refusal(self, reply: "Response", section: str) -> ProviderError:
+        status, said = reply.status_code, ""
+        if status < 400:
+            return ProviderError(
+                f"{self} redirects, which yaad does not follow. Put the new address in {self.setting}."
+            )
+        if status in (401, 403):  # these replies often quote part of the key
+            return ProviderError(
+                f"{self} {'refused the' if self.key else 'wants a'} key (HTTP {status}). "
+                f"Run `yaad secret set {self._makers_key or self.key_name}`."
+            )
+        with suppress(ValueError, RecursionError):
+            said = self.quote(self.read(reply))
+        is_busy = status == 429 or status >= 500
+        remedy = "Try again later." if is_busy else f"Check {section}.model and {self.setting}."
+        kind = Refused if status in _ABOUT_THE_REQUEST else ProviderError
+        return kind(f"{self} answered HTTP {status}{said}. {remedy}")
 
 
-def _read(reply: HTTPResponse, deadline: float) -> bytes:
-    """The socket's time-out starts again with each byte, so a trickle needs the deadline."""
-    data = bytearray()
-    while len(data) < _REPLY_BYTES and (more := reply.read1(1 << 16)):
-        if monotonic() > deadline:
-            raise TimeoutError
-        data += more
-    return bytes(data)
-
-
-def _failure(where: str, status: int, data: bytes, key: str) -> ProviderError:
-    if status < 400:
-        return ProviderError(
-            f"{where} redirects, which yaad does not follow. Put the new address in embeddings.base_url."
-        )
-    if status in (401, 403):  # these replies often quote part of the key
-        problem = "refused the key" if key else "wants a key"
-        return ProviderError(
-            f"{where} {problem} (HTTP {status}). Run `yaad secret set YAAD_EMBEDDINGS_API_KEY`."
-        )
-    is_busy = status == 429 or status > 500
-    remedy = "Try again later." if is_busy else "Check embeddings.model and embeddings.base_url."
-    kind = Refused if status in _ANSWERS_TO_TOO_MUCH else ProviderError
-    return kind(f"{where} answered HTTP {status}{_quote(data, key)}. {remedy}")
-
-
-def _quote(data: bytes, key: str) -> str:
+def _is_this_machine(url: SplitResult) -> bool:
     try:
-        return quoted(json.loads(data)["error"], key)
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return ""
+        return ip_address(url.hostname or "").is_loopback
+    except ValueError:
+        return url.hostname == "localhost"

@@ -3,7 +3,7 @@
 from pathlib import Path, PurePosixPath
 
 from yaad.model.errors import ProviderError
-from yaad.providers.layout import DESCRIPTIONS, TOKENIZERS, choose_weights, data_files
+from yaad.providers.model_folder import DESCRIPTIONS, TOKENIZERS, choose_weights, data_files
 
 _LISTING_SECONDS = 20
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from yaad.model.errors import ProviderError
-from yaad.providers.layout import Layout
+from yaad.providers.model_folder import Layout
 
 _POOLINGS: dict[str, Callable[[Any], Any]] = {
     "mean": lambda tokens: tokens.mean(axis=0, dtype="float32"),

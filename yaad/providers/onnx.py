@@ -1,7 +1,5 @@
 """A sentence model run on this machine, named as on the hub or by its folder."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence
@@ -11,16 +9,13 @@ from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from yaad.model.embedder import Vectors
 from yaad.model.errors import ProviderError
 from yaad.providers import hub
-from yaad.providers.layout import Layout, data_files, read_layout
+from yaad.providers.model_folder import Layout, data_files, read_layout
 from yaad.providers.network import Network
-from yaad.providers.rows import unit_rows
-
-if TYPE_CHECKING:
-    from yaad.model.embedder import Vectors
+from yaad.providers.unit_vectors import unit_rows
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)

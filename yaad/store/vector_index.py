@@ -1,18 +1,12 @@
 """Vectors in the search index, and their copy in memory for numpy to search."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from yaad.model.embedder import Vectors
 from yaad.model.errors import ProviderError
 from yaad.model.operations import random_id
 from yaad.store.search_index import OVERFETCH, Filter, Scored, SearchIndex, best_first
 from yaad.store.sqlite import transaction
 
-if TYPE_CHECKING:
-    from yaad.model.embedder import Vectors
-
-Made = dict[int, tuple[str, "Vectors"]]
+Made = dict[int, tuple[str, Vectors]]
 
 _LOAD_ROWS = 4096
 

@@ -8,7 +8,7 @@ from yaad.code.resolve.ecmascript import EcmascriptResolver
 from yaad.code.resolve.go import GoResolver
 from yaad.code.resolve.guesses import Guesser
 from yaad.code.resolve.java import JavaResolver
-from yaad.code.resolve.names import Names
+from yaad.code.resolve.lookup import Names
 from yaad.code.resolve.project import Project
 from yaad.code.resolve.python import PythonResolver
 from yaad.code.resolve.resolver import OUTSIDE, Resolver, Target

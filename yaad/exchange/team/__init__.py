@@ -1,9 +1,10 @@
 """One memory for a team: an exchange of operations, through git or through PostgreSQL."""
 
+from yaad.config.extras import require_extra
 from yaad.config.settings import Settings
 from yaad.exchange.team import shared_folder
 from yaad.graph.projection import Projection
-from yaad.model.errors import InvalidInput, YaadError
+from yaad.model.errors import InvalidInput
 from yaad.model.progress import Progress
 from yaad.model.reports import Synced
 from yaad.store.journals import Journals
@@ -29,10 +30,7 @@ def sync(
         if project is not None:
             raise InvalidInput("A project's name is for PostgreSQL. Give a remote, or no name.")
         return shared_folder.sync(journals, projection, dry_run=dry_run)
-    try:
-        from yaad.exchange.team import postgres
-    except ImportError:
-        raise YaadError(
-            'psycopg is not installed. Run `pip install "yaad-memory[postgres]"`.'
-        ) from None
+    require_extra("postgres", "psycopg")
+    from yaad.exchange.team import postgres
+
     return postgres.sync(journals, projection, progress, url, project, dry_run=dry_run)

@@ -7,7 +7,7 @@ from yaad.config.secrets import Secrets
 from yaad.config.settings import LLM_OPERATIONS, Settings
 from yaad.model.errors import one_of
 from yaad.providers.language.chat import Chat, LanguageModel
-from yaad.providers.language.host import host_chat
+from yaad.providers.language.host_chat import host_chat
 
 
 class LanguageModels:
@@ -39,7 +39,7 @@ class LanguageModels:
         return None if name == "none" else LanguageModel(name, connect, self._settings.llm_timeout)
 
     def _connect(self, operation: str, name: str) -> Chat:
-        from yaad.providers.language.remote import connect
+        from yaad.providers.language.dialects import remote_chat
 
         self._let_go()
-        return self._hosts.get(operation) or connect(name, self._settings, self._secrets)
+        return self._hosts.get(operation) or remote_chat(name, self._settings, self._secrets)

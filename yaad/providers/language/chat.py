@@ -8,17 +8,13 @@ from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from time import monotonic
 
-from yaad.model.errors import ProviderError
+from yaad.providers.failures import Unusable, too_slow
 
 Messages = list[dict[str, str]]
 Chat = Callable[[Messages], Generator[str, None, None]]
 """From a system message and a user's, to the pieces of the reply. Raises ProviderError."""
 
 _REPLY_CHARACTERS = 50_000
-
-
-class Unusable(ProviderError):
-    """A failure for which this very request may be to blame, so that another may succeed."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,7 @@ class LanguageModel:
                     raise piece
                 yield piece
         except Empty:
-            raise too_slow(self.name, self.timeout) from None
+            raise too_slow(self.name, self.timeout, "llm") from None
         finally:
             abandoned.set()
 
@@ -70,7 +66,3 @@ class LanguageModel:
             arrivals.put(None)
         except BaseException as error:
             arrivals.put(error)
-
-
-def too_slow(name: str, timeout: float) -> Unusable:
-    return Unusable(f"No whole reply from {name} in {timeout:g} s. Raise llm.timeout.")

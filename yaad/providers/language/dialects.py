@@ -1,105 +1,99 @@
-"""A streamed exchange through each provider's own SDK.
+"""A streamed exchange in each provider's own protocol. None is tried again: the next run does."""
 
-Each is given its address and key outright, so that it looks for neither in the environment. None
-follows a redirect, which would take the key and the memories to a place that the user never named,
-and none tries again, since the next run does.
-"""
+import json
+import os
+from collections.abc import Callable, Generator, Iterator
+from typing import Any
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
-from typing import Any, cast
+from httpx2 import EventSource
 
-from yaad.providers.language.chat import Messages
+from yaad.config.secrets import Secrets
+from yaad.config.settings import Settings
+from yaad.providers.endpoint import Endpoint
+from yaad.providers.failures import Unusable
+from yaad.providers.language.chat import Chat, Messages
 
-Reply = Generator[str, None, bool]
-"""The pieces of the text, and then whether the model finished it."""
+Frame = tuple[str | None, str | None]  # a piece of the text, and why the model stopped
 
 _REPLY_TOKENS = 4096
 _CONTEXT_TOKENS = 16_384  # Ollama silently drops what does not fit its small default
+_CUT_SHORT = (
+    None,
+    "length",
+    "content_filter",
+    "max_tokens",
+    "refusal",
+    "pause_turn",
+    "model_context_window_exceeded",
+)
+_ACCOUNT_HEADERS = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID": "OpenAI-Project"}
 
 
-@dataclass(frozen=True)
-class Request:
-    url: str
-    model: str
-    messages: Messages
-    timeout: float
-    use_proxies: bool
-    key: str = field(repr=False)
+def _openai(frame: Any) -> Frame:
+    choice = (frame.get("choices") or [{}])[0]
+    return (choice.get("delta") or {}).get("content"), choice.get("finish_reason")
 
 
-def _openai(request: Request) -> Reply:
-    import openai
-
-    with openai.OpenAI(
-        base_url=request.url,
-        api_key=request.key,
-        timeout=request.timeout,
-        max_retries=0,
-        http_client=openai.DefaultHttpxClient(
-            follow_redirects=False, trust_env=request.use_proxies
-        ),
-    ) as client:
-        ending = None
-        for chunk in client.chat.completions.create(
-            model=request.model, messages=cast(list[Any], request.messages), stream=True
-        ):
-            for choice in chunk.choices or ():
-                ending = choice.finish_reason or ending
-                yield (choice.delta and choice.delta.content) or ""
-    return ending not in (None, "length", "content_filter")
+def _anthropic(frame: Any) -> Frame:
+    delta = frame.get("delta") or {}
+    return delta.get("text"), delta.get("stop_reason")
 
 
-def _anthropic(request: Request) -> Reply:
-    import anthropic
-
-    system, *turns = request.messages
-    with anthropic.Anthropic(
-        base_url=request.url,
-        api_key=request.key,
-        timeout=request.timeout,
-        max_retries=0,
-        http_client=anthropic.DefaultHttpxClient(
-            follow_redirects=False, trust_env=request.use_proxies
-        ),
-    ) as client:
-        ending = None
-        for event in client.messages.create(
-            model=request.model,
-            system=system["content"],
-            messages=cast(list[Any], turns),
-            max_tokens=_REPLY_TOKENS,
-            stream=True,
-        ):
-            if event.type == "content_block_delta" and event.delta.type == "text_delta":
-                yield event.delta.text
-            elif event.type == "message_delta":
-                ending = event.delta.stop_reason or ending
-    return ending in ("end_turn", "stop_sequence")
+def _ollama(frame: Any) -> Frame:
+    ending = frame.get("done_reason") or "stop"
+    return frame.get("message", {}).get("content"), ending if frame.get("done") else None
 
 
-def _ollama(request: Request) -> Reply:
-    import ollama
-
-    with ollama.Client(
-        request.url,
-        headers={"Authorization": f"Bearer {request.key}"},
-        timeout=request.timeout,
-        follow_redirects=False,
-        trust_env=request.use_proxies,
-    ) as client:
-        is_finished = False
-        for part in client.chat(
-            request.model, request.messages, stream=True, options={"num_ctx": _CONTEXT_TOKENS}
-        ):
-            is_finished = bool(part.done) and part.done_reason != "length"
-            yield part.message.content or ""
-    return is_finished
-
-
-# By the SDK's name: the usual address, and the exchange.
-DIALECTS: dict[str, tuple[str, Callable[[Request], Reply]]] = {
-    "openai": ("https://api.openai.com/v1", _openai),
-    "anthropic": ("https://api.anthropic.com", _anthropic),
-    "ollama": ("http://localhost:11434", _ollama),
+_DIALECTS: dict[str, tuple[str, Callable[[Any], Frame]]] = {
+    "openai": ("/chat/completions", _openai),
+    "anthropic": ("/v1/messages", _anthropic),
+    "ollama": ("/api/chat", _ollama),
 }
+
+
+def remote_chat(name: str, settings: Settings, secrets: Secrets) -> Chat:
+    """`name` is `provider:model`."""
+    provider, _, model = name.partition(":")
+    path, read = _DIALECTS[provider]
+    address, key_name = getattr(settings, f"llm_{provider}_url"), f"YAAD_{provider.upper()}_API_KEY"
+    setting = f"llm.{provider}_url"
+    server = Endpoint(provider, address, path, setting, key_name, settings.llm_timeout, secrets)
+
+    def chat(messages: Messages) -> Generator[str, None, None]:
+        ending = None
+        with server.post(_body(provider, model, messages), dict(_headers(provider))) as reply:
+            reply.headers["Content-Type"] = "text/event-stream"  # some servers mislabel it
+            events = (event.data for event in EventSource(reply))
+            for text in filter(None, reply.iter_lines() if provider == "ollama" else events):
+                if text.startswith("[DONE]"):
+                    break
+                if error := (frame := json.loads(text)).get("error"):
+                    raise Unusable(f"{server} broke off{server.quote(error)}. Try again later.")
+                piece, why = read(frame)
+                ending = why or ending
+                yield "" + (piece or "")  # raises if it is not text
+        if ending in _CUT_SHORT:
+            raise Unusable(f"{server} did not give a whole reply. Try again, or check {setting}.")
+
+    return chat
+
+
+def _body(provider: str, model: str, messages: Messages) -> dict[str, object]:
+    body = {"model": model, "messages": messages, "stream": True}
+    if provider == "anthropic":
+        system, *turns = messages
+        return body | {"system": system["content"], "messages": turns, "max_tokens": _REPLY_TOKENS}
+    return body | ({"options": {"num_ctx": _CONTEXT_TOKENS}} if provider == "ollama" else {})
+
+
+def _headers(provider: str) -> Iterator[tuple[str, str]]:
+    """With those that the maker's own SDK takes from the environment."""
+    if provider == "anthropic":
+        yield "anthropic-version", "2023-06-01"
+    for variable, header in _ACCOUNT_HEADERS.items():
+        if provider == "openai" and (value := os.environ.get(variable)):
+            yield header, value
+    for line in os.environ.get(f"{provider.upper()}_CUSTOM_HEADERS", "").splitlines():
+        header, colon, value = line.partition(":")
+        if colon:
+            yield header.strip(), value.strip()

@@ -8,14 +8,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from yaad.model.errors import YaadError
-
-try:
-    import networkx as nx
-except ImportError:
-    raise YaadError(
-        'The explorer is not installed. Run `pip install "yaad-memory[web]"`.'
-    ) from None
+import networkx as nx
 
 Brick = tuple[int, int]  # a column of half bricks and a row, whose sum is even
 

@@ -15,8 +15,8 @@ from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
 from yaad.model.errors import ProviderError
 from yaad.model.operations import Operation, digest
+from yaad.providers.failures import Unusable
 from yaad.providers.language import LanguageModels
-from yaad.providers.language.chat import Unusable
 from yaad.store.journals import Journals
 from yaad.store.refold import refold
 from yaad.write.ledger import Ledger, writing

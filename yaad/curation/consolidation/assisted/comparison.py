@@ -14,7 +14,7 @@ from yaad.model import limits
 from yaad.model.entry import Entry
 from yaad.model.kinds import CLAIM_KINDS
 from yaad.model.relations import Link
-from yaad.providers.language.chat import Unusable
+from yaad.providers.failures import Unusable
 from yaad.store.search_index import Filter
 from yaad.text.tokenizer import content_terms
 from yaad.write.anchors import ground

@@ -11,7 +11,8 @@ from yaad.curation.prompts import DATA_ONLY, as_data, record
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
 from yaad.model.operations import to_datetime
-from yaad.providers.language.chat import LanguageModel, Unusable
+from yaad.providers.failures import Unusable
+from yaad.providers.language.chat import LanguageModel
 from yaad.text.descriptions import ID_LENGTH, printable
 from yaad.write.notes import make_note
 

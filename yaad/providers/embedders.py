@@ -1,21 +1,31 @@
-"""An embedding function that the host program brings."""
-
-from __future__ import annotations
+"""The choice of an embedding model: from the settings, or a function that the host brings."""
 
 from collections.abc import Callable, Sequence
 from inspect import iscoroutinefunction
-from typing import TYPE_CHECKING
 
+from yaad.config.secrets import Secrets
+from yaad.config.settings import Settings
 from yaad.model.arguments import check_text
-from yaad.model.errors import InvalidInput, ProviderError
-from yaad.providers.patience import unless_resting
-from yaad.providers.rows import unit_rows
-
-if TYPE_CHECKING:
-    from yaad.model.embedder import Vectors
+from yaad.model.embedder import Embedder, Vectors
+from yaad.model.errors import InvalidInput
+from yaad.providers.failures import hosts_fault, unless_resting
+from yaad.providers.unit_vectors import unit_rows
 
 Embed = Callable[[list[str]], object]
 """Returns a vector for each text, as lists of numbers or as an array."""
+
+
+def make_embedder(settings: Settings, secrets: Secrets) -> Embedder | None:
+    """Never raises: a provider that is set up wrongly says so when it is asked for vectors."""
+    if settings.embeddings_provider == "none":
+        return None
+    if settings.embeddings_provider == "local":
+        from yaad.providers.onnx import DEFAULT_MODEL, OnnxEmbedder
+
+        return OnnxEmbedder(settings.embeddings_model or DEFAULT_MODEL)
+    from yaad.providers.remote_embedder import RemoteEmbedder
+
+    return RemoteEmbedder(settings, secrets)
 
 
 class HostEmbedder:
@@ -38,9 +48,6 @@ class HostEmbedder:
         with unless_resting(self.name):
             try:
                 rows = self._function(list(texts))
-            except Exception as error:  # its message may hold the host's key, so it is not shown
-                raise ProviderError(
-                    f"The embedder {self.name} raised {type(error).__name__}. "
-                    "Check the function given to `Yaad.open`."
-                ) from error
+            except Exception as error:
+                raise hosts_fault("embedder", error) from error
         return unit_rows(rows, len(texts), self.name)

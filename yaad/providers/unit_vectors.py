@@ -1,13 +1,7 @@
 """Checks what a model returned: one NaN in the index would spoil every search."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from yaad.model.embedder import Vectors
 from yaad.model.errors import ProviderError
-
-if TYPE_CHECKING:
-    from yaad.model.embedder import Vectors
 
 
 def unit_rows(rows: object, count: int, model: str) -> Vectors:

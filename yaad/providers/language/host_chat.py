@@ -4,7 +4,8 @@ from collections.abc import Generator, Mapping
 from inspect import isasyncgenfunction, iscoroutinefunction
 
 from yaad.model.errors import InvalidInput
-from yaad.providers.language.chat import Chat, Messages, Unusable
+from yaad.providers.failures import Unusable, hosts_fault
+from yaad.providers.language.chat import Chat, Messages
 
 
 def host_chat(model: object) -> Chat:
@@ -22,11 +23,8 @@ def host_chat(model: object) -> Chat:
             yield from map(_text, [reply] if is_whole else reply)
         except Unusable:
             raise
-        except Exception as error:  # its message may hold the host's key, so it is not shown
-            raise Unusable(
-                f"The host's model raised {type(error).__name__}. "
-                "Check the `llm` given to `Yaad.open`."
-            ) from error
+        except Exception as error:
+            raise hosts_fault("llm", error) from error
 
     return chat
 
