@@ -5,58 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 
-if TYPE_CHECKING:
-    from yaad.engine import Yaad, configure, doctor
-    from yaad.hosts.async_facade import AsyncYaad
-    from yaad.model.errors import (
-        CycleError,
-        InvalidInput,
-        NotFound,
-        ProviderError,
-        StoreBusy,
-        StoreError,
-        SyncError,
-        YaadError,
-    )
-    from yaad.model.records import (
-        Anchor,
-        Answer,
-        Brief,
-        Change,
-        CodeHit,
-        Compaction,
-        Concern,
-        Evidence,
-        Forgotten,
-        Hit,
-        Impact,
-        ImpactedFile,
-        ImpactedMemory,
-        Memory,
-        Observed,
-        Recall,
-        Remembered,
-        Session,
-        Skill,
-        Subgraph,
-        Task,
-        Topic,
-        Why,
-    )
-    from yaad.model.relations import Link
-    from yaad.model.reports import (
-        Check,
-        Consolidated,
-        Exported,
-        HookStatus,
-        Imported,
-        IndexReport,
-        Setting,
-        Setup,
-        Status,
-        Synced,
-        VaultSync,
-    )
+if TYPE_CHECKING:  # `__all__` says which of these are public
+    from yaad.engine import *
+    from yaad.hosts.async_facade import *
+    from yaad.model.errors import *
+    from yaad.model.records import *
+    from yaad.model.relations import *
+    from yaad.model.reports import *
 
 __all__ = [
     "Anchor",
@@ -107,18 +62,13 @@ __all__ = [
     "configure",
     "doctor",
 ]
+_MODULES = ("model.errors", "model.records", "model.reports", "engine", "hosts.async_facade")
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that a hook pays for nothing that it does not need."""
     if name in __all__:
-        for module in (
-            "model.errors",
-            "model.records",
-            "model.reports",
-            "engine",
-            "hosts.async_facade",
-        ):
+        for module in _MODULES:
             if found := getattr(import_module(f"yaad.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'yaad' has no attribute {name!r}")

@@ -32,13 +32,11 @@ def test_an_example_runs_and_is_in_the_manual(name, repo, monkeypatch, capsys):
     assert f"examples/{name}.py" in (ROOT / "docs" / "python-hosts.md").read_text()
 
 
-def test_the_async_facade_has_every_method_even_a_new_one(memory, monkeypatch):
-    monkeypatch.setattr(Yaad, "novel", lambda self, x: (self, x), raising=False)
+def test_the_async_facade_has_every_method(memory):
     facade = AsyncYaad(memory)
-    assert asyncio.run(facade.novel(1)) == (memory, 1)
     for name, _ in inspect.getmembers(Yaad, callable):
         if not name.startswith("_") and name != "batch":
-            assert inspect.iscoroutinefunction(getattr(facade, name)), name
+            assert inspect.iscoroutinefunction(getattr(AsyncYaad, name)), name
             assert inspect.signature(getattr(facade, name)) == inspect.signature(
                 getattr(memory, name)
             )

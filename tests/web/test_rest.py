@@ -8,7 +8,6 @@ from fastapi.testclient import TestClient
 from support import Repo, files_containing, texts
 
 from yaad import Yaad
-from yaad.web import bodies
 from yaad.web.app import create_app
 
 
@@ -213,14 +212,16 @@ def test_a_busy_store_says_to_try_again(api, memory, monkeypatch):
     assert listed(api, "/memories") == ["Something"]
 
 
-def test_bodies_keep_up_with_the_librarys_arguments():
+def test_bodies_keep_up_with_the_librarys_arguments(api):
+    schemas = ok(api.get("/openapi.json"))["components"]["schemas"]
     for body, method in (
-        (bodies.Note, Yaad.remember),
-        (bodies.Revision, Yaad.revise),
-        (bodies.Question, Yaad.recall),
-        (bodies.Observation, Yaad.observe),
+        ("Note", Yaad.remember),
+        ("Revision", Yaad.revise),
+        ("Question", Yaad.recall),
+        ("Observation", Yaad.observe),
     ):
-        assert {*body.model_fields} == {*inspect.signature(method).parameters} - {"self", "id"}
+        arguments = {*inspect.signature(method).parameters} - {"self", "id"}
+        assert {*schemas[body]["properties"]} == arguments
 
 
 def test_the_manual_lists_the_routes(api):

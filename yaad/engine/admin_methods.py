@@ -10,7 +10,6 @@ from yaad.providers.embedders import make_embedder
 
 
 class Upkeep(Base):
-    @public
     def set_up(self, *, hooks: bool = True) -> Setup:
         """Create the journal, index the code, install git hooks, fetch the model. Safe to repeat."""
         from yaad.admin import installation
@@ -20,14 +19,12 @@ class Upkeep(Base):
                 self._journals, self._projection, self._embeddings, assessor, hooks=hooks
             )
 
-    @public
     def hooks(self, action: str = "status") -> list[HookStatus]:
         """`install` or `uninstall` the git hooks, or only give their `status`."""
         from yaad.admin import installation
 
         return installation.manage_hooks(self._journals, action)
 
-    @public
     def status(self) -> Status:
         from yaad.admin import status
 
@@ -36,7 +33,6 @@ class Upkeep(Base):
                 self._journals, self._projection, self._embeddings.embedder, assessor
             )
 
-    @public
     def settings(self) -> list[Setting]:
         """Every setting's value, and where it comes from."""
         return describe_settings(self._journals.locations)

@@ -1,5 +1,6 @@
 """What every part of the facade shares: the parts that it puts together, and one kind of error."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -50,6 +51,12 @@ def public(method: Callable[P, T]) -> Callable[P, T]:
 
 
 class Base:
+    def __init_subclass__(cls) -> None:
+        """Each public method of a part of the facade is made `public`."""
+        for name, member in list(vars(cls).items()):
+            if inspect.isfunction(member) and not name.startswith("_"):
+                setattr(cls, name, public(member))
+
     def __init__(
         self,
         locations: Locations,

@@ -1,12 +1,11 @@
 """The facade's methods on the code."""
 
-from yaad.engine.base import Base, StrPath, public
+from yaad.engine.base import Base, StrPath
 from yaad.model.records import CodeHit, Impact, Memory, Why
 from yaad.model.reports import IndexReport
 
 
 class Code(Base):
-    @public
     def impact(
         self, *targets: StrPath, limit: int = 20, staged: bool = False, diff: str | None = None
     ) -> Impact:
@@ -18,7 +17,6 @@ class Code(Base):
                 self._projection, assessor, targets, limit, staged=staged, diff=diff
             )
 
-    @public
     def stale(self, *, diffs: bool = False) -> list[Memory]:
         """Check every anchor. Returns the stale memories, then the suspect ones."""
         from yaad.freshness import marks
@@ -26,7 +24,6 @@ class Code(Base):
         with self._assessor() as assessor:
             return marks.outrun(self._projection, assessor, diffs=diffs)
 
-    @public
     def why(self, target: StrPath) -> Why:
         """The memories behind `path:line`, a symbol or a file, with their chain of causes."""
         from yaad.impact import why
@@ -34,7 +31,6 @@ class Code(Base):
         with self._assessor() as assessor:
             return why.why(self._projection, assessor, str(target))
 
-    @public
     def search_code(self, query: str, *, limit: int = 10) -> list[CodeHit]:
         """Find symbols, and lines of other text, from a name or a description."""
         from yaad.recall import code_search
@@ -44,7 +40,6 @@ class Code(Base):
                 self._projection, self._embeddings.embedder, assessor, query, limit
             )
 
-    @public
     def index(self) -> IndexReport:
         """Bring the code graph up to date, and mark the stale subgraph in it."""
         from yaad.freshness import marks

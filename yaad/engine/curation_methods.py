@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from yaad.engine.base import Base, public
+from yaad.engine.base import Base
 from yaad.model.kinds import MODEL_KEY, OUTLOOK_KEY
 from yaad.model.records import Compaction, Concern, Memory, Skill
 from yaad.model.reports import Consolidated
 
 
 class Learning(Base):
-    @public
     def consolidate(self) -> Consolidated:
         """Derive memories, skills, links and summaries from all that is new since the last run."""
         from yaad.curation.consolidation import passes
@@ -19,7 +18,6 @@ class Learning(Base):
                 self._journals, self._projection, assessor, self._models, self._settings
             )
 
-    @public
     def review(self, *, limit: int = 20) -> list[Concern]:
         """Conflicts, and stale, doubted, duplicate and long-silent memories, in that order."""
         from yaad.curation import review
@@ -29,7 +27,6 @@ class Learning(Base):
                 self._projection, self._embeddings.embedder, assessor, self._decay, limit
             )
 
-    @public
     def gc(self, *, dry_run: bool = False) -> list[Memory]:
         """Archive the events that have faded and the session-scope memories that have expired."""
         from yaad.curation import expiry
@@ -39,7 +36,6 @@ class Learning(Base):
                 expiry.expire(self._journals, self._projection, self._decay, dry_run=dry_run)
             )
 
-    @public
     def compact(self, *, dry_run: bool = False) -> list[Compaction]:
         """Fold weak, old memories into summaries, and archive them. Forgetting a summary undoes it."""
         from yaad.curation import expiry
@@ -49,7 +45,6 @@ class Learning(Base):
                 self._journals, self._projection, assessor, self._decay, dry_run=dry_run
             )
 
-    @public
     def mental_models(self) -> list[Memory]:
         """The summary of the project, then that of each cluster, as `consolidate` left them."""
         from yaad.recall import listings
@@ -57,17 +52,14 @@ class Learning(Base):
         with self._assessor() as assessor:
             return listings.derived_summaries(self._projection, assessor, MODEL_KEY)
 
-    @public
     def forward_intent(self) -> Memory | None:
         """What `consolidate` expects to be needed next, until that expires."""
         from yaad.recall import listings
 
         with self._assessor() as assessor:
-            return next(
-                iter(listings.derived_summaries(self._projection, assessor, OUTLOOK_KEY)), None
-            )
+            found = listings.derived_summaries(self._projection, assessor, OUTLOOK_KEY)
+        return found[0] if found else None
 
-    @public
     def store_skill(
         self, name: str, steps: Sequence[str], *, description: str | None = None
     ) -> Skill:
@@ -78,14 +70,12 @@ class Learning(Base):
             stored = pipeline.remember(skills.skill_note(name, steps, description))
         return self.skill(stored.memory.metadata["name"])
 
-    @public
     def skill(self, name: str) -> Skill:
         from yaad.curation import skills
 
         with self._assessor() as assessor:
             return skills.skill(self._projection, assessor, name)
 
-    @public
     def skills(self) -> list[Skill]:
         from yaad.curation import skills
 

@@ -11,7 +11,6 @@ from yaad.model.reports import Exported, Imported, Synced, VaultSync
 
 
 class Exchange(Base):
-    @public
     def export(
         self,
         output: StrPath | TextIO,
@@ -32,7 +31,6 @@ class Exchange(Base):
             self._journals, output, scope, all_workspaces
         )
 
-    @public
     def import_from(
         self, *paths: StrPath, discover: bool = False, dry_run: bool = False
     ) -> Imported:
@@ -56,7 +54,6 @@ class Exchange(Base):
                 **options,
             )
 
-    @public
     def sync(
         self,
         *,
@@ -85,7 +82,6 @@ class Exchange(Base):
                 importers.follow_files(self._journals, self._embeddings, assessor.bench)
         return synced
 
-    @public
     def sync_vault(
         self, folder: StrPath, *, missing: str | None = None, dry_run: bool = False
     ) -> VaultSync:

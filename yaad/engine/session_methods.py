@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from yaad.engine.base import Base, StrPath, public
+from yaad.engine.base import Base, StrPath
 from yaad.model.records import Brief, Memory, Observed, Session, Task
 from yaad.sessions.names import session_name, session_name_if_any
 
 
 class Sessions(Base):
-    @public
     def context(
         self, *, task: str | None = None, budget: int | None = None, session: str | None = None
     ) -> Brief:
@@ -26,7 +25,6 @@ class Sessions(Base):
                 session_name_if_any(session),
             )
 
-    @public
     def start_session(self, session: str | None = None, *, task: str | None = None) -> Session:
         """Start or resume a session, and close any other that was left open."""
         from yaad.sessions import handover
@@ -36,7 +34,6 @@ class Sessions(Base):
                 self._journals, self._projection, assessor, self._usage, session, task
             )
 
-    @public
     def observe(
         self,
         session: str,
@@ -62,7 +59,6 @@ class Sessions(Base):
             files=files,
         )
 
-    @public
     def end_session(self, session: str) -> Session:
         """Summarise a session for the next one's brief."""
         from yaad.sessions import handover
@@ -70,7 +66,6 @@ class Sessions(Base):
         handover.end(self._journals, self._projection, self._usage, session_name(session))
         return self.recap(session)
 
-    @public
     def recap(self, session: str | None = None) -> Session:
         """What a session did, learned and left open; by default the latest."""
         from yaad.sessions import recaps
@@ -80,7 +75,6 @@ class Sessions(Base):
                 self._projection, assessor, self._usage, session_name_if_any(session)
             )
 
-    @public
     def sessions(self, *, limit: int = 20) -> list[Session]:
         """Latest first."""
         from yaad.sessions import recaps
@@ -88,7 +82,6 @@ class Sessions(Base):
         with self._assessor() as assessor:
             return recaps.sessions(self._projection, assessor, self._usage, limit)
 
-    @public
     def replay(self, session: str) -> list[Memory]:
         """Everything that a session recorded, in order."""
         from yaad.sessions import recaps
@@ -96,7 +89,6 @@ class Sessions(Base):
         with self._assessor() as assessor:
             return recaps.replay(self._projection, assessor, self._usage, session_name(session))
 
-    @public
     def tasks(self, *, states: Sequence[str] = ()) -> list[Task]:
         """The unfinished tasks, or those in `states`."""
         from yaad.sessions import recaps
@@ -104,7 +96,6 @@ class Sessions(Base):
         with self._assessor() as assessor:
             return recaps.tasks(self._projection, assessor, states)
 
-    @public
     def update_task(self, id: str, state: str) -> Memory:
         """`state` is `open`, `in_progress`, `blocked` or `done`."""
         from yaad.sessions import recaps

@@ -5,13 +5,12 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from yaad.engine.base import Base, StrPath, public
+from yaad.engine.base import Base, StrPath
 from yaad.model.records import Forgotten, Memory, Remembered
 from yaad.model.relations import Link
 
 
 class Writing(Base):
-    @public
     def remember(
         self,
         text: str,
@@ -57,13 +56,11 @@ class Writing(Base):
         with self._pipeline() as pipeline:
             return pipeline.remember(note)
 
-    @public
     def remember_many(self, notes: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Store dicts of `remember`'s arguments, all or none. Does not look for conflicts."""
         with self._pipeline() as pipeline:
             return pipeline.remember_many(notes)
 
-    @public
     def revise(
         self,
         id: str,
@@ -94,7 +91,6 @@ class Writing(Base):
         with self._pipeline() as pipeline:
             return self._written(pipeline.revise(id, changes))
 
-    @public
     def confirm(self, id: str) -> Memory:
         """Say that a memory is still true of today's code."""
         from yaad.write import edits
@@ -104,48 +100,41 @@ class Writing(Base):
                 edits.confirm(self._journals, self._projection, assessor.bench, id)
             )
 
-    @public
     def feedback(self, id: str, verdict: str, *, note: str | None = None) -> Memory:
         """Say that a memory was `helpful`, is `outdated` or is `wrong`."""
         from yaad.write import edits
 
         return self._written(edits.feedback(self._journals, id, verdict, note))
 
-    @public
     def link(self, source: str, relation: str, target: str, *, weight: float = 1.0) -> Link:
         """Record `source relation target`. Raises CycleError if a causal link would close a cycle."""
         from yaad.write import edits
 
         return edits.link(self._journals, source, relation, target, weight)
 
-    @public
     def unlink(self, source: str, relation: str, target: str) -> Link:
         """Remove a link. Removing `supersedes` makes the older memory active again."""
         from yaad.write import edits
 
         return edits.unlink(self._journals, source, relation, target)
 
-    @public
     def merge(self, keep: str, other: str) -> Memory:
         """Make `keep` supersede `other`, and take over its tags, anchors, pin and links."""
         from yaad.write import edits
 
         return self._written(edits.merge(self._journals, keep, other))
 
-    @public
     def pin(self, id: str) -> Memory:
         """Put a memory first in every brief."""
         from yaad.write import edits
 
         return self._written(edits.switch(self._journals, id, "pin"))
 
-    @public
     def unpin(self, id: str) -> Memory:
         from yaad.write import edits
 
         return self._written(edits.switch(self._journals, id, "unpin"))
 
-    @public
     def forget(self, id: str, *, purge: bool = False) -> Forgotten:
         """Archive a memory; or `purge` it, and all that was derived from it, beyond recovery."""
         from yaad.write import edits
@@ -159,7 +148,6 @@ class Writing(Base):
         shared = remove_purged(self._journals, erased.purged)
         return replace(erased, unreached=erased.unreached + shared)
 
-    @public
     def restore(self, id: str) -> Memory:
         """Undo `forget`."""
         from yaad.write import edits

@@ -6,20 +6,17 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import ExitStack, asynccontextmanager
 from functools import wraps
 from pathlib import Path
-from types import MethodType
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, Self
 
 from yaad.engine import Yaad
 
 P = ParamSpec("P")
-T = TypeVar("T")
+_Awaited = Callable[..., Coroutine[Any, Any, Any]]
 
 
-def _threaded(
-    method: Callable[Concatenate[Yaad, P], T],
-) -> Callable[Concatenate["AsyncYaad", P], Coroutine[Any, Any, T]]:
+def _threaded(method: Callable[..., Any]) -> _Awaited:
     @wraps(method)
-    async def call(self: "AsyncYaad", /, *args: P.args, **kwargs: P.kwargs) -> T:
+    async def call(self: "AsyncYaad", /, *args: Any, **kwargs: Any) -> Any:
         return await asyncio.to_thread(method, self.blocking, *args, **kwargs)
 
     return call
@@ -42,60 +39,9 @@ class AsyncYaad:
     open = staticmethod(_opening(Yaad.open))
     init = staticmethod(_opening(Yaad.init))
 
-    # Named so that type checkers know their signatures. `__getattr__` supplies any other.
-    close = _threaded(Yaad.close)
-    remember = _threaded(Yaad.remember)
-    remember_many = _threaded(Yaad.remember_many)
-    recall = _threaded(Yaad.recall)
-    ask = _threaded(Yaad.ask)
-    context = _threaded(Yaad.context)
-    impact = _threaded(Yaad.impact)
-    why = _threaded(Yaad.why)
-    search_code = _threaded(Yaad.search_code)
-    stale = _threaded(Yaad.stale)
-    index = _threaded(Yaad.index)
-    get = _threaded(Yaad.get)
-    memories = _threaded(Yaad.memories)
-    history = _threaded(Yaad.history)
-    subgraph = _threaded(Yaad.subgraph)
-    link = _threaded(Yaad.link)
-    unlink = _threaded(Yaad.unlink)
-    confirm = _threaded(Yaad.confirm)
-    revise = _threaded(Yaad.revise)
-    forget = _threaded(Yaad.forget)
-    restore = _threaded(Yaad.restore)
-    pin = _threaded(Yaad.pin)
-    unpin = _threaded(Yaad.unpin)
-    status = _threaded(Yaad.status)
-    start_session = _threaded(Yaad.start_session)
-    observe = _threaded(Yaad.observe)
-    end_session = _threaded(Yaad.end_session)
-    recap = _threaded(Yaad.recap)
-    sessions = _threaded(Yaad.sessions)
-    replay = _threaded(Yaad.replay)
-    tasks = _threaded(Yaad.tasks)
-    update_task = _threaded(Yaad.update_task)
-    feedback = _threaded(Yaad.feedback)
-    merge = _threaded(Yaad.merge)
-    review = _threaded(Yaad.review)
-    strength = _threaded(Yaad.strength)
-    gc = _threaded(Yaad.gc)
-    compact = _threaded(Yaad.compact)
-    consolidate = _threaded(Yaad.consolidate)
-    mental_models = _threaded(Yaad.mental_models)
-    forward_intent = _threaded(Yaad.forward_intent)
-    store_skill = _threaded(Yaad.store_skill)
-    skill = _threaded(Yaad.skill)
-    skills = _threaded(Yaad.skills)
-    topics = _threaded(Yaad.topics)
-    topic = _threaded(Yaad.topic)
-    sync = _threaded(Yaad.sync)
+    if TYPE_CHECKING:  # the methods are added below
 
-    def __getattr__(self, name: str) -> Callable[..., Coroutine[Any, Any, Any]]:
-        method = getattr(Yaad, name, None)
-        if name.startswith("_") or not inspect.isfunction(method):
-            raise AttributeError(f"AsyncYaad has no attribute {name!r}")
-        return MethodType(_threaded(method), self)
+        def __getattr__(self, name: str) -> _Awaited: ...
 
     @property
     def root(self) -> Path:
@@ -122,3 +68,8 @@ class AsyncYaad:
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
+
+
+for _name, _method in inspect.getmembers(Yaad, inspect.isfunction):
+    if not (_name.startswith("_") or hasattr(AsyncYaad, _name)):
+        setattr(AsyncYaad, _name, _threaded(_method))

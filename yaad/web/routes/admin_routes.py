@@ -6,18 +6,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import Depends, HTTPException, Request, Response
+from pydantic import BaseModel
 
 from yaad import __version__
 from yaad.config.settings import OPTIONS
-from yaad.engine import configure
+from yaad.engine import Yaad, configure
 from yaad.exchange.journal_file import is_export
 from yaad.model.errors import InvalidInput
-from yaad.model.reports import Consolidated, Imported, Setting, Status
-from yaad.web import bodies
+from yaad.model.reports import Imported, Setting
 from yaad.web.dependencies import Served
+from yaad.web.routes.endpoints import Router
 
-router = APIRouter(tags=["upkeep"])
+upkeep = Router(tags=["upkeep"])
+upkeep.expose("GET /status", Yaad.status)
+upkeep.expose("POST /consolidate", Yaad.consolidate)
 
 _MEDIA_TYPES = {"jsonl": "application/x-ndjson", "markdown": "text/markdown"}
 _TEXT = {"schema": {"type": "string"}}
@@ -38,29 +41,23 @@ class ServedSetting(Setting):
     editable: bool
 
 
-@router.get("/health", openapi_extra={"security": []})
+class SettingValue(BaseModel, extra="forbid"):
+    value: bool | int | float | str | list[str]
+
+
+@upkeep.get("/health", openapi_extra={"security": []})
 async def health() -> Health:
     """Whether the server is up. It needs no token, and does not touch the store."""
     return Health("ok", __version__)
 
 
-@router.get("/status")
-def status(memory: Served) -> Status:
-    return memory.status()
-
-
-@router.post("/consolidate")
-def consolidate(memory: Served) -> Consolidated:
-    return memory.consolidate()
-
-
-@router.get("/settings")
+@upkeep.get("/settings")
 def settings(memory: Served) -> list[ServedSetting]:
     return [ServedSetting(**vars(s), editable=OPTIONS[s.key].project) for s in memory.settings()]
 
 
-@router.put("/settings/{key}", name="configure")
-def write_setting(memory: Served, key: str, body: bodies.SettingValue) -> ServedSetting:
+@upkeep.put("/settings/{key}", name="configure")
+def write_setting(memory: Served, key: str, body: SettingValue) -> ServedSetting:
     """Write to the project's file. Returns what is in force, which the environment may decide."""
     if key in OPTIONS and not OPTIONS[key].project:
         raise HTTPException(403, f"A project may not set {key}. Use `yaad config set`.")
@@ -68,7 +65,7 @@ def write_setting(memory: Served, key: str, body: bodies.SettingValue) -> Served
     return next(each for each in settings(memory) if each.key == key)
 
 
-@router.get("/export", response_class=Response, responses={200: _ANY_EXPORT})
+@upkeep.get("/export", response_class=Response, responses={200: _ANY_EXPORT})
 def export(
     memory: Served, scope: str = "project", all_workspaces: bool = False, format: str = "jsonl"
 ) -> Response:
@@ -81,7 +78,7 @@ async def _whole_body(request: Request) -> bytes:
     return await request.body()
 
 
-@router.post("/import", name="import", openapi_extra={"requestBody": _AN_EXPORT})
+@upkeep.post("/import", name="import", openapi_extra={"requestBody": _AN_EXPORT})
 def import_export(
     memory: Served, body: Annotated[bytes, Depends(_whole_body)], dry_run: bool = False
 ) -> Imported:

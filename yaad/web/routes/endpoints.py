@@ -1,0 +1,78 @@
+"""Routes made from the signatures of the facade's methods, so that REST keeps up with the library."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, get_args, get_origin
+
+from fastapi import APIRouter, Query
+from pydantic import ConfigDict, create_model
+
+from yaad.engine import StrPath, Yaad
+from yaad.web.dependencies import Served
+from yaad.web.pages import Page, Window
+
+# What stands in a request for a type that only Python has.
+_AS_SENT: dict[object, Any] = {
+    StrPath: str,
+    Sequence[StrPath]: list[str],
+    Sequence[StrPath] | None: list[str] | None,
+    Sequence[str]: list[str],
+    Mapping[str, Any] | None: dict[str, Any] | None,
+}
+
+
+class Router(APIRouter):
+    def expose(
+        self, route: str, method: Callable[..., Any], body: str = "", about: str = ""
+    ) -> None:
+        """Serve `method` at a route such as `GET /memories/{id}`. A list comes a page at a time.
+
+        The names in the path are its first arguments. The others are in the query; or, given the
+        name of its schema, in a JSON `body`. The library checks their values.
+        """
+        verb, path = route.split()
+        in_path = re.findall(r"\{(\w+)", path)
+        others = dict(list(signature(method).parameters.items())[1 + len(in_path) :])
+        spread = next((p.name for p in others.values() if p.kind is p.VAR_POSITIONAL), "")
+        result = signature(method).return_annotation
+        taken = [_named("memory", Served), *(_named(name, str) for name in in_path)]
+        is_limited = False
+        if get_origin(result) is list:
+            result, is_limited = Page.__class_getitem__(get_args(result)), "limit" in others
+            others.pop("limit", None)
+            taken.append(_named("window", Window))
+        if body:
+            fields: dict[str, Any] = {name: _field(each) for name, each in others.items()}
+            model = create_model(body, __config__=ConfigDict(extra="forbid"), **fields)
+            taken.append(_named("body", model))
+        else:
+            taken += map(_in_query, others.values())
+
+        def endpoint(memory: Yaad, window: Window | None = None, **given: Any) -> Any:
+            first = [*map(given.pop, in_path), *given.pop(spread, ())]
+            # A null is left out, so that the library's default applies.
+            given |= {name: value for name, value in given.pop("body", ()) if value is not None}
+            if window and is_limited:
+                given["limit"] = window.needed
+            found = method(memory, *first, **given)
+            return window.of(found) if window else found
+
+        endpoint.__signature__ = Signature(taken, return_annotation=result)  # type: ignore[attr-defined]
+        self.add_api_route(path, endpoint, methods=[verb], name=method.__name__, description=about)
+
+
+def _named(name: str, annotation: object, default: object = Parameter.empty) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+def _in_query(each: Parameter) -> Parameter:
+    if each.kind is each.VAR_POSITIONAL:
+        return _named(each.name, Annotated[list[str], Query()], ())
+    sent = _AS_SENT.get(each.annotation, each.annotation)
+    return _named(each.name, Annotated[sent, Query()], each.default)
+
+
+def _field(each: Parameter) -> tuple[object, object]:
+    sent = _AS_SENT.get(each.annotation, each.annotation)
+    return (sent, ...) if each.default is each.empty else (sent | None, None)
