@@ -1,6 +1,6 @@
 """Commands that make the memory better over time."""
 
-import time
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -11,6 +11,7 @@ from yaad.cli.options import DryRun
 from yaad.engine import Yaad
 from yaad.model.errors import YaadError
 from yaad.model.records import Skill, Topic
+from yaad.model.repetition import repeated
 from yaad.model.reports import Consolidated
 from yaad.text.descriptions import counted, one_line, short
 
@@ -35,18 +36,15 @@ def worker(
 ) -> Report:
     """Consolidate again and again, until interrupted."""
     runs = 0
-    try:
-        while True:
-            try:
-                done = memory.consolidate()
-                runs += 1
-                if done.events or done.added or done.links or done.conflicts:
-                    note(_totals(done))
-            except YaadError as error:  # the cursor has not moved, so the next run tries again
-                note(f"yaad: {error}")
-            time.sleep(interval)
-    except KeyboardInterrupt:
-        return Report({"runs": runs}, lambda: note(f"Stopped after {counted(runs, 'run')}."))
+    with suppress(KeyboardInterrupt):
+        for done in repeated(memory.consolidate, interval, YaadError):
+            if isinstance(done, Exception):  # the cursor has not moved, so the next run tries again
+                note(f"yaad: {done}")
+                continue
+            runs += 1
+            if done.events or done.added or done.links or done.conflicts:
+                note(_totals(done))
+    return Report({"runs": runs}, lambda: note(f"Stopped after {counted(runs, 'run')}."))
 
 
 @command(LEARNING)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ from yaad.cli.display import note, say
 from yaad.cli.options import DryRun
 from yaad.engine import Yaad
 from yaad.model.errors import StoreBusy, SyncError
+from yaad.model.repetition import repeated
 from yaad.model.reports import Synced
 from yaad.text.descriptions import counted
 
@@ -33,29 +35,18 @@ def sync(
 ) -> Report:
     """Share the project's memories with your team, through .yaad/shared or PostgreSQL."""
     once = partial(memory.sync, remote=remote, git=git, project=project, dry_run=dry_run)
-    first = once()
+    last = once()
     if not watch:
-        return Report(first, lambda: _show(first, dry_run, say))
-    _show(first, dry_run, note)
-    last = _watch(once, first, interval, dry_run)
-    return Report(last, lambda: None)
-
-
-def _watch(once: Callable[[], Synced], last: Synced, interval: float, dry_run: bool) -> Synced:
-    trouble = ""
-    try:
-        while True:
-            time.sleep(interval)
-            try:
-                last, trouble = once(), ""
-            except (SyncError, StoreBusy) as error:
-                if str(error) != trouble:
-                    note(f"yaad: {(trouble := str(error))}")
-                continue
-            if last.sent or last.received:
+        return Report(last, lambda: _show(last, dry_run, say))
+    _show(last, dry_run, note)
+    with suppress(KeyboardInterrupt):
+        time.sleep(interval)
+        for outcome in repeated(once, interval, SyncError, StoreBusy):
+            if isinstance(outcome, Exception):
+                note(f"yaad: {outcome}")
+            elif (last := outcome).sent or last.received:
                 _show(last, dry_run, note)
-    except KeyboardInterrupt:
-        return last
+    return Report(last, lambda: None)
 
 
 def _show(synced: Synced, dry_run: bool, tell: Callable[[str], None]) -> None:

@@ -1,12 +1,12 @@
 """Syncing whenever either side changes. Files' times say when to look, never who wins."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from yaad.exchange.vault.folder import MARKER, is_note, walk
 from yaad.model.errors import InvalidInput, NotFound, StoreError
+from yaad.model.repetition import repeated
 from yaad.model.reports import VaultSync
 from yaad.store.journal import Journal
 
@@ -21,23 +21,24 @@ def watch(
     seen = _look(journal, folder)
     synced: object = seen
     yield sync()
-    trouble = ""
-    while True:
-        time.sleep(interval)
-        try:
-            before, seen = seen, _look(journal, folder)
-            # Waiting for the files to rest lets a save or a move finish.
-            if seen == synced or seen[0] != before[0]:
-                continue
-            report, synced, was_troubled = sync(), seen, bool(trouble)
-            trouble = ""
-            if report == VaultSync(report.folder) and not was_troubled:
-                continue
-        except (NotFound, StoreError, OSError) as error:  # unmounted or busy, for now
-            if str(error) == trouble:
-                continue
-            report, synced = VaultSync(str(folder), problems=[trouble := str(error)]), None
-        yield report
+
+    def sync_if_changed() -> VaultSync | None:
+        nonlocal seen, synced
+        before, seen = seen, _look(journal, folder)
+        # Waiting for the files to rest lets a save or a move finish.
+        if seen == synced or seen[0] != before[0]:
+            return None
+        report, synced = sync(), seen
+        return report
+
+    was_troubled = False
+    for outcome in repeated(sync_if_changed, interval, NotFound, StoreError, OSError):
+        if isinstance(outcome, Exception):  # unmounted or busy, for now
+            synced = None
+            yield VaultSync(str(folder), problems=[str(outcome)])
+        elif was_troubled or outcome != VaultSync(outcome.folder):
+            yield outcome
+        was_troubled = isinstance(outcome, Exception)
 
 
 def _look(journal: Journal, folder: Path) -> tuple[object, object]:
