@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterable
 
 from yaad.model.kinds import COMMIT_SOURCE
+from yaad.model.operations import ID_LENGTH
 from yaad.model.records import Memory
 from yaad.model.relations import Link
 from yaad.text.descriptions import (
-    ID_LENGTH,
     ago,
     describe_anchor,
     doubts,

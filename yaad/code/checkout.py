@@ -1,7 +1,5 @@
 """The project's files as they are on disk."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -75,7 +73,7 @@ class Checkout:
             return True
         return any(in_area(path, area) and (self.root / path).exists() for path in self.paths)
 
-    def _walk(self, folder: str, rules: list[tuple[str, GitIgnoreSpec]]) -> Iterator[str]:
+    def _walk(self, folder: str, rules: list[tuple[str, "GitIgnoreSpec"]]) -> Iterator[str]:
         """Outside git, honour .gitignore files all the same."""
         if own := self.text(f"{folder}.gitignore").splitlines():
             rules = [*rules, (folder, _patterns(*own))]
@@ -119,7 +117,7 @@ def is_runnable_test(path: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _patterns(*lines: str) -> GitIgnoreSpec:
+def _patterns(*lines: str) -> "GitIgnoreSpec":
     """As in git, a malformed pattern matches nothing."""
     from pathspec import GitIgnoreSpec
 

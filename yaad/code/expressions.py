@@ -1,15 +1,10 @@
 """Spells the expressions and types of every grammar in one form, such as `Client.().pool.get`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
+from yaad.code.nodes import Node
 from yaad.model.outline import CALL, UNKNOWN
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 FOREIGN = ""  # a literal or a built-in type, whose methods are none of the project's
 _MAX_STEPS = 12  # ends `x = x.next()` repeated, and bounds the recursion on deep trees

@@ -57,10 +57,6 @@ class Git:
         return None if output is None else [os.fsdecode(p) for p in output.split(b"\0") if p]
 
     @property
-    def is_repository(self) -> bool:
-        return self.git_dir is not None
-
-    @property
     def works(self) -> bool:
         return self.run("rev-parse", "--git-dir") is not None
 

@@ -5,16 +5,10 @@ A query marks the statement `@import`, with its `@import.module`, `@import.name`
 whose alias that is. `@import.all` takes every name of a module. `@import.tree` is a Rust path.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
-from yaad.code.sites import Captures
+from yaad.code.nodes import Captures, Node
 from yaad.model.outline import Import
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _PARTS = ("import.module", "import.name", "import.alias", "import.default", "import.main")
 

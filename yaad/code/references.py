@@ -10,16 +10,15 @@ A query marks:
 - imports, as `yaad.code.imports` describes.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from yaad.code.expressions import FOREIGN, Speller, bound_names, declared_name, instance
 from yaad.code.imports import read_imports
-from yaad.code.sites import Captures, Match, Site
+from yaad.code.nodes import Captures, Match, Node
+from yaad.code.sites import Site
 from yaad.model.outline import (
     CALL,
     FUNCTION_KINDS,
@@ -30,13 +29,10 @@ from yaad.model.outline import (
     qualify,
 )
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 _END_OF_FILE = 1 << 62
 
 # Its position, its rank among those that start there, its handler and the handler's arguments.
-_Event = tuple[int, int, Callable[["References", "Node", Any], None], "Node", Any]
+_Event = tuple[int, int, Callable[["References", Node, Any], None], Node, Any]
 
 
 class _Frame(NamedTuple):

@@ -11,23 +11,15 @@ A `@scope` with a `@name` qualifies the names in it as a type does, but is no sy
 Rust's `impl`. Where two patterns match one name, the earlier pattern wins.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
 from yaad.code.expressions import declared_name
 from yaad.code.languages import Language
+from yaad.code.nodes import Captures, Match, Node
 from yaad.model.lazy import cached_property
 from yaad.model.outline import FUNCTION_KINDS, TYPE_KINDS, qualify
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-Captures = dict[str, list["Node"]]
-Match = tuple[int, Captures]
 
 _OWNERS = TYPE_KINDS | {"scope"}
 

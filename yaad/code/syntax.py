@@ -1,21 +1,16 @@
 """Parses a file, runs its language's query and describes what that finds."""
 
-from __future__ import annotations
-
 from functools import cache
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from yaad.code.languages import Language
+from yaad.code.nodes import Grammar, Match, Node, Query
 from yaad.code.references import References
-from yaad.code.sites import Match, Site, find_sites
+from yaad.code.sites import Site, find_sites
 from yaad.config.resources import resource
 from yaad.model.lazy import cached_property
 from yaad.model.operations import digest
 from yaad.model.outline import Definition, Outline
-
-if TYPE_CHECKING:
-    from tree_sitter import Language as Grammar
-    from tree_sitter import Node, Query
 
 _SIGNATURE_CHARACTERS = 300
 _DOC_CHARACTERS = 600
@@ -139,7 +134,7 @@ def grammar(language: Language) -> Grammar:
 
 @cache
 def _query(language: Language) -> Query:
-    from tree_sitter import Query
+    import tree_sitter
 
     source = "\n".join(resource(f"queries/languages/{name}.scm") for name in language.queries)
-    return Query(grammar(language), source)
+    return tree_sitter.Query(grammar(language), source)

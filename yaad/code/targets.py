@@ -10,7 +10,7 @@ from typing import NamedTuple
 from yaad.code.checkout import is_glob
 from yaad.code.workbench import Workbench
 from yaad.model.errors import InvalidInput, NotFound, suggestion
-from yaad.model.outline import short_name
+from yaad.model.outline import place_name, short_name
 
 # As editors, compilers and code hosts write it: :12, :12:5, :12-20, #L12, #L12-L20.
 _LINES = re.compile(r"(?:(?<!:):|#L)([0-9]{1,9})(?::[0-9]+|-L?([0-9]{1,9}))?:?$")
@@ -22,7 +22,7 @@ class Target(NamedTuple):
     is_area: bool = False
 
     def __str__(self) -> str:
-        return f"{self.path}::{self.symbol}" if self.symbol else self.path
+        return place_name(self.path, self.symbol)
 
     def overlaps(self, symbol: str | None) -> bool:
         """Whether a symbol of the same file is this, is inside it or encloses it."""

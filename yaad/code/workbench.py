@@ -13,7 +13,7 @@ from yaad.model.entry import Snapshot
 from yaad.model.lazy import cached_property
 from yaad.model.limits import SOURCE_FILE_BYTES
 from yaad.model.operations import digest
-from yaad.model.outline import Print
+from yaad.model.outline import Print, place_name
 from yaad.model.progress import Progress
 from yaad.store.code_index import CodeIndex
 
@@ -100,7 +100,7 @@ class Workbench:
         version = None if tie == "area" else self.today(path)
         found = self.print(version, symbol)
         return Snapshot(
-            anchor=anchor or (f"{path}::{symbol}" if symbol else path),
+            anchor=anchor or place_name(path, symbol),
             tie=tie,
             path=path,
             symbol=symbol,

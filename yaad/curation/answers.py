@@ -9,10 +9,11 @@ from yaad.curation.prompts import DATA_ONLY, as_data, private_among, record
 from yaad.model import limits
 from yaad.model.arguments import check_text
 from yaad.model.errors import InvalidInput, ProviderError
+from yaad.model.operations import ID_LENGTH
 from yaad.model.records import Answer, Memory, Recall
 from yaad.providers.language import LanguageModels
 from yaad.store.journals import Journals
-from yaad.text.descriptions import ID_LENGTH, counted, doubts, labels, printable
+from yaad.text.descriptions import counted, doubts, labels, printable, short
 from yaad.text.redaction import Redactor
 
 _INSTRUCTIONS = f"""You answer a question about a software project from its recorded memories alone.
@@ -119,6 +120,6 @@ class _Citations:
         for memory in self._shown:
             if memory.id.startswith(id[0].lower()):
                 self.cited[memory.id] = memory
-                return memory.id[:ID_LENGTH]
+                return short(memory.id)
         self._invented.add(id[0])
         return "unverified"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from yaad.model.entry import Entry
 from yaad.store.journals import Journals
 from yaad.store.refold import refold
-from yaad.text.descriptions import ID_LENGTH, one_line
+from yaad.text.descriptions import one_line, short
 from yaad.text.fence import fenced
 
 DATA_ONLY = (
@@ -18,7 +18,7 @@ _RECORD_CHARACTERS = 1500
 def record(id: str, remarks: Iterable[str | None], text: str) -> str:
     """One line, so that no text can pass for another record."""
     about = one_line("; ".join(filter(None, remarks)), 400)
-    return f"[{id[:ID_LENGTH]}] ({about}) {one_line(text, _RECORD_CHARACTERS)}\n"
+    return f"[{short(id)}] ({about}) {one_line(text, _RECORD_CHARACTERS)}\n"
 
 
 def as_data(records: Iterable[str]) -> str:

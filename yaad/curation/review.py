@@ -17,7 +17,7 @@ from yaad.model.strength import WEAK
 from yaad.recall.decay import Decay
 from yaad.store.vector_index import vectors_by_text
 from yaad.text.contradictions import contradicts
-from yaad.text.descriptions import doubts
+from yaad.text.descriptions import doubts, short
 from yaad.text.tokenizer import content_terms
 
 Pair = tuple[str, str]
@@ -88,7 +88,7 @@ def review(
             kind,
             reason,
             [shown[id] for id in ids],
-            {name: run.format(*(id[:8] for id in ids)) for name, run in _REMEDIES[kind].items()},
+            {name: run.format(*map(short, ids)) for name, run in _REMEDIES[kind].items()},
         )
         for kind, reason, ids in found
     ]

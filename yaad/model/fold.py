@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from yaad.model.entry import DEFAULT_CONFIDENCE, DERIVED_CONFIDENCE, Entry, Snapshot
-from yaad.model.operations import Operation
+from yaad.model.operations import ID_LENGTH, Operation, in_order
 from yaad.model.relations import RELATIONS, Link
 
 FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned", "derived")
@@ -37,7 +37,7 @@ class State:
 
 def fold(operations: Iterable[Operation]) -> State:
     """Replay `operations`. Nothing is refused: what cannot apply yet has no effect."""
-    ordered = sorted({op.id: op for op in operations}.values(), key=lambda op: (op.clock, op.id))
+    ordered = in_order(operations)
     state = State(purged={op.memory for op in ordered if op.type == "purge"})
     changes = []
     for op in ordered:
@@ -190,7 +190,7 @@ def _connect(state: State, links: list[tuple[Link, Operation]]) -> None:
             target.rests_on.append(source.id)
         elif link.relation == "contradicts":
             _oppose(source, target)
-            _weigh(target, "contested", op, f"by {source.id[:8]}")
+            _weigh(target, "contested", op, f"by {source.id[:ID_LENGTH]}")
 
 
 def _oppose_rival_successors(state: State, ordered: list[Operation]) -> None:

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
@@ -12,6 +12,7 @@ from typing import Any
 from yaad.model.wording import wording
 
 VERSION = 1
+ID_LENGTH = 8  # as shown
 _FIELDS = ("v", "id", "clock", "author", "origin", "type", "body")
 _COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -85,6 +86,11 @@ class Operation:
     def from_fields(cls, fields: Mapping[str, Any], channel: str = "") -> "Operation":
         unknown = {name: value for name, value in fields.items() if name not in _FIELDS}
         return cls(**{name: fields[name] for name in _FIELDS}, unknown=unknown, channel=channel)
+
+
+def in_order(operations: Iterable[Operation]) -> list[Operation]:
+    """Each once, in the order that every machine agrees on."""
+    return sorted({op.id: op for op in operations}.values(), key=lambda op: (op.clock, op.id))
 
 
 def memory_handle(memory_id: str) -> str:

@@ -111,3 +111,8 @@ def parent_name(qualified: str) -> str:
 
 def qualify(scope: str, name: str) -> str:
     return f"{scope}.{name}" if scope else name
+
+
+def place_name(path: str, symbol: str | None) -> str:
+    """As `about` and `impact` take it."""
+    return f"{path}::{symbol}" if symbol else path

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from yaad.model.outline import place_name
 from yaad.model.relations import Link
 
 
@@ -38,7 +39,7 @@ class Anchor:
     @property
     def target(self) -> str:
         """The anchor as `about` and `impact` take it."""
-        return f"{self.path}::{self.symbol}" if self.symbol else self.path
+        return place_name(self.path, self.symbol)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from yaad.model.entry import Entry
 from yaad.model.records import Brief
 from yaad.sessions.tiers import SECTIONS, Section, candidates, queues, read_work
 from yaad.store.usage import Usage
-from yaad.text.descriptions import bullet, count_tokens, counted
+from yaad.text.descriptions import bullet, count_tokens, counted, short
 from yaad.text.fence import fenced
 
 _WARNING_TOKENS = 340
@@ -93,7 +93,7 @@ def _fill(
 def _waits(entry: Entry, entries: Mapping[str, Entry]) -> list[str]:
     needed = [entries[id] for id in entry.depends_on if entry.task_state and id in entries]
     unfinished = [e for e in needed if e.status == "active" and e.task_state not in (None, "done")]
-    return [f"waits for {entry.id[:8]}" for entry in unfinished[:2]]
+    return [f"waits for {short(entry.id)}" for entry in unfinished[:2]]
 
 
 def _heading(section: Section) -> str:

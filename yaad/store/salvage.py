@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from yaad.model.operations import Operation
+from yaad.model.operations import in_order
 from yaad.store.journal import Journal, JournalDamaged
 from yaad.store.sqlite import connect
 from yaad.store.transactions import Reader, from_line
@@ -43,21 +43,16 @@ def repair(journal: Journal) -> tuple[int, Path]:
         for suffix in ("", "-wal"):
             with suppress(FileNotFoundError):
                 shutil.copyfile(f"{journal.path}{suffix}", f"{kept}{suffix}")
-        saved = {}
+        found = []
         for line in [*_lines_in_rows(kept), *_lines_in_bytes(kept)]:
             with suppress(sqlite3.DatabaseError):
-                op = from_line(line)
-                saved[op.id] = op
-        journal.replace(sorted(saved.values(), key=_order))
+                found.append(from_line(line))
+        journal.replace(saved := in_order(found))
     return len(saved), kept
 
 
 def damaged_copies(journal: Journal) -> list[Path]:
     return sorted(journal.path.parent.glob("journal.damaged-*"))
-
-
-def _order(op: Operation) -> tuple[int, str]:
-    return op.clock, op.id
 
 
 def _lines_in_rows(damaged: Path) -> Iterator[str]:

@@ -5,11 +5,11 @@ import re
 import unicodedata
 from datetime import UTC, datetime
 
+from yaad.model.operations import ID_LENGTH
 from yaad.model.records import Anchor, Evidence, Memory
 from yaad.model.reports import Imported
 from yaad.text.fence import escaped
 
-ID_LENGTH = 8
 _BULLET_CHARACTERS = 400
 _UNITS = (
     ("year", 31_536_000),
@@ -93,7 +93,7 @@ def describe_evidence(evidence: Evidence) -> str:
 def doubts(memory: Memory) -> list[str]:
     """Why a memory is not fresh."""
     changes = [describe_anchor(anchor) for anchor in memory.anchors if anchor.change]
-    return changes + [f"rests on stale {id[:ID_LENGTH]}" for id in memory.rests_on_stale]
+    return changes + [f"rests on stale {short(id)}" for id in memory.rests_on_stale]
 
 
 def labels(memory: Memory) -> list[str]:
@@ -101,7 +101,7 @@ def labels(memory: Memory) -> list[str]:
     found = [memory.freshness] if memory.freshness != "fresh" else []
     if memory.status == "superseded":
         found.append(
-            f"superseded by {memory.superseded_by[0][:ID_LENGTH]}"
+            f"superseded by {short(memory.superseded_by[0])}"
             if memory.superseded_by
             else "earlier version"
         )
@@ -120,14 +120,14 @@ def labels(memory: Memory) -> list[str]:
         found.append("derived")
     if memory.scope != "project":
         found.append(f"{memory.scope} scope")
-    return found + [f"conflicts with {id[:ID_LENGTH]}" for id in memory.conflicts_with[:3]]
+    return found + [f"conflicts with {short(id)}" for id in memory.conflicts_with[:3]]
 
 
 def bullet(memory: Memory, *more: str) -> str:
     """One line for an agent: the text, and what it needs to know to trust it or to act on it."""
     fresh = memory.freshness == "fresh"
     where = [anchor.target for anchor in memory.anchors] if fresh else doubts(memory)
-    remarks = "; ".join([memory.id[:ID_LENGTH], *labels(memory), *more, *where[:2]])
+    remarks = "; ".join([short(memory.id), *labels(memory), *more, *where[:2]])
     text = one_line(marked_breaks(memory.text), _BULLET_CHARACTERS)
     return escaped(f"- {text} ({one_line(remarks, _BULLET_CHARACTERS)})\n")
 

@@ -24,7 +24,7 @@ def ground(notes: Sequence[Note], bench: Workbench) -> None:
     given = [[find_line(bench, each) for each in note.about] for note in notes]
     names = [names_in("" if note.scope == "user" else note.text) for note in notes]
     # Libraries are plain words, so any text may name one; they change too seldom to re-index for.
-    never_indexed = bench.git.is_repository and not bench.index.is_built()
+    never_indexed = bench.git.git_dir and not bench.index.is_built()
     index = bench.current_index() if any(names) or any(given) or never_indexed else bench.index
     directory, libraries = Directory(index, names), index.libraries()
     snapshot = cache(bench.snapshot)

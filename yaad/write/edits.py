@@ -15,6 +15,7 @@ from yaad.model.kinds import VERDICTS
 from yaad.model.operations import key_handle
 from yaad.model.relations import Link, make_link
 from yaad.store.journals import Journals
+from yaad.text.descriptions import short
 from yaad.text.redaction import Redactor
 from yaad.write.ledger import Ledger, writing
 
@@ -45,7 +46,7 @@ def advance(journals: Journals, given: str, state: str) -> str:
     entry = journals.find(given)
     if entry.kind != "task":
         raise InvalidInput(
-            f"{entry.id[:8]} is no task: its kind is {entry.kind}. Give a task's id."
+            f"{short(entry.id)} is no task: its kind is {entry.kind}. Give a task's id."
         )
     with writing(journals, entry.scope) as ledger:
         if ledger.entry(entry.id).state != state:
@@ -70,18 +71,18 @@ def feedback(journals: Journals, given: str, verdict: str, note: str | None) -> 
 def _check_restorable(ledger: Ledger, entry: Entry) -> None:
     if entry.status == "superseded":
         successor = entry.superseded_by[0]
-        remedy = f"run `yaad unlink {successor[:8]} supersedes {entry.id[:8]}`"
+        remedy = f"run `yaad unlink {short(successor)} supersedes {short(entry.id)}`"
         if successor in ledger.state(successor).purged:
             remedy = "remember it again"
         raise InvalidInput(
-            f"{entry.id[:8]} was superseded, not forgotten. To bring it back, {remedy}."
+            f"{short(entry.id)} was superseded, not forgotten. To bring it back, {remedy}."
         )
     for other in (
         ledger.active_under(key_handle(entry.key)) if entry.key and not entry.superseded_by else ()
     ):
         if other.id != entry.id and other.scope == entry.scope != "session":
             raise InvalidInput(
-                f"{other.id[:8]} now has the key {entry.key!r}. Forget that one first."
+                f"{short(other.id)} now has the key {entry.key!r}. Forget that one first."
             )
 
 
@@ -90,7 +91,7 @@ def confirm(journals: Journals, projection: Projection, bench: Workbench, given:
     entry = journals.find(given)
     if entry.status != "active":
         raise InvalidInput(
-            f"{entry.id[:8]} is {entry.status}. Only an active memory can be confirmed."
+            f"{short(entry.id)} is {entry.status}. Only an active memory can be confirmed."
         )
     entries = projection.read(lambda view: view.with_surroundings({entry.id: entry}))
     assessment = Assessment(entries, partial(judge, bench))
@@ -120,32 +121,23 @@ def unlink(journals: Journals, source: str, relation: str, target: str) -> Link:
     scope, wanted = _read_link(journals, source, relation, target, 1.0)
     with writing(journals, scope) as ledger:
         state = ledger.state(wanted.source, wanted.target)
-        # Rival successors conflict with no link between them.
-        are_rivals = wanted.target in state.entries[wanted.source].contradicts
-        for each in [
-            *state.links,
-            *[Link(wanted.source, "contradicts", wanted.target)] * are_rivals,
-        ]:
-            # A contradiction has no direction.
-            ends = {(each.source, each.target)}
-            ends |= {(each.target, each.source)} if each.relation == "contradicts" else set()
-            if (each.relation, each.label) == (wanted.relation, wanted.label) and (
-                wanted.source,
-                wanted.target,
-            ) in ends:
-                ledger.add(
-                    "unlink",
-                    each.source,
-                    relation=each.relation,
-                    target=each.target,
-                    label=each.label,
-                )
-                break
-        else:
-            raise NotFound(
-                f"There is no such link. `yaad subgraph {wanted.source[:8]}` shows those there are."
-            )
-    return each
+        links = list(state.links)
+        if wanted.target in state.entries[wanted.source].contradicts:
+            # Rival successors conflict with no link between them.
+            links.append(Link(wanted.source, "contradicts", wanted.target))
+        for each in links:
+            if _identity(each) == _identity(wanted):
+                ledger.unlink(each)
+                return each
+    raise NotFound(
+        f"There is no such link. `yaad subgraph {short(wanted.source)}` shows those there are."
+    )
+
+
+def _identity(link: Link) -> tuple[str, ...]:
+    """A contradiction has no direction."""
+    ends = [link.source, link.target]
+    return link.relation, link.label, *(sorted(ends) if link.relation == "contradicts" else ends)
 
 
 def _read_link(

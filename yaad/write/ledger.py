@@ -18,6 +18,7 @@ from yaad.store.journal import Journal
 from yaad.store.journals import Journals, not_found
 from yaad.store.refold import refold
 from yaad.store.transactions import Writer
+from yaad.text.descriptions import short
 
 
 class Ledger:
@@ -81,7 +82,7 @@ class Ledger:
 
     def link(self, link: Link, at: int | None = None) -> None:
         if link.source == link.target:
-            raise CycleError(f"{link.source[:8]} cannot be linked to itself. Give two memories.")
+            raise CycleError(f"{short(link.source)} cannot be linked to itself. Give two memories.")
         if RELATIONS[link.relation].acyclic:
             state = self.state(link.source, link.target)
             _refuse_cycle(link, state.links)
@@ -92,6 +93,11 @@ class Ledger:
         extras["inferred"] = link.inferred or None
         given = {name: value for name, value in extras.items() if value is not None}
         self.add("link", link.source, relation=link.relation, target=link.target, **given)
+
+    def unlink(self, link: Link) -> None:
+        self.add(
+            "unlink", link.source, relation=link.relation, target=link.target, label=link.label
+        )
 
 
 @contextmanager
@@ -136,5 +142,5 @@ def _refuse_second_successor(link: Link, state: State) -> None:
     for other in state.entries[link.target].superseded_by:
         if other != link.source and other in state.entries and not state.entries[other].forgotten:
             raise InvalidInput(
-                f"{link.target[:8]} is already superseded by {other[:8]}. Supersede that one instead."
+                f"{short(link.target)} is already superseded by {short(other)}. Supersede that one instead."
             )

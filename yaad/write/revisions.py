@@ -71,7 +71,7 @@ def _unlink_settled_conflicts(ledger: Ledger, entry: Entry, text: str) -> None:
         if link.relation == "contradicts" and entry.id in (link.source, link.target):
             other = state.entries[link.target if link.source == entry.id else link.source].text
             if contradicts(entry.text, other) and not contradicts(text, other):
-                ledger.add("unlink", link.source, relation=link.relation, target=link.target)
+                ledger.unlink(link)
 
 
 def _fields(entry: Entry) -> dict[str, Any]:

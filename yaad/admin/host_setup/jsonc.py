@@ -4,11 +4,10 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from yaad.text.json_comments import strict_json, uncommented
+
 Key = str | int
 
-_STRING = r'("(?:[^"\\]|\\.)*")'
-_COMMENTS = re.compile(rf"{_STRING}|//[^\r\n]*|/\*(?s:.*?)\*/")
-_TRAILING_COMMAS = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
 _SEPARATORS = re.compile(r"[\s,:]*")
 _read_value = json.JSONDecoder().raw_decode
 
@@ -33,7 +32,7 @@ class Document:
 
     def get(self, *path: Key) -> Any:
         """None where there is no such value."""
-        value: Any = json.loads(self._plain())
+        value: Any = json.loads(strict_json(self.text))
         for key in path:
             if isinstance(key, int):
                 value = value[key]
@@ -67,7 +66,7 @@ class Document:
     def remove(self, *path: Key) -> None:
         """Takes with it each object or array that it leaves with nothing inside, not even a comment."""
         parent, item = self._find(*path[:-1]), self._find(*path)
-        code = _blank(_COMMENTS, self.text)
+        code = uncommented(self.text)
         before, after = code[: item.start].rstrip(), code[item.end :].lstrip()
         if after.startswith(","):
             self._splice(len(code) - len(after), len(code) - len(after) + 1, "")
@@ -95,14 +94,14 @@ class Document:
         else:
             added = self._newline + margin + label + self._render(value, margin)
         last = siblings[-1].end if siblings else close
-        trails = "," in _blank(_COMMENTS, self.text)[last:close]
+        trails = "," in uncommented(self.text)[last:close]
         ending = self._newline + outer if not siblings and at == close else ""
         self._splice(at, at, added + "," * trails + ending)
         if siblings and not trails:
             self._splice(last, last, ",")
 
     def _find(self, *path: Key) -> _Item:
-        plain = self._plain()
+        plain = strict_json(self.text)
         start = len(plain) - len(plain.lstrip())
         item = _Item("", start, start, len(plain.rstrip()))
         for key in path:
@@ -110,7 +109,7 @@ class Document:
         return item
 
     def _items(self, parent: _Item) -> list[_Item]:
-        plain, at = self._plain(), parent.value + 1
+        plain, at = strict_json(self.text), parent.value + 1
         items: list[_Item] = []
         while (start := _skip(plain, at)) < parent.end - 1:
             key, at = (
@@ -121,10 +120,6 @@ class Document:
             items.append(_Item(key, start, value, at))
         return items
 
-    def _plain(self) -> str:
-        """Strict JSON, with everything at the same offset."""
-        return _blank(_TRAILING_COMMAS, _blank(_COMMENTS, self.text))
-
     def _margin(self, offset: int) -> str:
         line = self.text[:offset].rpartition("\n")[2]
         return line[: len(line) - len(line.lstrip())]
@@ -134,10 +129,6 @@ class Document:
 
     def _splice(self, start: int, end: int, text: str) -> None:
         self.text = self.text[:start] + text + self.text[end:]
-
-
-def _blank(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
 
 
 def _skip(plain: str, offset: int) -> int:

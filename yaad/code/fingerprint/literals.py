@@ -1,19 +1,14 @@
 """Strings, numbers and markup, by their value rather than their spelling."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, TypeAlias
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from yaad.code.nodes import Node
+from yaad.code.syntax import Syntax
 
-    from yaad.code.syntax import Syntax
-
-Part: TypeAlias = "Node | bytes"
+Part = Node | bytes
 
 _STRING = b"\3"
 # Nodes in which every space counts, also between their children.

@@ -1,14 +1,9 @@
 """Which brackets, commas and semicolons are only style."""
 
-from __future__ import annotations
-
 from itertools import product
-from typing import TYPE_CHECKING
 
 from yaad.code.languages import Language
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from yaad.code.nodes import Node
 
 # Formatters move brackets in these, and their grammars know precedence, so the tree can stand for
 # the brackets. Elsewhere they count: Lua's `(f())` and C++'s `decltype((x))` are not style.

@@ -1,11 +1,6 @@
 """Parts of a definition that its grammar leaves beside it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from yaad.code.nodes import Node
 
 _FOLLOWING = {
     "kotlin": ("getter", "setter"),

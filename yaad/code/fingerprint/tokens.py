@@ -3,19 +3,13 @@
 A missed change is worse than a false alarm, so everything counts unless it is known to be style.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
 
 from yaad.code.fingerprint import literals, punctuation
 from yaad.code.fingerprint.literals import Part
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from yaad.code.syntax import Syntax
+from yaad.code.nodes import Node
+from yaad.code.syntax import Syntax
 
 _OPEN, _CLOSE = b"\1", b"\2"
 _COMMENT = re.compile(r"(?!keyword_)\w*comment|marginalia|line_continuation")

@@ -43,8 +43,6 @@ def leave(hook: Path) -> None:
     """Undo `join`, also after a hook manager has renamed the file."""
     if hook.is_symlink() or not hook.is_file():
         return
-    if hook.is_symlink():
-        return
     blocks.remove(hook)
     # A stand-in that someone has added to is theirs now, and goes on running the earlier hook.
     for earlier in list(_aside(hook.parent).glob("*")):

@@ -7,10 +7,8 @@ from posixpath import basename, dirname
 from typing import Any, NamedTuple
 
 from yaad.code.resolve.project import Project, ancestors, inside, remembered
+from yaad.text.json_comments import strict_json
 
-_STRING = r'("(?:[^"\\]|\\.)*")'
-_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
 _CONFIG = re.compile(r"[tj]sconfig(\..+)?\.json")
 _BUILT = re.compile(r"^(\./)?(dist|distribution|build|lib|out)/((esm|cjs|es|types)/)?")
 
@@ -97,9 +95,8 @@ class Manifests:
     @remembered
     def _read(self, path: str) -> dict[str, Any]:
         """JSON with comments and trailing commas. A broken file says nothing."""
-        text = _TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", self.project.text(path)))
         try:
-            settings = json.loads(text)
+            settings = json.loads(strict_json(self.project.text(path)))
         except (ValueError, RecursionError):
             return {}
         return settings if isinstance(settings, dict) else {}

@@ -197,9 +197,7 @@ class _Import:
         for ends in stated if isinstance(stated, list) else ():
             is_link = isinstance(ends, list) and list(map(type, ends)) == [str] * 3
             if is_link and ends not in note.metadata.get("links", ()):
-                link = self._link(*ends)
-                fields = {"relation": link.relation, "target": link.target, "label": link.label}
-                ledger.add("unlink", link.source, **fields)
+                ledger.unlink(self._link(*ends))
 
     def _follow_edits(self, gone: list[Entry]) -> None:
         """A record named by its words is a new one once edited, and supersedes what it was."""

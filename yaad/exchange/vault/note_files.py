@@ -15,6 +15,7 @@ from yaad.model.errors import InvalidInput, one_of
 from yaad.model.kinds import KINDS
 from yaad.model.lazy import cached_property
 from yaad.model.operations import to_datetime
+from yaad.model.outline import place_name
 from yaad.model.relations import RELATIONS
 
 ID, STAMP = "yaad_id", "yaad_synced"
@@ -42,9 +43,7 @@ class Content:
     def of(cls, entry: Entry) -> "Content":
         places = (each[-1] for each in entry.anchors().values())
         about = [
-            f"{each.path}::{each.symbol}" if each.symbol else each.path
-            for each in places
-            if each.tie in ("exact", "area")
+            place_name(each.path, each.symbol) for each in places if each.tie in ("exact", "area")
         ]
         text = re.sub(r"\r\n?", "\n", entry.text).strip()
         return cls(text, entry.kind, entry.tags, about, entry.pinned, entry.private)

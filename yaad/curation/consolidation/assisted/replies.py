@@ -13,7 +13,7 @@ from yaad.model.errors import InvalidInput
 from yaad.model.operations import to_datetime
 from yaad.providers.failures import Unusable
 from yaad.providers.language.chat import LanguageModel
-from yaad.text.descriptions import ID_LENGTH, printable
+from yaad.text.descriptions import printable, short
 from yaad.write.notes import make_note
 
 T = TypeVar("T", bound=BaseModel)
@@ -45,10 +45,10 @@ def consult(model: LanguageModel, task: str, entries: Iterable[Entry], shape: ty
 
 def cited(model: LanguageModel, ids: Iterable[str], shown: Sequence[Entry]) -> list[Entry]:
     """In the order shown. A reply that invents one id is not trusted for the others."""
-    wanted = {id.strip("[] ").lower()[:ID_LENGTH] for id in ids}
-    if not wanted <= {entry.id[:ID_LENGTH] for entry in shown}:
+    wanted = {short(id.strip("[] ").lower()) for id in ids}
+    if not wanted <= {short(entry.id) for entry in shown}:
         raise Unusable(f"The reply of {model.name} cites what it was not shown. Try another model.")
-    return [entry for entry in shown if entry.id[:ID_LENGTH] in wanted]
+    return [entry for entry in shown if short(entry.id) in wanted]
 
 
 def _record(entry: Entry) -> str:
