@@ -9,7 +9,7 @@ import pytest
 from postgres import PASSWORD
 from support import eventually, texts
 
-from yaad import InvalidInput, SyncError, Yaad
+from yaad import InvalidInput, SyncError, Yaad, YaadError
 
 
 def sql(url, query):
@@ -172,3 +172,9 @@ def test_watching_takes_the_url_from_the_environment(shop, memory, clone, url, m
         finally:
             watcher.terminate()
     assert memory.memories()[0].origin == "other via postgres"
+
+
+def test_a_missing_extra_gives_the_install_command(memory, monkeypatch):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(YaadError, match=r'pip install "yaad-memory\[postgres\]"'):
+        memory.sync(remote="postgresql:///unused")
