@@ -94,6 +94,20 @@ def test_a_symbol_reaches_its_callers_their_tests_and_their_memories(callers, me
     assert "unrelated.py" not in [file.path for file in whole.files]
 
 
+def test_callers_are_followed_for_three_steps_by_the_shortest_way(repo, memory):
+    calls = {"a": "b", "b": "a", "c": "b", "d": "c", "e": "d", "f": "c() + a"}
+    repo.commit({"m.py": "".join(f"def {f}():\n    {g}()\n" for f, g in calls.items())})
+    for name in "cdef":
+        memory.remember(f"On {name}", about=[f"m.py::{name}"])
+    assert {
+        text: why.replace("m.py::", "") for text, why in reasons(memory.impact("m.py::a")).items()
+    } == {
+        "On c": "about c, which calls b, which calls a",
+        "On d": "about d, which calls c, which calls b, which calls a",
+        "On f": "about f, which calls a",
+    }
+
+
 def test_files_that_change_together_are_found_across_a_rename(repo, memory):
     repo.commit({"old.py": "A = 0", "schema.yaml": "0", "other.py": "B = 0"})
     for number in (1, 2):

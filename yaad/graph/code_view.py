@@ -68,6 +68,19 @@ class CodeView:
             for key, user, label, path, used, guessed in self._view.by_keys("uses_by_files", paths)
         )
 
+    def usages_behind(self, symbols: Collection[Target]) -> list[Usage]:
+        """The second and third steps of the certain uses that lead to these, nearest first."""
+        keys = [pk(each.path, each.symbol or "") for each in symbols]
+        reached = self._view.graph.run("callers", pks=keys) if keys else []
+        steps: dict[int, int] = dict(reached)
+        rows = self._view.graph.run("uses_of_symbols", pks=list(steps)) if steps else []
+        paths = {key: path for key, path, _ in self._source_files}
+        found = sorted(
+            (steps[key], Usage(Target(paths[a], user), _VERBS[how], Target(paths[b], used), False))
+            for key, a, user, how, b, used in rows
+        )
+        return [use for _, use in found]
+
     @cached_property
     def _source_files(self) -> list[Row]:
         return self._view.graph.run("source_files")

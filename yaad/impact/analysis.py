@@ -114,19 +114,14 @@ def _investigate(view: View, targets: list[Target], orphans: list[tuple[str, str
             evidence.append(each._replace(strength=each.strength * weight))
 
     dependants = dict(broken)
-    callers = reach.callers
-    for hop in range(_HOPS):
-        step = {
-            use.user: f"{use.verb} {use.used}" + (f", which {dependants[use.used]}" if hop else "")
-            for use in callers
-            if not use.guessed and use.user not in dependants and use.user.path not in whole
-        }
-        dependants |= step
-        callers = (
-            [use for use in code.usages_of({each.path for each in step}) if use.used in step]
-            if paths - whole
-            else []
-        )
+    callers = [use for use in reach.callers if not use.guessed]
+    changed = {use.used for use in callers}
+    if paths - whole:  # for whole files, the importers below reach further
+        callers += code.usages_behind(changed)
+    for use in callers:
+        if use.user.path not in whole:
+            onward = "" if use.used in changed else f", which {dependants[use.used]}"
+            dependants.setdefault(use.user, f"{use.verb} {use.used}{onward}")
     for path in sorted(p for p in paths if basename(p) == "conftest.py"):
         for test in sorted(code.churn):  # pytest loads it with no import
             if (
