@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from support import Repo
+from support import ROOT, Repo
 
 from yaad import InvalidInput, Yaad
 
@@ -12,6 +14,34 @@ def test_cypher_reads_the_graph(shop, memory):
     rows = shop.json("query", cypher + "RETURN f.path AS path, s.name AS name;")
     assert rows == [{"path": "shop/client.py", "name": "send"}]
     assert memory.query("RETURN $n + 1 AS n", {"n": 1}) == [{"n": 2}]
+
+
+def test_the_manuals_five_questions(shop, memory):
+    for number in (3, 4, 5):
+        shop.commit({"deploy.yaml": f"replicas: {number}", "shop/__init__.py": f"N = {number}"})
+    drops, flaky, tries, budget = (
+        memory.remember(text, about=about).memory.id
+        for text, about in {
+            "The gateway drops connections": [],
+            "Payments fail at night": [],
+            "We try three times": ["shop/client.py::send"],
+            "An order may take 90 seconds": ["shop/checkout.py::pay"],
+        }.items()
+    )
+    memory.link(drops, "led_to", flaky)
+    memory.link(flaky, "led_to", tries)
+    memory.link(budget, "depends_on", tries)
+    shop.edit("shop/client.py", "range(3)", "range(5)")
+    memory.index()
+    questions = re.findall(r"(?s)```cypher\n(.*?)```", (ROOT / "docs/storage.md").read_text())
+    answers = [[tuple(row.values()) for row in memory.query(each)] for each in questions]
+    assert answers == [
+        [("We try three times", "An order may take 90 seconds")],
+        [("Payments fail at night", 1), ("The gateway drops connections", 2)],
+        [("An order may take 90 seconds", "pay")],
+        [("deploy.yaml",), ("shop/__init__.py",), ("tests/test_checkout.py",)],
+        [("deploy.yaml", "shop/__init__.py", 3)],
+    ]
 
 
 @pytest.mark.parametrize(

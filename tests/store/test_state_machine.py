@@ -3,48 +3,72 @@
 import json
 import shutil
 import tempfile
+from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from support import Repo
 
 from yaad import CycleError, Yaad
+from yaad.engine import Backstage
 from yaad.store.tables import tables
 
 ACYCLIC = ("led_to", "part_of", "derived_from")
 FILES = ("a.py", "b.py")
+MARKS = "MATCH (m:Memory) WHERE m.freshness <> 'fresh' RETURN m.id, m.freshness"
 numbers = st.integers(0, 1000)
 tags = st.lists(st.sampled_from(["x", "y", "z"]), max_size=2, unique=True)
 has_memories = precondition(lambda self: self.texts)
 
 
-def dump(memory):
+def dump(view):
     rows = {}
     for table in tables():
         columns = "".join(f", n.{column}" for column in table.columns)
         if table.source:
             pattern = f"(a:{table.source})-[n:{table.name}]->(b:{table.target})"
-            found = memory.query(f"MATCH {pattern} RETURN a.pk, b.pk{columns}")
+            found = view.graph.execute(f"MATCH {pattern} RETURN a.pk, b.pk{columns}")
         else:
-            found = memory.query(f"MATCH (n:{table.name}) RETURN {columns[2:]}")
+            found = view.graph.execute(f"MATCH (n:{table.name}) RETURN {columns[2:]}")
         rows[table] = sorted(map(json.dumps, found))
     return rows
 
 
 class Machine(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, seen):
         super().__init__()
+        self.seen = seen
         self.folder = Path(tempfile.mkdtemp())
         self.repo = Repo.create(self.folder / "project")
         self.memory = Yaad.open(self.repo.root)
         self.texts, self.keys, self.links = {}, {}, set()
         self.forgotten, self.superseded = set(), set()
         self.functions = {}
-        self.count = 0
+        self.count = self.steps = 0
+        self.doubted = {}
+
+    @initialize(pace=st.integers(1, 4), relation=st.sampled_from(["part_of", "depends_on"]))
+    def start_with_a_chain_that_rests_on_stale_code(self, pace, relation):
+        self.pace = pace
+        for path, names in zip(FILES, ("fg", "h"), strict=True):
+            self.edit_code(path, names, 0, then=None)
+        self.repo.commit()
+        for place in (1, 3, 0):
+            self.remember([], None, None, 1, place)
+        self.link(1, relation, 0)
+        self.link(1, "led_to", 2)
+        self.edit_code(FILES[0], "fg", 1, then=None)
 
     def pick(self, number):
         return list(self.texts)[number % len(self.texts)]
@@ -133,23 +157,65 @@ class Machine(RuleBasedStateMachine):
         self.texts = {id: text for id, text in self.texts.items() if id not in doomed}
         self.links = {link for link in self.links if doomed.isdisjoint(link)}
 
+    @precondition(lambda self: "active" in map(self.status, self.texts))
+    @rule(number=numbers)
+    def confirm(self, number):
+        active = [id for id in self.texts if self.status(id) == "active"]
+        among = [id for id in active if id in self.doubted] or active
+        self.memory.confirm(among[number % len(among)])
+
     @rule(
-        path=st.sampled_from(FILES), names=st.sets(st.sampled_from("fgh")), value=st.integers(0, 1)
+        path=st.sampled_from(FILES),
+        names=st.sets(st.sampled_from("fgh")),
+        value=st.integers(0, 2),
+        then=st.sampled_from([None, "index", "commit"]),
     )
-    def edit_code(self, path, names, value):
+    def edit_code(self, path, names, value, then):
         body = "".join(f"def {name}():\n    return f() + g() + {value}\n" for name in sorted(names))
         if names:
             self.functions[path] = sorted(names)
             self.repo.write({path: f"from a import *\nfrom b import *\n{body}"})
         elif self.functions.pop(path, None):
             self.repo.write({path: None})
-        self.memory.index()
+        if then == "index":
+            self.memory.index()
+        elif then == "commit":
+            self.repo.commit()
+            Backstage(self.memory).catch_up_with_git()
+            assert self.marks_as_they_lie() == self.judged_afresh()
 
-    @rule(lose=st.sampled_from([None, None, "search.sqlite", "graph.seal"]))
+    @rule(lose=st.sampled_from([None, "search.sqlite", "graph.seal", "code.sqlite"]))
     def reopen(self, lose):
         if lose:
             Path(self.memory.status().cache, lose).unlink()
         self.memory = Yaad.open(self.repo.root)
+
+    def judged_afresh(self):
+        """A listing checks every anchor, and reads no mark."""
+        return {m.id: m.freshness for m in self.memory.memories() if m.freshness != "fresh"}
+
+    def marks_as_they_lie(self):
+        """Unlike `query`, this does not first bring them up to date."""
+        return dict(self.memory._projection.read(lambda view: view.graph.execute(MARKS)))
+
+    @invariant()
+    def marks_are_true(self):
+        self.steps += 1
+        if self.steps % self.pace:  # so that several changes may come between two readings
+            return
+        with self.memory.batch():
+            truth, reader = self.judged_afresh(), self.steps // self.pace % 3
+            if reader == 0:
+                assert {each.id: each.freshness for each in self.memory.stale()} == truth
+            elif reader == 1:
+                assert self.memory.status().stale == list(truth.values()).count("stale")
+            else:
+                assert dict(row.values() for row in self.memory.query(MARKS)) == truth
+            assert self.marks_as_they_lie() == truth
+        self.seen.update(
+            (self.doubted.get(id, "fresh"), truth.get(id, "fresh")) for id in self.texts
+        )
+        self.doubted = truth
 
     @rule()
     def agrees_with_the_model(self):
@@ -167,14 +233,19 @@ class Machine(RuleBasedStateMachine):
     def teardown(self):
         self.agrees_with_the_model()
         self.memory.index()
-        kept = dump(self.memory)
+        kept = self.memory._projection.read(dump)
         shutil.rmtree(self.memory.status().cache)
         self.memory.index()
-        rebuilt = dump(self.memory)
+        rebuilt = self.memory._projection.read(dump)
         for table in tables():
             assert table.name == "Position" or kept[table] == rebuilt[table]
         shutil.rmtree(self.folder)
 
 
-def test_the_graph_kept_step_by_step_equals_the_model_and_a_rebuilt_one():
-    run_state_machine_as_test(Machine, settings=settings(max_examples=4, stateful_step_count=40))
+def test_the_graph_and_its_marks_kept_step_by_step_equal_the_model_and_a_rebuilt_graph():
+    seen = Counter()
+    run_state_machine_as_test(
+        lambda: Machine(seen), settings=settings(max_examples=10, stateful_step_count=20)
+    )
+    for doubt in ("stale", "suspect"):  # or the marks were never put to the test
+        assert seen["fresh", doubt] and seen[doubt, "fresh"]
