@@ -1,9 +1,6 @@
 """Commands that set a project up, and look after its store."""
 
-import io
 import json
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,7 +9,7 @@ from yaad import engine
 from yaad.cli.application import UPKEEP, Report, app, command
 from yaad.cli.code_commands import describe_index
 from yaad.cli.display import heading, note, say
-from yaad.cli.import_command import offer
+from yaad.cli.exchange_commands import offer
 from yaad.engine import Yaad
 from yaad.model.reports import Setting, Setup, Status
 from yaad.text.descriptions import counted
@@ -50,10 +47,8 @@ def hooks(
         for each in found:
             state = ("installed", "green") if each.installed else ("absent   ", "yellow")
             say(f"{each.event:<15}", state, f"  {each.path}")
-        for text in dict.fromkeys(
-            each.note for each in found if each.note and action != "uninstall"
-        ):
-            note(text)
+        if action != "uninstall":
+            note(*dict.fromkeys(each.note for each in found if each.note))
 
     return Report(found, show)
 
@@ -74,39 +69,10 @@ def doctor(
 
     def show() -> None:
         for check in checks:
-            say(
-                (f"{check.state:<9}", _COLOURS[check.state]),
-                (f"{check.name:<14}", "bold"),
-                check.detail,
-            )
+            state = (f"{check.state:<9}", _COLOURS[check.state])
+            say(state, (f"{check.name:<14}", "bold"), check.detail)
 
     return Report(checks, show, failed=any(check.state == "problem" for check in checks))
-
-
-@command(UPKEEP)
-def export(
-    memory: Yaad,
-    output: Annotated[
-        Path | None, typer.Option(help="The file to write, instead of stdout.")
-    ] = None,
-    scope: Annotated[str, typer.Option(help="Whose journal: project or user.")] = "project",
-    all_workspaces: Annotated[
-        bool, typer.Option("--all-workspaces", help="Export them all.")
-    ] = False,
-    format: Annotated[str, typer.Option(help="jsonl, or markdown for a document.")] = "jsonl",
-) -> Report:
-    """Write the journal as JSON Lines, a lossless backup; or the memories as one document."""
-    if output is None and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    done = memory.export(
-        output or sys.stdout, scope=scope, all_workspaces=all_workspaces, format=format
-    )
-    for text in done.notes:
-        note(text)
-    if output is None:
-        raise typer.Exit
-    count = (done.operations, "operation") if format == "jsonl" else (done.memories, "memory")
-    return Report(done, lambda: say(f"Wrote {counted(*count)} to {done.path}"))
 
 
 @command(UPKEEP)
@@ -181,6 +147,5 @@ def _show_setup(setup: Setup) -> None:
         "Model": setup.model or "none",
     }
     _show_rows(rows)
-    for text in setup.notes:
-        note(text)
+    note(*setup.notes)
     note("git does not push the journal. Back it up with `yaad export --output FILE`.")

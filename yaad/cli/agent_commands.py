@@ -1,10 +1,13 @@
 """Commands that connect yaad to coding agents."""
 
+import os
+from contextlib import ExitStack
+from functools import cache
 from typing import Annotated
 
 import typer
 
-from yaad.cli.application import AGENTS, UPKEEP, Report, Workspace, app, command
+from yaad.cli.application import AGENTS, UPKEEP, Report, Workspace, app, chosen_workspace, command
 from yaad.cli.display import note, say
 from yaad.engine import Backstage, Yaad
 
@@ -29,8 +32,7 @@ def setup(
                 note(f"Left {file.path} alone: {file.problem}. Mend it, or {verb} this by hand:")
             if file.lines and (dry_run or file.problem):
                 say(file.lines)
-        for text in ["Nothing was written."] if dry_run else done.notes:
-            note(text)
+        note(*["Nothing was written."] if dry_run else done.notes)
 
     return Report(done, show, failed=any(file.problem for file in done.files))
 
@@ -48,5 +50,22 @@ def hook(
     """The entry point for agents and for git. It always exits 0."""
     from yaad.hosts.hook import run_hook
 
-    workspace = workspace or context.find_root().params["workspace"]
+    workspace = chosen_workspace(context, workspace)
     run_hook([event, "--host", host, *(["--workspace", workspace] if workspace else [])])
+
+
+@app.command(rich_help_panel=AGENTS)
+def mcp(
+    context: typer.Context,
+    project: Annotated[
+        str | None, typer.Option(help="A folder of the project, if not the current one.")
+    ] = None,
+    workspace: Workspace = None,
+) -> None:
+    """Serve the memory to an agent, as MCP over stdin and stdout."""
+    from yaad.hosts.mcp import serve_stdio
+
+    path = project or os.environ.get("CLAUDE_PROJECT_DIR") or "."
+    workspace = chosen_workspace(context, workspace)
+    with ExitStack() as stack:
+        serve_stdio(cache(lambda: stack.enter_context(Yaad.open(path, workspace=workspace))))

@@ -15,28 +15,19 @@ import typer
 from typer.core import TyperGroup
 
 import yaad
+from yaad.cli.display import note
 from yaad.cli.progress_bars import progress_bars
 from yaad.engine import Yaad
 from yaad.model.errors import YaadError
 from yaad.text.descriptions import one_line
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 DAILY, CURATING, UPKEEP = "Every day", "Curating memories", "Setting up and upkeep"
 AGENTS, LEARNING = "Agents and sessions", "Improving over time"
 _PANELS = (DAILY, UPKEEP, CURATING, LEARNING, AGENTS)
-_FIRST = (
-    "remember",
-    "recall",
-    "impact",
-    "stale",
-    "why",
-    "context",
-    "init",
-    "setup",
-    "import",
-    "sync",
-)
+_FIRST = "remember recall impact stale why context init setup import sync".split()
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Workspace = Annotated[
@@ -100,6 +91,16 @@ class Report:
     result: object
     show: Callable[[], None]
     failed: bool = False
+
+
+def listing(found: list[T], show: Callable[[T], None], if_none: str = "") -> Report:
+    def show_all() -> None:
+        for each in found:
+            show(each)
+        if if_none and not found:
+            note(if_none)
+
+    return Report(found, show_all)
 
 
 def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Callable[[F], F]:

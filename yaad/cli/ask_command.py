@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import LEARNING, Report, command
-from yaad.cli.display import heading, note, show_memories
+from yaad.cli.display import note, show_memories
 from yaad.engine import Yaad
 
 
@@ -30,10 +30,7 @@ def ask(
             print()
 
     def show() -> None:
-        if answer.cited:
-            heading("\nCited")
-            show_memories(answer.cited, "")
-        for text in answer.notes:
-            note(text)
+        show_memories(answer.cited, "\nCited")
+        note(*answer.notes)
 
     return Report(answer, show)

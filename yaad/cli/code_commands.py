@@ -14,6 +14,10 @@ from yaad.model.records import CodeHit
 from yaad.model.reports import IndexReport
 from yaad.text.descriptions import counted, labels, short
 
+_HOW_TO_SETTLE = """\
+Still true? `yaad confirm ID`. If not, `yaad revise ID TEXT` or `yaad forget ID`.
+`yaad stale --review` goes through them, with the diffs."""
+
 
 @command(DAILY)
 def impact(
@@ -54,12 +58,8 @@ def stale(
     found = memory.stale(diffs=diff)
 
     def show() -> None:
-        show_memories(found, "Nothing is stale.")
-        if found:
-            note(
-                "Still true? `yaad confirm ID`. If not, `yaad revise ID TEXT` or `yaad forget ID`."
-            )
-            note("`yaad stale --review` goes through them, with the diffs.")
+        show_memories(found)
+        note(_HOW_TO_SETTLE if found else "Nothing is stale.")
 
     return Report(found, show, failed=check and any(each.freshness == "stale" for each in found))
 
@@ -101,20 +101,17 @@ def describe_index(report: IndexReport) -> str:
     return text
 
 
-def show_code_hits(hits: list[CodeHit]) -> None:
-    for hit in hits:
-        say((f"{hit.path}:{hit.line}", "cyan"), "  ", (hit.name, "bold"), (f"  {hit.kind}", "dim"))
-        if hit.doc and hit.doc[:20] not in " ".join(hit.snippet.split()):
-            say((hit.doc, "italic"), indent=4)
-        say(hit.snippet, indent=4)
-        for title, names in (("called by", hit.callers), ("calls", hit.callees)):
-            if names:
-                say((f"{title} {', '.join(names)}", "dim"), indent=2)
-        for each in hit.memories:
-            marks = ", ".join([each.kind, *labels(each)])
-            say((f"{short(each.id)} ({marks}) {each.text}", "green"), indent=2)
-    if not hits:
-        note("No code matches that.")
+def show_code_hit(hit: CodeHit) -> None:
+    say((f"{hit.path}:{hit.line}", "cyan"), "  ", (hit.name, "bold"), (f"  {hit.kind}", "dim"))
+    if hit.doc and hit.doc[:20] not in " ".join(hit.snippet.split()):
+        say((hit.doc, "italic"), indent=4)
+    say(hit.snippet, indent=4)
+    for title, names in (("called by", hit.callers), ("calls", hit.callees)):
+        if names:
+            say((f"{title} {', '.join(names)}", "dim"), indent=2)
+    for each in hit.memories:
+        marks = ", ".join([each.kind, *labels(each)])
+        say((f"{short(each.id)} ({marks}) {each.text}", "green"), indent=2)
 
 
 def _review(memory: Yaad) -> None:

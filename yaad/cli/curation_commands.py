@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import LEARNING, Report, app, command
+from yaad.cli.application import LEARNING, Report, app, command, listing
 from yaad.cli.display import describe_link, heading, note, say, show_memories, show_memory
 from yaad.cli.options import DryRun
 from yaad.engine import Yaad
@@ -53,7 +53,7 @@ def gc(memory: Yaad, dry_run: DryRun = False) -> Report:
     expired = memory.gc(dry_run=dry_run)
 
     def show() -> None:
-        show_memories(expired if dry_run else [], "")
+        show_memories(expired if dry_run else [])
         say(f"{'Would archive' if dry_run else 'Archived'} {counted(len(expired), 'memory')}.")
 
     return Report(expired, show)
@@ -81,7 +81,7 @@ def compact(memory: Yaad, dry_run: DryRun = False) -> Report:
 def overview(memory: Yaad) -> Report:
     """Show the mental models, and what is likely to be needed next."""
     found = memory.mental_models() + list(filter(None, [memory.forward_intent()]))
-    return Report(found, lambda: show_memories(found, "None yet. `yaad consolidate` makes them."))
+    return listing(found, show_memory, "None yet. `yaad consolidate` makes them.")
 
 
 @command(LEARNING)
@@ -100,15 +100,8 @@ def topics(
             show_memory(one.central)
 
         return Report(one, show_one)
-    found = memory.topics(silent=silent)
-
-    def show() -> None:
-        for each in found:
-            _show_topic(each)
-        if not found:
-            note("No such topics. `yaad remember --topic` or `--tag` gives a memory one.")
-
-    return Report(found, show)
+    advice = "No such topics. `yaad remember --topic` or `--tag` gives a memory one."
+    return listing(memory.topics(silent=silent), _show_topic, advice)
 
 
 @command(LEARNING, "add", skill_app)
@@ -131,19 +124,12 @@ def show_skill(memory: Yaad, name: SkillName) -> Report:
 @command(LEARNING, "list", skill_app)
 def list_skills(memory: Yaad) -> Report:
     """List the skills."""
-    found = memory.skills()
+    return listing(memory.skills(), _show_skill, "No skills. `yaad skill add` stores one.")
 
-    def show() -> None:
-        for each in found:
-            say(
-                (each.name, "bold"),
-                f"  {counted(len(each.steps), 'step')}  ",
-                one_line(each.description, 60),
-            )
-        if not found:
-            note("No skills. `yaad skill add` stores one.")
 
-    return Report(found, show)
+def _show_skill(skill: Skill) -> None:
+    steps = counted(len(skill.steps), "step")
+    say((skill.name, "bold"), f"  {steps}  ", one_line(skill.description, 60))
 
 
 def _skill_report(skill: Skill) -> Report:
@@ -166,8 +152,9 @@ def _totals(done: Consolidated) -> str:
 
 def _show_consolidated(done: Consolidated) -> None:
     heading(_totals(done))
-    show_memories(done.added, "")
+    show_memories(done.added)
     for link in done.links[:_LINKS_SHOWN]:
         say(describe_link(link))
-    for text in done.notes + (["`yaad review` goes through conflicts."] if done.conflicts else []):
-        note(text)
+    note(*done.notes)
+    if done.conflicts:
+        note("`yaad review` goes through conflicts.")

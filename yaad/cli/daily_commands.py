@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import DAILY, Report, command
-from yaad.cli.code_commands import show_code_hits
+from yaad.cli.application import DAILY, Report, command, listing
+from yaad.cli.code_commands import show_code_hit
 from yaad.cli.display import describe_link, heading, note, show_memories, show_memory
 from yaad.cli.options import About, Kind, Kinds, Tags, targets
 from yaad.config.files import decode
@@ -72,7 +72,7 @@ def recall(
         hits = (
             memory.search_code(query) if limit is None else memory.search_code(query, limit=limit)
         )
-        return Report(hits, lambda: show_code_hits(hits))
+        return listing(hits, show_code_hit, "No code matches that.")
     result = memory.recall(
         query,
         limit=limit,
@@ -99,10 +99,8 @@ def context(
 def _show_remembered(result: Remembered) -> None:
     heading(_OUTCOMES[result.outcome])
     show_memory(result.memory)
-    for title, others in (("Conflicts with", result.conflicts), ("Similar to", result.similar)):
-        if others:
-            heading(title)
-            show_memories(others, "")
+    show_memories(result.conflicts, "Conflicts with")
+    show_memories(result.similar, "Similar to")
     if result.conflicts:
         pair = f"{short(result.memory.id)} supersedes {short(result.conflicts[0].id)}"
         note(f"Both are kept. To retire the older, run `yaad link {pair}`.")

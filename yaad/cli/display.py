@@ -41,9 +41,10 @@ def say(*parts: str | tuple[str, str], indent: int = 0) -> None:
         print("\n".join(each and " " * indent + each for each in plain.split("\n")))
 
 
-def note(text: str) -> None:
+def note(*texts: str) -> None:
     sys.stdout.flush()  # keeps the order when both streams go to one pipe
-    print(printable(text), file=sys.stderr)
+    for text in texts:
+        print(printable(text), file=sys.stderr)
 
 
 def heading(text: str) -> None:
@@ -84,11 +85,11 @@ def show_memory(memory: Memory, remarks: Iterable[str] = (), *, in_full: bool = 
         say((remark, "green"), indent=_INDENT)
 
 
-def show_memories(memories: list[Memory], if_none: str) -> None:
+def show_memories(memories: list[Memory], title: str = "") -> None:
+    if memories and title:
+        heading(title)
     for memory in memories:
         show_memory(memory)
-    if not memories and if_none:
-        note(if_none)
 
 
 def show_linked(memories: list[Memory], links: list[Link]) -> None:

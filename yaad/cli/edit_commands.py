@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import CURATING, Report, command
-from yaad.cli.display import describe_link, note, say, show_linked, show_memories, show_memory
+from yaad.cli.application import CURATING, Report, command, listing
+from yaad.cli.display import describe_link, note, say, show_linked, show_memory
 from yaad.cli.options import About, Id, Kind, Kinds, Tags, targets
 from yaad.engine import Yaad
 from yaad.model.records import Memory
@@ -33,9 +33,7 @@ def list_memories(
 ) -> Report:
     """List memories, newest first."""
     found = memory.memories(kinds=kinds or (), status=status, limit=limit)
-    return Report(
-        found, lambda: show_memories(found, "No such memories. `yaad remember` adds one.")
-    )
+    return listing(found, show_memory, "No such memories. `yaad remember` adds one.")
 
 
 @command(CURATING)
@@ -115,15 +113,7 @@ def revise(
 @command(CURATING)
 def history(memory: Yaad, id: Id) -> Report:
     """Show a memory's versions, what it replaced and what replaced it, oldest first."""
-    versions = memory.history(id)
-
-    def show() -> None:
-        for each in versions:
-            show_memory(
-                each, [f"version {each.version}, {each.updated_at.astimezone():%Y-%m-%d %H:%M}"]
-            )
-
-    return Report(versions, show)
+    return listing(memory.history(id), _show_version)
 
 
 @command(CURATING)
@@ -134,14 +124,14 @@ def forget(
 ) -> Report:
     """Archive a memory, or erase it."""
     result = memory.forget(id, purge=purge)
+    id = short(result.id)
+    if not purge:
+        return Report(result, lambda: say(f"Forgot {id}. `yaad restore {id}` undoes that."))
 
     def show() -> None:
-        if not purge:
-            return say(f"Forgot {short(result.id)}. `yaad restore {short(result.id)}` undoes that.")
         say(f"Purged {', '.join(map(short, result.purged))}.")
         for place in ["any export or backup that you made", *result.unreached]:
             note(f"Not reached: {place}")
-        return None
 
     return Report(result, show)
 
@@ -166,6 +156,11 @@ def unpin(memory: Yaad, id: Id) -> Report:
 
 def _changed(verb: str, memory: Memory) -> Report:
     return Report(memory, lambda: say(f"{verb} {short(memory.id)}: {one_line(memory.text, 70)}"))
+
+
+def _show_version(memory: Memory) -> None:
+    when = f"{memory.updated_at.astimezone():%Y-%m-%d %H:%M}"
+    show_memory(memory, [f"version {memory.version}, {when}"])
 
 
 def _show_details(memory: Memory, strength: float) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import LEARNING, Report, command
-from yaad.cli.display import heading, note, say, show_memory
+from yaad.cli.display import note, say, show_memories
 from yaad.engine import Yaad
 from yaad.model.errors import YaadError
 from yaad.model.records import Concern
@@ -35,9 +35,7 @@ def review(
             ids = [each.id for each in concern.memories]
             if asking and any(memory.get(id).status != "active" for id in ids):
                 continue  # an earlier answer settled it
-            heading(f"{concern.kind.capitalize()}: {concern.reason}")
-            for each in concern.memories:
-                show_memory(each)
+            show_memories(concern.memories, f"{concern.kind.capitalize()}: {concern.reason}")
             if not asking:
                 for answer, run in concern.remedies.items():
                     say(f"{answer}: ", (run, "cyan"), indent=2)

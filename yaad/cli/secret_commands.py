@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import UPKEEP, Report, app, command
+from yaad.cli.application import UPKEEP, Report, app, command, listing
 from yaad.cli.display import note, say
 from yaad.code.git import is_tracked
 from yaad.config.files import decode
@@ -43,15 +43,11 @@ def set_secret(
 @command(UPKEEP, "list", group=secret)
 def list_secrets() -> Report:
     """Show which keys are set, and where each is sent."""
-    found = _secrets().describe()
-
-    def show() -> None:
-        for each in found:
-            say(each.name, (f"  from the {each.origin}, for {each.sent_to}", "dim"))
-        if not found:
-            note("No key is set.")
-
-    return Report(found, show)
+    return listing(
+        _secrets().describe(),
+        lambda key: say(key.name, (f"  from the {key.origin}, for {key.sent_to}", "dim")),
+        "No key is set.",
+    )
 
 
 @command(UPKEEP, "rm", group=secret)

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import AGENTS, Report, app, command
-from yaad.cli.display import heading, note, say, show_memories, show_memory
+from yaad.cli.application import AGENTS, Report, app, command, listing
+from yaad.cli.display import heading, say, show_memories, show_memory
 from yaad.cli.options import Id, targets
 from yaad.engine import Yaad
-from yaad.model.records import Session
+from yaad.model.records import Memory, Session
 from yaad.text.descriptions import ago, counted, one_line, short
 
 session_app = typer.Typer(help="Record a session, and look back at it.", no_args_is_help=True)
@@ -69,31 +69,17 @@ def list_sessions(
     memory: Yaad, limit: Annotated[int, typer.Option(help="The most to list.")] = 20
 ) -> Report:
     """List sessions, latest first."""
-    found = memory.sessions(limit=limit)
-
-    def show() -> None:
-        for each in found:
-            say(_title(each), "  ", (one_line(each.summary, 60), "dim"))
-        if not found:
-            note("No session yet. `yaad setup` makes an agent record them.")
-
-    return Report(found, show)
+    return listing(
+        memory.sessions(limit=limit),
+        lambda each: say(_title(each), "  ", (one_line(each.summary, 60), "dim")),
+        "No session yet. `yaad setup` makes an agent record them.",
+    )
 
 
 @command(AGENTS, group=session_app)
 def replay(memory: Yaad, session: Name) -> Report:
     """Show everything that a session recorded, in order."""
-    found = memory.replay(session)
-
-    def show() -> None:
-        for each in found:
-            details = [each.role, each.metadata.get("action"), each.metadata.get("outcome")]
-            what = " ".join(str(word) for word in details if word) or each.kind
-            say(
-                (f"{each.created_at.astimezone():%H:%M:%S} ", "dim"), (what, "bold"), " ", each.text
-            )
-
-    return Report(found, show)
+    return listing(memory.replay(session), _show_event)
 
 
 @command(AGENTS, "list", task_app)
@@ -102,15 +88,13 @@ def list_tasks(
     states: Annotated[list[str] | None, typer.Option("--state", help="Repeatable.")] = None,
 ) -> Report:
     """List the unfinished tasks, or those in the states given."""
-    found = memory.tasks(states=states or ())
-
-    def show() -> None:
-        for task in found:
-            show_memory(task.memory, [f"waits for {short(id)}" for id in task.waiting_for])
-        if not found:
-            note("No such tasks. `yaad remember TEXT --kind task` adds one.")
-
-    return Report(found, show)
+    return listing(
+        memory.tasks(states=states or ()),
+        lambda task: show_memory(
+            task.memory, [f"waits for {short(id)}" for id in task.waiting_for]
+        ),
+        "No such tasks. `yaad remember TEXT --kind task` adds one.",
+    )
 
 
 @command(AGENTS, "set", task_app)
@@ -133,7 +117,11 @@ def _show(session: Session) -> None:
     heading(_title(session))
     if session.summary or session.files:
         say(session.summary or f"Touched: {', '.join(session.files)}")
-    for title, memories in (("Learned", session.learned), ("Left open", session.open_tasks)):
-        if memories:
-            heading(title)
-            show_memories(memories, "")
+    show_memories(session.learned, "Learned")
+    show_memories(session.open_tasks, "Left open")
+
+
+def _show_event(event: Memory) -> None:
+    details = [event.role, event.metadata.get("action"), event.metadata.get("outcome")]
+    what = " ".join(str(word) for word in details if word) or event.kind
+    say((f"{event.created_at.astimezone():%H:%M:%S} ", "dim"), (what, "bold"), " ", event.text)

@@ -9,16 +9,7 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import (
-    UPKEEP,
-    AsJson,
-    Report,
-    Workspace,
-    app,
-    chosen_workspace,
-    command,
-    one_line_errors,
-)
+from yaad.cli.application import UPKEEP, Report, app, command
 from yaad.cli.display import note, say
 from yaad.engine import Yaad
 from yaad.model.reports import VaultSync
@@ -57,20 +48,19 @@ def status(memory: Yaad, folder: Folder) -> Report:
     return Report(due, lambda: _show(due, "to be "))
 
 
-@vault.command(rich_help_panel=UPKEEP)
+@command(UPKEEP, group=vault)
 def watch(
-    context: typer.Context,
+    memory: Yaad,
     folder: Folder,
     interval: Annotated[float, typer.Option(help="Seconds between looks.")] = 2,
-    as_json: AsJson = False,
-    workspace: Workspace = None,
-) -> None:
+    as_json: bool = False,
+) -> Report:
     """Sync whenever a note or a memory changes, until interrupted."""
-    workspace = chosen_workspace(context, workspace)
-    with suppress(KeyboardInterrupt), one_line_errors(), Yaad.open(workspace=workspace) as memory:
+    with suppress(KeyboardInterrupt):
         for done in memory.watch_vault(folder, interval=interval):
             print(json.dumps(asdict(done))) if as_json else _show(done)
             sys.stdout.flush()
+    raise typer.Exit
 
 
 def _show(report: VaultSync, tense: str = "") -> None:
@@ -84,7 +74,6 @@ def _show(report: VaultSync, tense: str = "") -> None:
             say(f"and {counted(len(paths) - _LISTED, 'other')}", indent=len(tense) + 12)
         if paths and name in _REMARKS:
             note(_REMARKS[name])
-    for problem in report.problems:
-        note(problem)
+    note(*report.problems)
     if not any(changes.values()) and not report.problems:
         say(f"{report.folder} is in step.")

@@ -10,7 +10,7 @@ from yaad.engine.admin_methods import Upkeep, configure, doctor
 from yaad.engine.backstage import Backstage
 from yaad.engine.base import StrPath, public
 from yaad.engine.code_methods import Code
-from yaad.engine.curation_methods import Learning
+from yaad.engine.curation_methods import Curation
 from yaad.engine.exchange_methods import Exchange
 from yaad.engine.recall_methods import Reading
 from yaad.engine.session_methods import Sessions
@@ -22,7 +22,7 @@ from yaad.providers.embedders import Embed, HostEmbedder, make_embedder
 __all__ = ["Backstage", "StrPath", "Yaad", "configure", "doctor"]
 
 
-class Yaad(Writing, Reading, Code, Sessions, Learning, Exchange, Upkeep):
+class Yaad(Writing, Reading, Code, Sessions, Curation, Exchange, Upkeep):
     """A project's memory. Threads and processes may share it, and it holds no lock between calls.
 
     Wherever an id is taken, a unique prefix will do. Every error is a `YaadError`.

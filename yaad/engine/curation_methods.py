@@ -8,7 +8,7 @@ from yaad.model.records import Compaction, Concern, Memory, Skill
 from yaad.model.reports import Consolidated
 
 
-class Learning(Base):
+class Curation(Base):
     def consolidate(self) -> Consolidated:
         """Derive memories, skills, links and summaries from all that is new since the last run."""
         from yaad.curation.consolidation import passes

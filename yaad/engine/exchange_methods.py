@@ -23,13 +23,11 @@ class Exchange(Base):
 
         The `markdown` format is one document to read, and no backup.
         """
-        from yaad.exchange import journal_file
-        from yaad.exchange.vault import document
+        from yaad.exchange import journal_file, markdown_export
 
-        is_document = one_of("format", format, ("jsonl", "markdown")) == "markdown"
-        return (document.export if is_document else journal_file.export)(
-            self._journals, output, scope, all_workspaces
-        )
+        writers = {"jsonl": journal_file.export, "markdown": markdown_export.export}
+        write = writers[one_of("format", format, writers)]
+        return write(self._journals, output, scope, all_workspaces)
 
     def import_from(
         self, *paths: StrPath, discover: bool = False, dry_run: bool = False
@@ -66,7 +64,6 @@ class Exchange(Base):
         from yaad.exchange import team
 
         synced = team.sync(
-            self._journals,
             self._projection,
             self._settings,
             self._progress,

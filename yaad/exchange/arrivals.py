@@ -1,11 +1,12 @@
 """Operations from outside are validated and redacted, like any other write."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
 
 from yaad.model import limits
 from yaad.model.arguments import check_metadata, check_tags, check_text, check_weight
@@ -17,8 +18,10 @@ from yaad.text.redaction import Redactor
 from yaad.write.ledger import Ledger
 from yaad.write.purge import erase_derivatives
 
-_ID = re.compile(r"[0-9a-f]{16}")
-_MICROSECONDS = range(-62_135_596_800 * 10**6, 253_402_300_800 * 10**6)  # the years 1 to 9999
+_Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+_String = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+# Microseconds, in the years 1 to 9999.
+_Time = Annotated[int, Field(ge=-62_135_596_800 * 10**6, lt=253_402_300_800 * 10**6)]
 # One accepted from further ahead would drag this journal's clock along, and beat every later edit.
 _CLOCK_TOLERANCE_MICROSECONDS = 86_400 * 10**6
 _REQUIRED = {
@@ -129,20 +132,11 @@ def _require(name: str, is_valid: bool) -> None:
         raise InvalidInput(f"Its {name} is missing or malformed.")
 
 
-def _is_id(value: object) -> bool:
-    return isinstance(value, str) and bool(_ID.fullmatch(value))
+def _is_a(shape: Any) -> Callable[[object], bool]:
+    return partial(TypeAdapter(shape).validator.isinstance_python, strict=True)
 
 
-def _is_time(value: object) -> bool:
-    return type(value) is int and value in _MICROSECONDS
-
-
-def _is_bool(value: object) -> bool:
-    return isinstance(value, bool)
-
-
-def _is_string(value: object) -> bool:
-    return isinstance(value, str) and "\0" not in value
+_is_id, _is_time, _is_string = _is_a(_Id), _is_a(_Time), _is_a(_String)
 
 
 def _is_anchor(value: object) -> bool:
@@ -156,28 +150,15 @@ def _is_anchor(value: object) -> bool:
     return not path.startswith("/") and ".." not in path.replace("\\", "/").split("/")
 
 
-def _is_list_of(is_item: Callable[[object], bool], value: object) -> bool:
-    return isinstance(value, list) and all(map(is_item, value))
-
-
 _NAMES = ("topic", "key", "session", "source", "label", "reason", "note")
 _SHAPES: dict[str, Callable[[Any], bool]] = {
-    "memory": _is_id,
-    "target": _is_id,
+    **dict.fromkeys(("memory", "target"), _is_id),
+    **dict.fromkeys(("relation", "workspace", "verdict"), _is_string),
+    **dict.fromkeys(("pinned", "inferred", "shared", "derived", "private"), _is_a(bool)),
     "at": _is_time,
-    "relation": _is_string,
-    "workspace": _is_string,
-    "pinned": _is_bool,
-    "verdict": _is_string,
-    "inferred": _is_bool,
-    "shared": _is_bool,
-    "derived": _is_bool,
-    "private": _is_bool,
-    "anchors": partial(_is_list_of, _is_anchor),
-    "doubts": partial(_is_list_of, _is_id),
-    "entities": lambda value: (
-        isinstance(value, dict) and all(map(_is_string, [*value, *value.values()]))
-    ),
+    "anchors": lambda value: isinstance(value, list) and all(map(_is_anchor, value)),
+    "doubts": _is_a(list[_Id]),
+    "entities": _is_a(dict[_String, _String]),
 }
 _CHECKS: dict[str, Callable[[Any], Any]] = {
     "text": partial(check_text, "text", limit=limits.TEXT_CHARACTERS),

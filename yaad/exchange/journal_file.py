@@ -8,19 +8,21 @@ from typing import Any, TextIO
 
 from yaad.config.files import decode
 from yaad.exchange.arrivals import accept, is_from_the_future, read_line
-from yaad.exchange.output import write_export
+from yaad.exchange.output import is_marked, write_export
+from yaad.exchange.tally import Tally
 from yaad.graph.projection import Projection
 from yaad.model import limits
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.operations import Operation, compact_json
 from yaad.model.progress import Progress, tracked
-from yaad.model.reports import Exported, Imported
+from yaad.model.reports import Exported
 from yaad.store.journals import Journals
 from yaad.text.redaction import Redactor
 from yaad.write.ledger import rehearsing, writing
 from yaad.write.purge import scrub
 
 _FORMAT = "yaad-journal"
+_MARK = f'"{_FORMAT}"'
 _VERSION = 1
 _JOURNALS = ("project", "user")
 
@@ -49,19 +51,18 @@ def export(
         f"{line}\n" for line in [compact_json(header), *map(Operation.to_json, operations)]
     )
     memories = len({op.memory for op in operations if op.type == "remember"})
-    path = write_export(journals, output, text, ".jsonl", _may_replace)
+    path = write_export(journals, output, text, ".jsonl", _MARK)
     return Exported(path, len(operations), notes, memories)
 
 
 def is_export(path: Path) -> bool:
-    with path.open("rb") as file:
-        return f'"{_FORMAT}"' in decode(file.read(400)).lstrip().partition("\n")[0]
+    return is_marked(path, _MARK)
 
 
 def import_file(
-    journals: Journals, projection: Projection, progress: Progress, path: Path, *, dry_run: bool
-) -> Imported:
-    redactor = Redactor()
+    projection: Projection, progress: Progress, path: Path, tally: Tally, *, dry_run: bool
+) -> None:
+    journals, redactor, notes = projection.journals, Redactor(), tally.notes
     header, operations = _read(progress, path, redactor)
     timely = [op for op in operations if not is_from_the_future(op)]
     added: list[Operation] = []
@@ -72,7 +73,6 @@ def import_file(
                 _refuse_other_workspaces(path, [*known, *timely], journals.workspace)
             added = accept(ledger, timely)
 
-    notes = []
     if not dry_run and any(op.type == "purge" for op in added):
         unreached = scrub(projection, journals.of(header["journal"]))
         notes += [f"A purge in it did not reach {place}" for place in unreached]
@@ -81,6 +81,7 @@ def import_file(
             f"{path} has {len(operations)} of its {header['operations']} operations. Was it cut short?"
         )
     if held_back := len(operations) - len(timely):
+        tally.skipped["an operation dated in the future"] += held_back
         notes.append(
             f"{held_back} dated in the future were held back. Check the clock, and import it again."
         )
@@ -93,23 +94,10 @@ def import_file(
     projection.settle()
     created = {op.memory for op in added if op.type == "remember"}
     changed = {op.memory for op in added} - created
-    return Imported(
-        found={"export": 1},
-        added=len(created),
-        revised=len(changed),
-        retired=0,
-        known=len({op.memory for op in timely if op.type == "remember"} - created - changed),
-        skipped={"an operation dated in the future": held_back} if held_back else {},
-        redacted=len(redactor.removed),
-        errors=[],
-        notes=notes,
-    )
-
-
-def _may_replace(path: Path) -> bool:
-    with path.open("rb") as file:
-        beginning = file.read(200)
-    return not beginning or _FORMAT in decode(beginning)
+    same = {op.memory for op in timely if op.type == "remember"} - created - changed
+    tally.found["export"] += 1
+    tally.outcomes.update(added=len(created), revised=len(changed), known=len(same))
+    tally.redacted += len(redactor.removed)
 
 
 def _read(

@@ -1,25 +1,25 @@
 """Where an export goes: to a stream, or to a file that holds nothing else."""
 
 import io
-from collections.abc import Callable
 from pathlib import Path
 
-from yaad.config.files import write_atomically
+from yaad.config.files import decode, write_atomically
 from yaad.model.arguments import check_path
 from yaad.model.errors import InvalidInput
 from yaad.store.journals import Journals
 
 
-def write_export(
-    journals: Journals, output: object, text: str, suffix: str, may_replace: Callable[[Path], bool]
-) -> str:
-    """Returns the path, or `-` for a stream. Beside a journal, a name must have the `suffix`."""
+def write_export(journals: Journals, output: object, text: str, suffix: str, mark: str) -> str:
+    """Returns the path, or `-` for a stream. Beside a journal, a name must have the `suffix`.
+
+    A file is replaced only if it is empty, or is an earlier export: `mark` is in its first line.
+    """
     if isinstance(output, io.TextIOBase):
         output.write(text)
         return "-"
     path = check_path(output)
     is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in journals)
-    if (is_in_store and path.suffix != suffix) or not _is_free(path, may_replace):
+    if (is_in_store and path.suffix != suffix) or not _is_free(path, mark):
         raise InvalidInput(
             f"{path} is not an earlier export, so it is not overwritten. Give another path."
         )
@@ -27,5 +27,12 @@ def write_export(
     return str(path)
 
 
-def _is_free(path: Path, may_replace: Callable[[Path], bool]) -> bool:
-    return may_replace(path) if path.is_file() else not path.exists()
+def is_marked(path: Path, mark: str) -> bool:
+    with path.open("rb") as file:
+        return mark in decode(file.read(400)).lstrip().partition("\n")[0]
+
+
+def _is_free(path: Path, mark: str) -> bool:
+    if not path.is_file():
+        return not path.exists()
+    return not path.stat().st_size or is_marked(path, mark)

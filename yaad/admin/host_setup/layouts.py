@@ -16,6 +16,12 @@ _ABOUT = (
     "and after a decision, a correction from the user, or finding the cause of a bug."
 )
 _SKILL = Guidance(f"name: yaad\n{_ABOUT}")
+# Claude Code's names for yaad's events, which other hosts took over.
+_EVENTS = {
+    "SessionStart": "session-start",
+    "UserPromptSubmit": "prompt",
+    "PostToolUse": "post-tool",
+}
 
 
 @dataclass(frozen=True)
@@ -37,29 +43,17 @@ class Launch:
         return {"type": "command", "command": command, "timeout": timeout}
 
     def group(self, event: str, timeout: int = _SECONDS) -> dict[str, object]:
-        matcher = {"matcher": self.matcher} if event == "post-tool" else {}
+        matcher = {"matcher": "|".join(HOST_TOOLS[self.host])} if event == "post-tool" else {}
         return {**matcher, "hooks": [self.handler(event, timeout)]}
 
-    @property
-    def matcher(self) -> str:
-        return "|".join(HOST_TOOLS[self.host])
-
     def _words(self, *words: str) -> list[str]:
-        return [
-            *self.program,
-            *words,
-            *([f"--workspace={self.workspace}"] if self.workspace else []),
-        ]
+        workspace = [f"--workspace={self.workspace}"] if self.workspace else []
+        return [*self.program, *words, *workspace]
 
 
 def _claude(launch: Launch) -> Layout:
-    hooks = {
-        "SessionStart": launch.group("session-start"),
-        "UserPromptSubmit": launch.group("prompt"),
-        "PostToolUse": launch.group("post-tool"),
-        "PostToolUseFailure": launch.group("post-tool"),
-        "SessionEnd": launch.group("session-end"),
-    }
+    events = _EVENTS | {"PostToolUseFailure": "post-tool", "SessionEnd": "session-end"}
+    hooks = {name: launch.group(event) for name, event in events.items()}
     server = {"type": "stdio", **launch.server(), "alwaysLoad": True}
     return [
         (".mcp.json", [JsonServer("mcpServers", server)]),
@@ -85,12 +79,8 @@ def _cursor(launch: Launch) -> Layout:
 
 
 def _codex(launch: Launch) -> Layout:
-    hooks = {
-        "SessionStart": launch.group("session-start"),
-        "UserPromptSubmit": launch.group("prompt"),
-        "PostToolUse": launch.group("post-tool"),
-        "SessionEnd": launch.group("session-end", 3),  # the most that it allows
-    }
+    hooks = {name: launch.group(event) for name, event in _EVENTS.items()}
+    hooks["SessionEnd"] = launch.group("session-end", 3)  # the most that it allows
     return [
         (".codex/config.toml", [TomlServer(launch.server())]),
         (".codex/hooks.json", [Hooks(hooks)]),
@@ -113,11 +103,7 @@ def _gemini(launch: Launch) -> Layout:
 
 
 def _vscode(launch: Launch) -> Layout:
-    hooks = {
-        "SessionStart": launch.handler("session-start"),
-        "UserPromptSubmit": launch.handler("prompt"),
-        "PostToolUse": launch.handler("post-tool"),
-    }
+    hooks = {name: launch.handler(event) for name, event in _EVENTS.items()}
     server = {"type": "stdio", **launch.server(), "cwd": "${workspaceFolder}"}
     return [
         (".vscode/mcp.json", [JsonServer("servers", server)]),

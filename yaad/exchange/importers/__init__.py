@@ -9,7 +9,8 @@ from yaad.code.workbench import Workbench
 from yaad.exchange import journal_file
 from yaad.exchange.importers import discovery, git_history, trailers
 from yaad.exchange.importers.harvest import ORIGIN, Harvest, imported, keep
-from yaad.exchange.importers.source_files import Record, SourceFile, Tally, name_of
+from yaad.exchange.importers.source_files import Record, SourceFile, name_of
+from yaad.exchange.tally import Tally
 from yaad.graph.embeddings import Embeddings
 from yaad.graph.projection import Projection
 from yaad.model.errors import InvalidInput, NotFound
@@ -45,12 +46,7 @@ def import_from(
             if not journal_file.is_export(path):
                 named.append(path)
             elif exports:
-                _add(
-                    tally,
-                    journal_file.import_file(
-                        journals, projection, bench.progress, path, dry_run=dry_run
-                    ),
-                )
+                journal_file.import_file(projection, bench.progress, path, tally, dry_run=dry_run)
             else:
                 raise InvalidInput(f"{path} is an export. Ask the user to run `yaad import` on it.")
         except (InvalidInput, OSError) as error:
@@ -60,33 +56,26 @@ def import_from(
         listed += (
             discovery.in_project(bench.checkout) if folder == root else discovery.in_folder(folder)
         )
-    harvest = _read(journals, bench, named, listed, folders, tally)
+    harvest = _read(bench, named, listed, folders, tally)
     if root in given or root / ".git" in given:
-        harvest.records[_GIT] = list(git_history.read(bench, tally, bench.progress))
+        harvest.records[_GIT] = list(git_history.read(bench, tally))
         tally.found[git_history.NAME] = len(harvest.records[_GIT])
     if tally.errors and not +tally.found:
         raise InvalidInput(" ".join(tally.errors[:3]))
-    _keep(journals, embeddings, bench, harvest, tally, dry_run=dry_run)
-    counts = {name: tally.outcomes[name] for name in ("added", "revised", "retired", "known")}
-    return Imported(
-        dict(+tally.found),
-        **counts,
-        skipped=dict(tally.skipped.most_common()),
-        redacted=tally.redacted,
-        errors=tally.errors,
-        notes=list(dict.fromkeys(tally.notes)),
-    )
+    if keep(journals, bench, harvest, tally, dry_run=dry_run):
+        embeddings.settle()
+    return tally.report()
 
 
 def importable(journals: Journals, bench: Workbench) -> dict[str, int]:
     """What `discover` would read that no import has, by format. It parses no code."""
     origins = _origins(journals)
     paths = [*discovery.in_project(bench.checkout), *discovery.in_other_tools(journals.locations)]
-    _read(journals, bench, [], paths, [], tally := Tally(), leave=origins)
+    _read(bench, [], paths, [], tally := Tally(), leave=origins)
     if _GIT not in origins:
         commits = git_history.recent(bench.git)
-        worthy = (trailers.has_any(each) or not git_history.why_not(each) for each in commits)
-        tally.found[git_history.NAME] = sum(worthy)
+        worthy = [c for c in commits if trailers.stated_in(c) or not git_history.why_not(c)]
+        tally.found[git_history.NAME] = len(worthy)
     return dict(+tally.found)
 
 
@@ -94,24 +83,26 @@ def follow_git(journals: Journals, embeddings: Embeddings, bench: Workbench) -> 
     """After a git hook: keep new trailers, and read again the project's files that were imported."""
     origins, tally = _origins(journals), Tally()
     # With no branch, this is a visit to the past.
-    harvest = _read_again(journals, bench, origins, tally) if bench.git.branch else Harvest()
+    harvest = _read_again(bench, origins, tally) if bench.git.branch else Harvest()
     harvest.records[_GIT], harvest.withdrawn = trailers.made_here(bench)
-    _keep(journals, embeddings, bench, harvest, tally, dry_run=False)
+    if keep(journals, bench, harvest, tally, dry_run=False):
+        embeddings.settle()
 
 
 def follow_files(journals: Journals, embeddings: Embeddings, bench: Workbench) -> None:
     """After a sync: what a teammate imported on their branch follows the files checked out here."""
     if origins := _origins(journals) - {_GIT}:
-        harvest = _read_again(journals, bench, origins, tally := Tally())
-        _keep(journals, embeddings, bench, harvest, tally, dry_run=False)
+        harvest = _read_again(bench, origins, tally := Tally())
+        if keep(journals, bench, harvest, tally, dry_run=False):
+            embeddings.settle()
 
 
 def _origins(journals: Journals) -> set[str]:
     return {entry.metadata[ORIGIN] for entry in imported(journals).values()}
 
 
-def _read_again(journals: Journals, bench: Workbench, origins: set[str], tally: Tally) -> Harvest:
-    root = journals.locations.root
+def _read_again(bench: Workbench, origins: set[str], tally: Tally) -> Harvest:
+    root = bench.git.root
     # A teammate's memory may name any file, so one that git does not track is never read.
     tracked_files = {*(bench.git.paths("ls-files", "-z") or ()), "CLAUDE.local.md"}
     own = [
@@ -119,11 +110,10 @@ def _read_again(journals: Journals, bench: Workbench, origins: set[str], tally: 
         for each in sorted((origins - {_GIT}) & tracked_files)
         if bench.checkout.read(each) is not None
     ]
-    return _read(journals, bench, [], own, [root], tally)
+    return _read(bench, [], own, [root], tally)
 
 
 def _read(
-    journals: Journals,
     bench: Workbench,
     named: list[Path],
     listed: list[Path],
@@ -132,7 +122,7 @@ def _read(
     leave: Iterable[str] = (),
 ) -> Harvest:
     """A `named` file must be in some format; a `listed` one was only found in one of `folders`."""
-    root, left = journals.locations.root, set(leave)
+    root, left = bench.git.root, set(leave)
     paths = dict.fromkeys(path.resolve() for path in [*named, *listed])
     files = [
         SourceFile(path, bench.git, tally) for path in paths if name_of(path, root) not in left
@@ -168,24 +158,3 @@ def _read(
         return is_looked_for and path.suffix not in (".json", ".jsonl") and not is_there
 
     return Harvest(records, is_whole)
-
-
-def _keep(
-    journals: Journals,
-    embeddings: Embeddings,
-    bench: Workbench,
-    harvest: Harvest,
-    tally: Tally,
-    *,
-    dry_run: bool,
-) -> None:
-    if keep(journals, bench, harvest, tally, dry_run=dry_run):
-        embeddings.settle()
-
-
-def _add(tally: Tally, done: Imported) -> None:
-    tally.found.update(done.found)
-    tally.outcomes.update(added=done.added, revised=done.revised, known=done.known)
-    tally.skipped.update(done.skipped)
-    tally.redacted += done.redacted
-    tally.notes += done.notes

@@ -8,9 +8,10 @@ from yaad.code.history import History, Message
 from yaad.code.workbench import Workbench
 from yaad.exchange.importers import trailers
 from yaad.exchange.importers.commits import changed_code, code_in
-from yaad.exchange.importers.source_files import Record, Tally, shortened
+from yaad.exchange.importers.source_files import Record, shortened
+from yaad.exchange.tally import Tally
 from yaad.model.kinds import COMMIT_SOURCE
-from yaad.model.progress import Progress, tracked
+from yaad.model.progress import tracked
 
 NAME = "commit"
 _READ, _KEPT = 4000, 100  # the newest of each
@@ -67,7 +68,7 @@ def why_not(message: Message) -> str:
     return "a commit that gives no reason"
 
 
-def read(bench: Workbench, tally: Tally, progress: Progress) -> Iterator[Record]:
+def read(bench: Workbench, tally: Tally) -> Iterator[Record]:
     found = recent(bench.git)
     commits = {
         each.id: each for each in History(bench.git).log(f"--max-count={_READ}", "HEAD", "--")
@@ -75,7 +76,7 @@ def read(bench: Workbench, tally: Tally, progress: Progress) -> Iterator[Record]
     renamed: dict[str, str] = {}  # to today's path, from the path at the commit in hand
     undone: list[str] = []
     kept = 0
-    for message in tracked(found, len(found), "Reading history", progress):
+    for message in tracked(found, len(found), "Reading history", bench.progress):
         changes = commits[message.id].changes if message.id in commits else []
         code = code_in(changes)
         about: list[str] = []

@@ -8,7 +8,8 @@ from functools import cache, partial
 
 from yaad.code.targets import find_target
 from yaad.code.workbench import Workbench
-from yaad.exchange.importers.source_files import SUPERSEDED, Record, Tally
+from yaad.exchange.importers.source_files import SUPERSEDED, Record
+from yaad.exchange.tally import Tally
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, YaadError
 from yaad.model.operations import compact_json, digest, wording_handle

@@ -1,7 +1,6 @@
 """What an importer reads, and what it gives."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -11,6 +10,7 @@ from typing import Any
 from yaad.code.git import Git
 from yaad.code.history import History
 from yaad.exchange.markdown import Document, parse, read_date, read_text
+from yaad.exchange.tally import Tally
 from yaad.model import limits
 from yaad.model.errors import InvalidInput
 from yaad.model.lazy import cached_property
@@ -39,18 +39,6 @@ class Record:
     retired: str = ""
 
 
-@dataclass
-class Tally:
-    """The report, while it is being made."""
-
-    found: Counter[str] = field(default_factory=Counter)
-    outcomes: Counter[str] = field(default_factory=Counter)
-    skipped: Counter[str] = field(default_factory=Counter)
-    redacted: int = 0
-    errors: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-
 class SourceFile:
     """`neighbours` are the files imported with it, by their name in lower case, less the suffix."""
 
@@ -76,20 +64,13 @@ class SourceFile:
     @cached_property
     def json(self) -> Any:
         """None unless the whole file is one JSON value."""
-        try:
-            return json.loads(self.text)
-        except (ValueError, RecursionError):
-            return None
+        return _json(self.text)
 
     def json_lines(self) -> Iterator[tuple[int, dict[str, Any] | None]]:
         """Each line's number and its object; None where it holds none."""
         for number, line in enumerate(self.text.split("\n"), 1):
-            try:
-                value = json.loads(line)
-            except (ValueError, RecursionError):
-                value = None
             if line.strip():
-                yield number, value if isinstance(value, dict) else None
+                yield number, value if isinstance(value := _json(line), dict) else None
 
     def part(self, text: str) -> str:
         """The source of one of its many records. Its words name it, since its place may shift."""
@@ -165,3 +146,10 @@ def shortened(paragraphs: Iterable[str], limit: int) -> str:
             return f"{kept}{each[:room].rpartition(' ')[0] if room > limit // 2 else ''}…"
         kept += f"{each}\n"
     return kept.strip()
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

@@ -23,7 +23,7 @@ _REFLOG, _STANDING = 50, 500
 def read(
     bench: Workbench, message: Message, changes: Sequence[FileChange], renamed: Mapping[str, str]
 ) -> Iterator[Record]:
-    for source, (kind, text) in _stated(message).items():
+    for source, (kind, text) in stated_in(message).items():
         # A convention outlives the lines that first followed it.
         about = [] if kind == "convention" else changed_code(bench, code_in(changes), renamed)
         fields = {"kind": kind, "author": message.author or None}
@@ -37,16 +37,16 @@ def made_here(bench: Workbench) -> tuple[list[Record], set[str]]:
     """
     history = History(bench.git)
     reflog = history.messages("--walk-reflogs", f"--max-count={_REFLOG}", "HEAD")
-    own = {each.id: each for each in reflog if _MADE_HERE.match(each.action) and _stated(each)}
+    own = {each.id: each for each in reflog if _MADE_HERE.match(each.action) and stated_in(each)}
     if not own:
         return [], set()
     standing = history.messages(f"--max-count={_STANDING}", "--branches", "HEAD")
     # Amending and rebasing keep a commit's author and date.
     stamps, ids = {(each.author, each.at) for each in standing}, {each.id for each in standing}
-    live = {source for each in standing for source in _stated(each)}
+    live = {source for each in standing for source in stated_in(each)}
     records, withdrawn = [], set()
     for message in own.values():
-        stated = set(_stated(message))
+        stated = set(stated_in(message))
         gone = (
             stated - live
             if message.id not in ids and (message.author, message.at) in stamps
@@ -58,11 +58,7 @@ def made_here(bench: Workbench) -> tuple[list[Record], set[str]]:
     return records, withdrawn
 
 
-def has_any(message: Message) -> bool:
-    return bool(_stated(message))
-
-
-def _stated(message: Message) -> dict[str, tuple[str, str]]:
+def stated_in(message: Message) -> dict[str, tuple[str, str]]:
     """By source. The words make that, because amending and rebasing change the commit's id."""
     body = message.text.partition("\n")[2]
     found = [(kind.lower(), " ".join(text.split())) for kind, text in _TRAILER.findall(body)]

@@ -7,11 +7,9 @@ from yaad.graph.projection import Projection
 from yaad.model.errors import InvalidInput
 from yaad.model.progress import Progress
 from yaad.model.reports import Synced
-from yaad.store.journals import Journals
 
 
 def sync(
-    journals: Journals,
     projection: Projection,
     settings: Settings,
     progress: Progress,
@@ -21,7 +19,7 @@ def sync(
     project: str | None,
     dry_run: bool,
 ) -> Synced:
-    if journals.workspace:
+    if projection.journals.workspace:
         raise InvalidInput("A workspace is never shared. Sync with no workspace.")
     if git and remote is not None:
         raise InvalidInput("Both git and a remote were asked for. Give one.")
@@ -29,8 +27,8 @@ def sync(
     if url is None:
         if project is not None:
             raise InvalidInput("A project's name is for PostgreSQL. Give a remote, or no name.")
-        return shared_folder.sync(journals, projection, dry_run=dry_run)
+        return shared_folder.sync(projection, dry_run=dry_run)
     require_extra("postgres", "psycopg")
     from yaad.exchange.team import postgres
 
-    return postgres.sync(journals, projection, progress, url, project, dry_run=dry_run)
+    return postgres.sync(projection, progress, url, project, dry_run=dry_run)

@@ -23,14 +23,9 @@ _HISTORY = "the database's logs and backups"
 
 
 def sync(
-    journals: Journals,
-    projection: Projection,
-    progress: Progress,
-    url: str,
-    project: str | None,
-    *,
-    dry_run: bool,
+    projection: Projection, progress: Progress, url: str, project: str | None, *, dry_run: bool
 ) -> Synced:
+    journals = projection.journals
     name = _project(journals) if project is None else check_text("project", project, 200)
     with connected(check_text("remote", url, 4000), name, may_create=not dry_run) as database:
         if project is not None and not dry_run:

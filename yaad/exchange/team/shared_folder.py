@@ -30,7 +30,8 @@ _SETTLED_NANOSECONDS = 2 * 10**9  # a change within a clock's tick would leave t
 _HISTORY = "git's history and in other branches, if it was ever committed"
 
 
-def sync(journals: Journals, projection: Projection, *, dry_run: bool) -> Synced:
+def sync(projection: Projection, *, dry_run: bool) -> Synced:
+    journals = projection.journals
     folder = _checked(journals)
     inbox = _inbox(projection, dry_run)
     stamp_name = f"{_CHANNEL}:{digest(os.fsencode(folder))}"

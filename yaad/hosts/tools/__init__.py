@@ -5,35 +5,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from yaad.engine import Yaad
-from yaad.hosts.tools import (
-    code_tools,
-    daily_tools,
-    edit_tools,
-    maintain_tool,
-    session_tool,
-    show_tool,
-)
-from yaad.hosts.tools.declaration import Tool
+from yaad.hosts.tools.code_tools import impact, search_code, stale, why
+from yaad.hosts.tools.daily_tools import context, recall, remember
+from yaad.hosts.tools.declaration import Menu, Tool, read_arguments
+from yaad.hosts.tools.edit_tools import link, update
+from yaad.hosts.tools.maintain_tool import maintain
+from yaad.hosts.tools.session_tool import session
+from yaad.hosts.tools.show_tool import show
 from yaad.model.arguments import check_list
 from yaad.model.errors import YaadError, one_of
 from yaad.model.limits import TAGS
 from yaad.text.descriptions import one_line
 
 # Hosts put every tool in the prompt. A new capability is an action of one of these.
-TOOLS = {
-    tool.name: tool
-    for tool in (
-        *(daily_tools.remember, daily_tools.recall, daily_tools.context),
-        *(code_tools.impact, code_tools.stale, code_tools.why, code_tools.search_code),
-        *(
-            edit_tools.link,
-            edit_tools.update,
-            show_tool.show,
-            session_tool.session,
-            maintain_tool.maintain,
-        ),
-    )
-}
+_DAILY = (remember, recall, context, impact, stale, why, search_code)
+_OCCASIONAL = (link, update, show, session, maintain)
+TOOLS: dict[str, Tool | Menu] = {tool.name: tool for tool in (*_DAILY, *_OCCASIONAL)}
 _ERROR_CHARACTERS = 2000
 
 
@@ -58,7 +45,7 @@ def call_tool(
 ) -> ToolResult:
     """Run a model's call. `arguments` may still be JSON text. A `YaadError` becomes the result."""
     try:
-        return ToolResult(_tool(name).call(memory, arguments))
+        return ToolResult(_tool(name).call(memory, read_arguments(arguments)))
     except YaadError as error:
         return failure(error)
 
@@ -67,5 +54,5 @@ def failure(error: YaadError) -> ToolResult:
     return ToolResult(one_line(str(error), _ERROR_CHARACTERS), is_error=True)
 
 
-def _tool(name: str) -> Tool:
+def _tool(name: str) -> Tool | Menu:
     return TOOLS[one_of("tool", name, TOOLS)]

@@ -7,6 +7,7 @@ its annotations are what the model reads.
 import inspect
 import json
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -19,12 +20,19 @@ F = TypeVar("F", bound=Callable[..., str])
 Effect = Literal["reads", "adds", "changes"]
 
 
-class Action:
-    def __init__(self, function: Callable[..., str]) -> None:
+class Tool:
+    """One function."""
+
+    def __init__(self, function: Callable[..., str], effect: Effect) -> None:
+        self.effect = effect
         self._function = function
         self.name = function.__name__.removesuffix("_")
         self.description = " ".join((function.__doc__ or "").split())
         self._parameters = list(inspect.signature(function).parameters.values())[1:]
+
+    @classmethod
+    def that(cls, effect: Effect) -> Callable[[Callable[..., str]], "Tool"]:
+        return partial(cls, effect=effect)
 
     @property
     def usage(self) -> str:
@@ -60,31 +68,18 @@ class Action:
         return self._function(memory, **dict(arguments))
 
 
-class Tool:
-    """One function, or several that the model picks among with `action`."""
+class Menu:
+    """A tool of several functions, which the model picks among with `action`."""
 
     def __init__(self, name: str, summary: str, effect: Effect) -> None:
         self.name = name
         self.effect = effect
         self._summary = summary
-        self._only: Action | None = None
-        self._actions: dict[str, Action] = {}
-
-    @classmethod
-    def that(cls, effect: Effect) -> Callable[[Callable[..., str]], "Tool"]:
-        """Make a tool of one function."""
-
-        def declare(function: Callable[..., str]) -> Tool:
-            only = Action(function)
-            tool = cls(only.name, only.description, effect)
-            tool._only = only
-            return tool
-
-        return declare
+        self._actions: dict[str, Tool] = {}
 
     def action(self, function: F) -> F:
         """Add an action. Arguments of one name share one schema: that of the first."""
-        action = Action(function)
+        action = Tool(function, self.effect)
         self._actions[action.name] = action
         return function
 
@@ -94,8 +89,6 @@ class Tool:
         return "\n".join([self._summary, *lines])
 
     def schema(self) -> dict[str, Any]:
-        if self._only:
-            return self._only.schema()
         # Flat, because several models' APIs refuse a oneOf at the top.
         properties = {"action": {"type": "string", "enum": list(self._actions)}}
         for action in self._actions.values():
@@ -103,15 +96,12 @@ class Tool:
                 properties.setdefault(name, {k: v for k, v in each.items() if k != "default"})
         return {"type": "object", "properties": properties, "required": ["action"]}
 
-    def call(self, memory: Yaad, arguments: Mapping[str, Any] | str | None) -> str:
-        given = _read(arguments)
-        action = (
-            self._only or self._actions[one_of("action", given.pop("action", None), self._actions)]
-        )
+    def call(self, memory: Yaad, given: dict[str, Any]) -> str:
+        action = self._actions[one_of("action", given.pop("action", None), self._actions)]
         return action.call(memory, given)
 
 
-def _read(arguments: object) -> dict[str, Any]:
+def read_arguments(arguments: object) -> dict[str, Any]:
     """Models send null for what they mean to leave out."""
     if isinstance(arguments, str):
         try:

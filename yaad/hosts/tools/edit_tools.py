@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Tool
+from yaad.hosts.tools.declaration import Menu, Tool
 from yaad.hosts.tools.parameters import About, Names, described
 from yaad.hosts.tools.results import data, edge, line
 from yaad.model.records import Memory
@@ -29,7 +29,7 @@ def link(
     return f"Linked.\n{data([edge(memory.link(source, relation, target, weight=weight))])}"
 
 
-update = Tool("update", "Change one memory. Actions:", "changes")
+update = Menu("update", "Change one memory. Actions:", "changes")
 
 
 @update.action

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 from yaad.engine import Backstage, Yaad
-from yaad.hosts.tools.declaration import Tool
+from yaad.hosts.tools.declaration import Menu
 from yaad.hosts.tools.results import bullets, data
 from yaad.model.arguments import check_text
 from yaad.model.errors import InvalidInput
 from yaad.text.descriptions import counted, describe_import, one_line
 
-maintain = Tool("maintain", "Upkeep, when the user asks for it. Actions:", "changes")
+maintain = Menu("maintain", "Upkeep, when the user asks for it. Actions:", "changes")
 
 
 @maintain.action

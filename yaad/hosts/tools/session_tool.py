@@ -3,14 +3,14 @@
 from typing import Annotated
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Tool
+from yaad.hosts.tools.declaration import Menu
 from yaad.hosts.tools.parameters import Names, among, described
 from yaad.hosts.tools.results import bullets, data, section
 from yaad.model.kinds import OUTCOMES, ROLES
 from yaad.model.records import Session
 from yaad.text.descriptions import ago, counted, one_line, short
 
-session = Tool("session", "Record work, and look back at it. Actions:", "adds")
+session = Menu("session", "Record work, and look back at it. Actions:", "adds")
 
 
 @session.action

@@ -1,13 +1,13 @@
 """The `show` tool: views that need no query."""
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Tool
+from yaad.hosts.tools.declaration import Menu
 from yaad.hosts.tools.parameters import Names
 from yaad.hosts.tools.results import bullets, data, edge, first, line, section
 from yaad.model.limits import RESULTS, check_count
 from yaad.text.descriptions import ago, counted, describe_anchor, describe_evidence, labels, short
 
-show = Tool("show", "Look at what is stored. Actions:", "reads")
+show = Menu("show", "Look at what is stored. Actions:", "reads")
 
 
 @show.action

@@ -1,8 +1,5 @@
 """A workspace's memories as one Markdown document, to read or to hand over."""
 
-from pathlib import Path
-
-from yaad.config.files import decode
 from yaad.exchange.output import write_export
 from yaad.exchange.vault.note_files import Content
 from yaad.exchange.vault.snapshot import Snapshot, is_raw
@@ -36,12 +33,8 @@ def export(journals: Journals, output: object, scope: str, all_workspaces: bool)
     if left_out := len(journal.entries) - len(shown):
         notes.append(f"Left out {counted(left_out, 'memory')}: archived, private or of a session.")
     text = "\n\n".join(parts) + "\n"
-    path = write_export(journals, output, text, ".md", _may_replace)
+    path = write_export(journals, output, text, ".md", _HEADER)
     return Exported(path, 0, notes, len(shown))
-
-
-def _may_replace(path: Path) -> bool:
-    return decode(path.read_bytes())[: len(_HEADER)] in ("", _HEADER)
 
 
 def _section(entry: Entry, journal: Snapshot, shown: dict[str, Entry]) -> str:
