@@ -55,7 +55,7 @@ class Router(APIRouter):
             given |= {name: value for name, value in given.pop("body", ()) if value is not None}
             if window and is_limited:
                 given["limit"] = window.needed
-            found = method(memory, *first, **given)
+            found = getattr(memory, method.__name__)(*first, **given)
             return window.of(found) if window else found
 
         endpoint.__signature__ = Signature(taken, return_annotation=result)  # type: ignore[attr-defined]
