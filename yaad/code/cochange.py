@@ -6,7 +6,7 @@ from itertools import permutations
 
 from yaad.code.git import Git
 from yaad.code.history import History
-from yaad.model.habits import CommitLog, Habits, Partner
+from yaad.model.outline import CommitLog, Habits, Partner
 from yaad.store.code_index import CodeIndex, Update
 
 _MAX_COMMITS = 3000

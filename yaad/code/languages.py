@@ -61,3 +61,9 @@ _BY_EXTENSION = {each: language for language in LANGUAGES.values() for each in l
 
 def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(splitext(path)[1].lower())
+
+
+def family_of(path: str) -> str:
+    """Whose rules resolve its imports; empty if yaad resolves none."""
+    language = language_of(path)
+    return language.family if language else ""

@@ -8,7 +8,7 @@ from functools import cache
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
-from yaad.code.languages import language_of
+from yaad.code.languages import family_of
 from yaad.code.resolve import Wirer
 from yaad.code.resolve.project import Project
 from yaad.code.workbench import Version, Workbench
@@ -54,9 +54,3 @@ def find_orphans(bench: Workbench, vanished: Sequence[Vanished]) -> Iterator[tup
         for imported in wirer.wire(path).imports:
             if imported in gone and gone[imported].successor not in (path, *file.wiring.imports):
                 yield path, imported
-
-
-def family_of(path: str) -> str:
-    """Whose rules resolve its imports; empty if yaad resolves none."""
-    language = language_of(path)
-    return language.family if language else ""

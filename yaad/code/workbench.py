@@ -122,7 +122,6 @@ class Workbench:
 
     def save_answers(self) -> None:
         self.index.keep_answers(self._unsaved)
-        self._unsaved = {}
 
     def _print(self, version: Version, symbol: str | None) -> Print | None:
         syntax = self.syntax(version)

@@ -13,16 +13,9 @@ LLM_OPERATIONS = ("ask", "gate", "extraction", "consolidation", "mental_models",
 _MODEL_NAME = re.compile(r"|none|(?:openai|anthropic|ollama):[!-~]+")
 
 
-def _setting(
-    default: T,
-    help: str,
-    *,
-    bounds: tuple[float, float] | None = None,
-    choices: tuple[str, ...] = (),
-    project: bool = True,
-) -> T:
-    rules = {"help": help, "bounds": bounds, "choices": choices, "project": project}
-    return field(default=default, metadata=rules)
+def _setting(default: T, help: str, **rules: Any) -> T:
+    """`rules` are the other fields of its `Option`."""
+    return field(default=default, metadata={"help": help, **rules})
 
 
 def _model_for(job: str) -> str:
@@ -128,9 +121,9 @@ class Option:
     key: str
     default: Any
     help: str
-    bounds: tuple[float, float] | None
-    choices: tuple[str, ...]
-    project: bool
+    bounds: tuple[float, float] | None = None
+    choices: tuple[str, ...] = ()
+    project: bool = True
 
     @property
     def field(self) -> str:

@@ -18,6 +18,7 @@ from yaad.engine.write_methods import Writing
 from yaad.model.arguments import check_optional
 from yaad.model.progress import Progress, silent
 from yaad.providers.embedders import Embed, HostEmbedder, make_embedder
+from yaad.text.redaction import Redactor
 
 __all__ = ["Backstage", "StrPath", "Yaad", "configure", "doctor"]
 
@@ -48,10 +49,7 @@ class Yaad(Writing, Reading, Code, Sessions, Curation, Exchange, Upkeep):
         """
         locations = locate(path, is_tracked)
         settings = load_settings(locations)
-        if name := check_optional("workspace", workspace):
-            from yaad.text.redaction import Redactor
-
-            name = Redactor().name(name)
+        name = Redactor().name(check_optional("workspace", workspace))
         is_hosts = embedder is not None or embedder_name is not None
         keys = Secrets(locations)
         model = HostEmbedder(embedder, embedder_name) if is_hosts else make_embedder(settings, keys)

@@ -1,5 +1,6 @@
 """The facade's methods that set a project up and look after it."""
 
+from yaad.admin import status
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
 from yaad.config.secrets import Secrets
@@ -26,8 +27,6 @@ class Upkeep(Base):
         return installation.manage_hooks(self._journals, action)
 
     def status(self) -> Status:
-        from yaad.admin import status
-
         with self._assessor() as assessor:
             return status.status(
                 self._journals, self._projection, self._embeddings.embedder, assessor

@@ -7,11 +7,15 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from yaad.engine.base import StrPath, public
+from yaad.freshness import diffs, marks
 from yaad.freshness.assessment import Assessment
+from yaad.impact import why
 from yaad.model.errors import InvalidInput, YaadError
+from yaad.model.operations import random_id
 from yaad.model.records import Brief, Memory, Why
 from yaad.model.reports import Imported
-from yaad.sessions.names import session_name, session_name_if_any
+from yaad.sessions.recaps import session_name, session_name_if_any
+from yaad.store.hook_log import HookLog
 
 if TYPE_CHECKING:
     from yaad.admin.host_setup import HostSetup
@@ -29,16 +33,12 @@ class Backstage:
     @public
     def behind(self, id: str) -> Why:
         """The chain of causes behind one memory."""
-        from yaad.impact import why
-
         entry = self._journals.find(id)
         with self._assessor() as assessor:
             return why.behind(self._projection, assessor, entry.id, [entry])
 
     @public
     def with_diffs(self, id: str) -> Memory:
-        from yaad.freshness import diffs
-
         entry = self._journals.find(id)
         with self._assessor() as assessor:
             return diffs.with_diffs(assessor.show([entry])[0], entry, assessor.bench)
@@ -61,8 +61,6 @@ class Backstage:
         return Assessment({}).show(entry) if entry else None
 
     def about_files(self, paths: Sequence[str]) -> dict[str, Memory]:
-        from yaad.impact import why
-
         with self._assessor() as assessor:
             return why.about_files(self._projection, assessor, paths)
 
@@ -79,25 +77,20 @@ class Backstage:
         return self._usage.first_showing(session_name(session), keys)
 
     def opening_brief(self, session: str | None) -> Brief:
-        from yaad.sessions import first_brief
+        from yaad.sessions import first_brief, handover
 
+        if name := session_name_if_any(session):
+            handover.open_session(self._journals, self._projection, self._usage, name)
         with self._assessor() as assessor:
-            return first_brief.begin(
-                self._journals,
-                self._projection,
-                assessor,
-                self._usage,
-                self._settings,
-                session_name_if_any(session),
+            return first_brief.make_and_keep(
+                self._projection, assessor, self._usage, self._settings, name or random_id()
             )
 
     def prepare_brief(self) -> None:
-        from yaad.sessions import first_brief
-
-        with self._assessor() as assessor:
-            first_brief.prepare(
-                self._journals, self._projection, assessor, self._usage, self._settings
-            )
+        """Only where sessions are in use, and between them: an open one will change the brief."""
+        sittings = self._usage.sittings().values()
+        if sittings and all(each.ended for each in sittings):
+            self.opening_brief(None)
 
     def catch_up_with_git(self) -> None:
         """However many hooks fire, one process updates, and once more if others fired meanwhile."""
@@ -117,8 +110,6 @@ class Backstage:
     def _follow_git(self) -> None:
         from yaad.exchange import importers
         from yaad.exchange.team import shared_folder
-        from yaad.freshness import marks
-        from yaad.store.hook_log import HookLog
 
         log = HookLog(self._journals.locations, "git")
         self._projection.verify()

@@ -14,6 +14,7 @@ from yaad.code.workbench import Workbench
 from yaad.config.locations import Locations
 from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
+from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
 from yaad.graph.embeddings import Embeddings
 from yaad.graph.projection import Projection
@@ -89,7 +90,7 @@ class Base:
     @property
     def is_in_use(self) -> bool:
         """Whether the project or the user has a journal."""
-        return self._journals.exist()
+        return any(journal.exists() for journal in self._journals)
 
     def close(self) -> None:
         self._projection.close()
@@ -124,5 +125,8 @@ class Base:
             yield Pipeline(self._journals, self._projection, self._embeddings, assessor)
 
     def _written(self, id: str) -> Memory:
-        with self._assessor() as assessor:
-            return assessor.show_written([self._journals.find(id)])[0]
+        """The journal has the write, so a cache that cannot be reached must not fail the call."""
+        entry = self._journals.find(id)
+        with suppress(StoreError), self._assessor() as assessor:
+            return assessor.show([entry])[0]
+        return Assessment({entry.id: entry}).show(entry)

@@ -1,6 +1,8 @@
 """The facade's methods on the code."""
 
 from yaad.engine.base import Base, StrPath
+from yaad.freshness import marks
+from yaad.impact import why
 from yaad.model.records import CodeHit, Impact, Memory, Why
 from yaad.model.reports import IndexReport
 
@@ -19,15 +21,11 @@ class Code(Base):
 
     def stale(self, *, diffs: bool = False) -> list[Memory]:
         """Check every anchor. Returns the stale memories, then the suspect ones."""
-        from yaad.freshness import marks
-
         with self._assessor() as assessor:
             return marks.outrun(self._projection, assessor, diffs=diffs)
 
     def why(self, target: StrPath) -> Why:
         """The memories behind `path:line`, a symbol or a file, with their chain of causes."""
-        from yaad.impact import why
-
         with self._assessor() as assessor:
             return why.why(self._projection, assessor, str(target))
 
@@ -42,7 +40,5 @@ class Code(Base):
 
     def index(self) -> IndexReport:
         """Bring the code graph up to date, and mark the stale subgraph in it."""
-        from yaad.freshness import marks
-
         with self._assessor() as assessor:
             return marks.index(self._projection, assessor)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from yaad.curation import skills
 from yaad.engine.base import Base
 from yaad.model.kinds import MODEL_KEY, OUTLOOK_KEY
 from yaad.model.records import Compaction, Concern, Memory, Skill
 from yaad.model.reports import Consolidated
+from yaad.recall import listings
 
 
 class Curation(Base):
@@ -47,15 +49,11 @@ class Curation(Base):
 
     def mental_models(self) -> list[Memory]:
         """The summary of the project, then that of each cluster, as `consolidate` left them."""
-        from yaad.recall import listings
-
         with self._assessor() as assessor:
             return listings.derived_summaries(self._projection, assessor, MODEL_KEY)
 
     def forward_intent(self) -> Memory | None:
         """What `consolidate` expects to be needed next, until that expires."""
-        from yaad.recall import listings
-
         with self._assessor() as assessor:
             found = listings.derived_summaries(self._projection, assessor, OUTLOOK_KEY)
         return found[0] if found else None
@@ -64,20 +62,14 @@ class Curation(Base):
         self, name: str, steps: Sequence[str], *, description: str | None = None
     ) -> Skill:
         """Store a procedure. It supersedes any skill of that name."""
-        from yaad.curation import skills
-
         with self._pipeline() as pipeline:
             stored = pipeline.remember(skills.skill_note(name, steps, description))
         return self.skill(stored.memory.metadata["name"])
 
     def skill(self, name: str) -> Skill:
-        from yaad.curation import skills
-
         with self._assessor() as assessor:
             return skills.skill(self._projection, assessor, name)
 
     def skills(self) -> list[Skill]:
-        from yaad.curation import skills
-
         with self._assessor() as assessor:
             return skills.skills(self._projection, assessor)

@@ -1,10 +1,15 @@
 """The facade's methods for an agent's session."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from yaad.engine.base import Base, StrPath
+from yaad.model.errors import NotFound
+from yaad.model.operations import now, random_id, to_datetime
 from yaad.model.records import Brief, Memory, Observed, Session, Task
-from yaad.sessions.names import session_name, session_name_if_any
+from yaad.sessions import recaps
+from yaad.sessions.recaps import session_name, session_name_if_any
+from yaad.write import edits
 
 
 class Sessions(Base):
@@ -29,10 +34,14 @@ class Sessions(Base):
         """Start or resume a session, and close any other that was left open."""
         from yaad.sessions import handover
 
-        with self._assessor() as assessor:
-            return handover.start(
-                self._journals, self._projection, assessor, self._usage, session, task
-            )
+        given = random_id() if session is None else session
+        name = session_name(given)
+        handover.open_session(self._journals, self._projection, self._usage, name)
+        if task is not None:
+            self.observe(given, task, role="user")
+        with suppress(NotFound):
+            return self.recap(given)
+        return Session(name, to_datetime(now()))  # with no journal there is nowhere to note it
 
     def observe(
         self,
@@ -68,8 +77,6 @@ class Sessions(Base):
 
     def recap(self, session: str | None = None) -> Session:
         """What a session did, learned and left open; by default the latest."""
-        from yaad.sessions import recaps
-
         with self._assessor() as assessor:
             return recaps.recap(
                 self._projection, assessor, self._usage, session_name_if_any(session)
@@ -77,28 +84,19 @@ class Sessions(Base):
 
     def sessions(self, *, limit: int = 20) -> list[Session]:
         """Latest first."""
-        from yaad.sessions import recaps
-
         with self._assessor() as assessor:
             return recaps.sessions(self._projection, assessor, self._usage, limit)
 
     def replay(self, session: str) -> list[Memory]:
         """Everything that a session recorded, in order."""
-        from yaad.sessions import recaps
-
         with self._assessor() as assessor:
             return recaps.replay(self._projection, assessor, self._usage, session_name(session))
 
     def tasks(self, *, states: Sequence[str] = ()) -> list[Task]:
         """The unfinished tasks, or those in `states`."""
-        from yaad.sessions import recaps
-
         with self._assessor() as assessor:
             return recaps.tasks(self._projection, assessor, states)
 
     def update_task(self, id: str, state: str) -> Memory:
         """`state` is `open`, `in_progress`, `blocked` or `done`."""
-        from yaad.sessions import recaps
-        from yaad.write import edits
-
         return self._written(edits.advance(self._journals, id, recaps.check_state(state)))

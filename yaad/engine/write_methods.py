@@ -8,6 +8,7 @@ from typing import Any
 from yaad.engine.base import Base, StrPath
 from yaad.model.records import Forgotten, Memory, Remembered
 from yaad.model.relations import Link
+from yaad.write import edits
 
 
 class Writing(Base):
@@ -78,6 +79,8 @@ class Writing(Base):
 
         A new `text` or `about` vouches for today's code; the other changes leave freshness alone.
         """
+        from yaad.write.revisions import revise
+
         changes = {
             "text": text,
             "kind": kind,
@@ -89,12 +92,10 @@ class Writing(Base):
             "version": version,
         }
         with self._pipeline() as pipeline:
-            return self._written(pipeline.revise(id, changes))
+            return self._written(revise(pipeline, id, changes))
 
     def confirm(self, id: str) -> Memory:
         """Say that a memory is still true of today's code."""
-        from yaad.write import edits
-
         with self._assessor() as assessor:
             return self._written(
                 edits.confirm(self._journals, self._projection, assessor.bench, id)
@@ -102,54 +103,38 @@ class Writing(Base):
 
     def feedback(self, id: str, verdict: str, *, note: str | None = None) -> Memory:
         """Say that a memory was `helpful`, is `outdated` or is `wrong`."""
-        from yaad.write import edits
-
         return self._written(edits.feedback(self._journals, id, verdict, note))
 
     def link(self, source: str, relation: str, target: str, *, weight: float = 1.0) -> Link:
         """Record `source relation target`. Raises CycleError if a causal link would close a cycle."""
-        from yaad.write import edits
-
         return edits.link(self._journals, source, relation, target, weight)
 
     def unlink(self, source: str, relation: str, target: str) -> Link:
         """Remove a link. Removing `supersedes` makes the older memory active again."""
-        from yaad.write import edits
-
         return edits.unlink(self._journals, source, relation, target)
 
     def merge(self, keep: str, other: str) -> Memory:
         """Make `keep` supersede `other`, and take over its tags, anchors, pin and links."""
-        from yaad.write import edits
-
         return self._written(edits.merge(self._journals, keep, other))
 
     def pin(self, id: str) -> Memory:
         """Put a memory first in every brief."""
-        from yaad.write import edits
-
         return self._written(edits.switch(self._journals, id, "pin"))
 
     def unpin(self, id: str) -> Memory:
-        from yaad.write import edits
-
         return self._written(edits.switch(self._journals, id, "unpin"))
 
     def forget(self, id: str, *, purge: bool = False) -> Forgotten:
         """Archive a memory; or `purge` it, and all that was derived from it, beyond recovery."""
-        from yaad.write import edits
-
         if not purge:
             return Forgotten(edits.switch(self._journals, id, "forget"))
         from yaad.exchange.team.shared_folder import remove_purged
         from yaad.write.purge import erase
 
-        erased = erase(self._journals, self._projection, id)
+        erased = erase(self._projection, id)
         shared = remove_purged(self._journals, erased.purged)
         return replace(erased, unreached=erased.unreached + shared)
 
     def restore(self, id: str) -> Memory:
         """Undo `forget`."""
-        from yaad.write import edits
-
         return self._written(edits.switch(self._journals, id, "restore"))

@@ -9,7 +9,6 @@ from yaad.freshness.verdicts import judge
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model.entry import Entry
-from yaad.model.errors import StoreError
 from yaad.model.records import Memory
 
 
@@ -29,10 +28,3 @@ class Assessor:
 
     def show(self, entries: Collection[Entry]) -> list[Memory]:
         return list(map(self.assess(entries).show, entries))
-
-    def show_written(self, entries: Collection[Entry]) -> list[Memory]:
-        """The journal has the write, so a cache that cannot be reached must not fail the call."""
-        try:
-            return self.show(entries)
-        except StoreError:
-            return list(map(Assessment({each.id: each for each in entries}).show, entries))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from yaad.code.targets import Target
 from yaad.graph.view import View
-from yaad.model.habits import Partner
 from yaad.model.lazy import cached_property
+from yaad.model.outline import Partner
 from yaad.store.tables import Row, pk
 
 

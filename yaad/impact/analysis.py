@@ -7,8 +7,8 @@ from posixpath import basename, dirname
 
 from yaad.code.changes import changed_targets
 from yaad.code.checkout import in_area, is_runnable_test
-from yaad.code.languages import language_of
-from yaad.code.orphans import Vanished, family_of, find_orphans
+from yaad.code.languages import family_of, language_of
+from yaad.code.orphans import Vanished, find_orphans
 from yaad.code.targets import Target, find_line
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessor import Assessor

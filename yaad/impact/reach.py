@@ -10,7 +10,7 @@ from typing import NamedTuple
 from yaad.code.checkout import is_test
 from yaad.code.targets import Target
 from yaad.graph.code_view import CodeView, Usage
-from yaad.model.habits import Partner
+from yaad.model.outline import Partner
 from yaad.text.descriptions import counted
 
 # One set for every language. docs/benchmarks.md says how they were chosen.

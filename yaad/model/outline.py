@@ -1,6 +1,6 @@
-"""What yaad knows of a source file."""
+"""What yaad knows of a source file, from its text and from git's history."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -116,3 +116,26 @@ def qualify(scope: str, name: str) -> str:
 def place_name(path: str, symbol: str | None) -> str:
     """As `about` and `impact` take it."""
     return f"{path}::{symbol}" if symbol else path
+
+
+class Partner(NamedTuple):
+    """A file changed in the same `commits`. `weight` counts recent and small commits for more."""
+
+    path: str
+    weight: float
+    commits: int
+
+
+class Habits(NamedTuple):
+    """`churn` counts commits, recent ones for more. Only ratios of it, or of weights, have meaning."""
+
+    churn: float = 0.0
+    partners: Sequence[Partner] = ()
+
+
+@dataclass
+class CommitLog:
+    """Newest first: each commit's time, the files that it touched, and its renames."""
+
+    head: str = ""
+    commits: list[tuple[int, list[str], dict[str, str]]] = field(default_factory=list)

@@ -6,10 +6,9 @@ from inspect import iscoroutinefunction
 from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
 from yaad.model.arguments import check_text
-from yaad.model.embedder import Embedder, Vectors
+from yaad.model.embedder import Embedder, Vectors, unit_rows
 from yaad.model.errors import InvalidInput
 from yaad.providers.failures import hosts_fault, unless_resting
-from yaad.providers.unit_vectors import unit_rows
 
 Embed = Callable[[list[str]], object]
 """Returns a vector for each text, as lists of numbers or as an array."""

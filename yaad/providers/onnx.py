@@ -10,12 +10,11 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from yaad.model.embedder import Vectors
+from yaad.model.embedder import Vectors, unit_rows
 from yaad.model.errors import ProviderError
 from yaad.providers import hub
 from yaad.providers.model_folder import Layout, data_files, read_layout
 from yaad.providers.network import Network
-from yaad.providers.unit_vectors import unit_rows
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)

@@ -5,11 +5,10 @@ from typing import Any
 
 from yaad.config.secrets import Secrets
 from yaad.config.settings import Settings
-from yaad.model.embedder import Vectors
+from yaad.model.embedder import Vectors, unit_rows
 from yaad.model.errors import ProviderError
 from yaad.providers.endpoint import Endpoint
 from yaad.providers.failures import Refused, unless_resting
-from yaad.providers.unit_vectors import unit_rows
 
 _TEXTS_A_REQUEST = 32
 _TEXT_BYTES = 8000  # a token is at least a byte, and OpenAI takes 8,192 tokens

@@ -9,12 +9,10 @@ from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model.errors import StoreError
-from yaad.model.operations import now, random_id
+from yaad.model.operations import now
 from yaad.model.records import Brief
 from yaad.sessions.brief import brief
-from yaad.sessions.handover import open_session
 from yaad.sessions.shelf import Prepared, Shelf
-from yaad.store.journals import Journals
 from yaad.store.search_index import Filter
 from yaad.store.usage import Usage
 
@@ -22,36 +20,11 @@ from yaad.store.usage import Usage
 _AGE_OF_COMMIT = re.compile(r"( in [0-9a-f]{7} by [^;\n]*?), (?:just now|\d+ \w+ ago)(?=[;)])")
 
 
-def begin(
-    journals: Journals,
-    projection: Projection,
-    assessor: Assessor,
-    usage: Usage,
-    settings: Settings,
-    session: str | None,
+def make_and_keep(
+    projection: Projection, assessor: Assessor, usage: Usage, settings: Settings, session: str
 ) -> Brief:
-    if session:
-        open_session(journals, projection, usage, session)
-    return _make_and_keep(journals, projection, assessor, usage, settings, session or random_id())
+    journals = projection.journals
 
-
-def prepare(
-    journals: Journals, projection: Projection, assessor: Assessor, usage: Usage, settings: Settings
-) -> None:
-    """Only where sessions are in use, and between them: an open one will change the brief."""
-    sittings = usage.sittings().values()
-    if sittings and all(each.ended for each in sittings):
-        _make_and_keep(journals, projection, assessor, usage, settings, random_id())
-
-
-def _make_and_keep(
-    journals: Journals,
-    projection: Projection,
-    assessor: Assessor,
-    usage: Usage,
-    settings: Settings,
-    session: str,
-) -> Brief:
     def survey(view: View) -> tuple[set[str], list[str], int]:
         latest = view.search.newest(Filter(journals.workspace), 1)
         return (

@@ -1,19 +1,12 @@
 """Starting and ending sessions. The end is an extractive summary, which hands over to the next."""
 
 from collections import Counter
-from contextlib import suppress
 
-from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
-from yaad.model.errors import NotFound
 from yaad.model.kinds import SUMMARY_SOURCE
-from yaad.model.operations import now, random_id, to_datetime
-from yaad.model.records import Session
 from yaad.model.relations import Link
-from yaad.sessions.events import observe
-from yaad.sessions.names import session_name
-from yaad.sessions.recaps import Record, read_record, recap
+from yaad.sessions.recaps import Record, read_record
 from yaad.store.journals import Journals
 from yaad.store.usage import Usage
 from yaad.text.descriptions import counted, one_line
@@ -22,23 +15,6 @@ from yaad.write.ledger import writing
 
 _QUOTE_CHARACTERS = 160
 _FILES_NAMED = 8
-
-
-def start(
-    journals: Journals,
-    projection: Projection,
-    assessor: Assessor,
-    usage: Usage,
-    session: str | None,
-    task: str | None,
-) -> Session:
-    session = random_id() if session is None else session_name(session)
-    open_session(journals, projection, usage, session)
-    if task is not None:
-        observe(journals, usage, session, task, role="user", action=None, outcome=None, files=())
-    with suppress(NotFound):
-        return recap(projection, assessor, usage, session)
-    return Session(session, to_datetime(now()))  # with no journal there is nowhere to note it
 
 
 def open_session(journals: Journals, projection: Projection, usage: Usage, session: str) -> None:

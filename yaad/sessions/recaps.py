@@ -7,7 +7,7 @@ from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model import limits
-from yaad.model.arguments import check_list
+from yaad.model.arguments import check_list, check_text
 from yaad.model.entry import Entry
 from yaad.model.errors import NotFound, one_of
 from yaad.model.kinds import CLAIM_KINDS, COMPACTED, HISTORICAL_KINDS, TASK_STATES
@@ -15,6 +15,7 @@ from yaad.model.operations import to_datetime
 from yaad.model.records import Memory, Session, Task
 from yaad.store.search_index import Filter
 from yaad.store.usage import Sitting, Usage
+from yaad.text.redaction import Redactor
 
 _LEARNED_AT_MOST = 200
 _FADED = ("expired", COMPACTED)
@@ -136,6 +137,14 @@ def tasks(projection: Projection, assessor: Assessor, states: Sequence[str]) -> 
         Task(memory, entry.state, [id for id in entry.depends_on if id in unfinished])
         for entry, memory in zip(chosen, assessor.show(chosen), strict=True)
     ]
+
+
+def session_name(given: object) -> str:
+    return Redactor().name(check_text("session", given)) or ""
+
+
+def session_name_if_any(given: object) -> str | None:
+    return None if given is None else session_name(given)
 
 
 def check_state(given: object) -> str:

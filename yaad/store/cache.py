@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +14,7 @@ from yaad.config.locations import BRIEFS
 from yaad.model.errors import StoreError
 from yaad.store.forks import no_fork
 from yaad.store.graph_database import Graph, GraphError, delete_graph
-from yaad.store.lock import TurnLock, busy
+from yaad.store.lock import busy, turn_lock
 from yaad.store.seal import Seal
 from yaad.store.search_index import SearchIndex
 from yaad.store.sqlite import delete_database
@@ -45,7 +45,7 @@ class Turn:
         self.mutex = threading.RLock()
         self.holds = 0
         self.engine = "auto"
-        self._lock: TurnLock | None = None
+        self._lock: ExitStack | None = None
         self._graph: Graph | None = None
         self._search: SearchIndex | None = None
         self._search_file = folder / "search.sqlite"
@@ -60,7 +60,7 @@ class Turn:
     @property
     def search(self) -> SearchIndex:
         if self._search is None:
-            closed_cleanly = self._search_seal.is_present()
+            closed_cleanly = self._search_seal.path.exists()
             if closed_cleanly and not self._search_seal.is_intact():
                 self.discard_search()
             self._search_seal.remove()
@@ -103,17 +103,16 @@ class Turn:
         self.folder.mkdir(parents=True, exist_ok=True)
         if self._lock is None:
             # Beside the folder, so that deleting the cache does not delete the lock.
-            lock = TurnLock(self.folder.with_suffix(".lock"))
-            lock.acquire(timeout)
+            lock = ExitStack()
+            lock.enter_context(turn_lock(self.folder.with_suffix(".lock"), timeout))
             self._lock = lock
 
     def pause(self) -> None:
         """After each call: give the store up, unless a batch keeps it."""
-        if self.holds:
-            if self._graph:
-                self._graph.rest()
-        else:
+        if not self.holds:
             self.release()
+        elif self._graph:
+            self._graph.rest()
 
     def release(self) -> None:
         lock, graph, search = self._lock, self._graph, self._search
@@ -128,7 +127,7 @@ class Turn:
             delete_graph(self.folder)
         finally:
             if lock:
-                lock.release()
+                lock.close()
 
 
 _turns: dict[Path, Turn] = {}

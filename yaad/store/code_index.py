@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from yaad.model.habits import CommitLog, Habits, Partner
-from yaad.model.outline import Outline, Wiring, short_name
+from yaad.model.outline import CommitLog, Habits, Outline, Partner, Wiring, short_name
 from yaad.store.disposable import DisposableDatabase
 from yaad.store.sqlite import IN_ARRAY, array
 from yaad.store.transactions import Position
@@ -122,11 +121,7 @@ class CodeIndex(DisposableDatabase):
         return {path for (path,) in self._rows(select, array(paths))}
 
     def commit_log(self) -> CommitLog:
-        def read(db: sqlite3.Connection) -> CommitLog:
-            stored = db.execute("SELECT log FROM history").fetchone()
-            return CommitLog(**_unpack(stored[0])) if stored else CommitLog()
-
-        return self._use(read, "DEFERRED")
+        return CommitLog(**self._unpacked("SELECT log FROM history") or {})
 
     def save(self, after: Revision, update: Update) -> bool:
         """Store what was worked out from revision `after`. False if another process got in first."""
@@ -189,13 +184,7 @@ class CodeIndex(DisposableDatabase):
         self._use(write)
 
     def answer(self, question: str) -> Any:
-        def read(db: sqlite3.Connection) -> Any:
-            stored = db.execute(
-                "SELECT answer FROM answers WHERE question = ?", (question,)
-            ).fetchone()
-            return stored and _unpack(stored[0])
-
-        return self._use(read, "DEFERRED")
+        return self._unpacked("SELECT answer FROM answers WHERE question = ?", question)
 
     def keep_answers(self, answers: Mapping[str, object]) -> None:
         def write(db: sqlite3.Connection) -> None:
@@ -206,6 +195,13 @@ class CodeIndex(DisposableDatabase):
 
         if answers:
             self._use(write)
+
+    def _unpacked(self, select: str, *values: str) -> Any:
+        def read(db: sqlite3.Connection) -> Any:
+            stored = db.execute(select, values).fetchone()
+            return stored and _unpack(stored[0])
+
+        return self._use(read, "DEFERRED")
 
 
 def _revision(db: sqlite3.Connection) -> Revision:

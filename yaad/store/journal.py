@@ -10,7 +10,7 @@ from yaad.config.resources import resource
 from yaad.model.errors import StoreError
 from yaad.model.operations import Operation
 from yaad.store.forks import no_fork
-from yaad.store.lock import TurnLock, busy
+from yaad.store.lock import busy, turn_lock
 from yaad.store.sqlite import (
     connect,
     delete_database,
@@ -79,14 +79,14 @@ class Journal:
         """Writers queue here, since SQLite's own lock is unfair and cannot name its holder."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with no_fork(), TurnLock(self.path.with_suffix(".lock")).held(self.timeout):
+            with no_fork(), turn_lock(self.path.with_suffix(".lock"), self.timeout):
                 yield
         except OSError as error:
             raise self._unwritable(error) from error
 
     def alone(self, job: str) -> AbstractContextManager[None]:
         """For a long job that only one process should be at. Writers do not wait for it."""
-        return TurnLock(self.path.with_name(f"journal-{job}.lock")).held(self.timeout)
+        return turn_lock(self.path.with_name(f"journal-{job}.lock"), self.timeout)
 
     @contextmanager
     def connection(self, *, writing: bool) -> Iterator[sqlite3.Connection]:

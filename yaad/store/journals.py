@@ -31,9 +31,6 @@ class Journals:
     def of(self, scope: str) -> Journal:
         return self.user if scope == "user" else self.project
 
-    def exist(self) -> bool:
-        return self.project.exists() or self.user.exists()
-
     def create_project(self) -> None:
         with self.project.write():
             pass

@@ -15,18 +15,15 @@ class Seal:
     """
 
     def __init__(self, path: Path, files: list[Path], *, checksums: bool) -> None:
-        self._path = path
+        self.path = path
         self._files = files
         self._checksums = checksums
         self._sealed: dict[str, list[Any]] = {}
         self.facts: dict[str, Any] = {}
 
-    def is_present(self) -> bool:
-        return self._path.exists()
-
     def is_intact(self, *, thorough: bool = False) -> bool:
         try:
-            note = json.loads(self._path.read_bytes())
+            note = json.loads(self.path.read_bytes())
             self.facts, self._sealed = dict(note["facts"]), dict(note["files"])
             found = self._describe(reuse=not thorough)
             sealed = {name: described[-1] for name, described in self._sealed.items()}
@@ -36,13 +33,13 @@ class Seal:
         return sealed == {name: described[-1] for name, described in found.items()}
 
     def remove(self) -> None:
-        self._path.unlink(missing_ok=True)
+        self.path.unlink(missing_ok=True)
 
     def renew(self) -> None:
         # Without a seal the files are made again, so failing to write one loses nothing.
         with suppress(OSError):
             note = {"facts": self.facts, "files": self._describe(reuse=True)}
-            self._path.write_text(json.dumps(note))
+            self.path.write_text(json.dumps(note))
 
     def _describe(self, *, reuse: bool) -> dict[str, list[Any]]:
         described = {}

@@ -28,12 +28,8 @@ def array(items: Iterable[object]) -> str:
 @contextmanager
 def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
     db.execute(f"BEGIN {mode}")
-    try:
+    with db:  # commits, or rolls back
         yield
-        db.execute("COMMIT")
-    finally:
-        if db.in_transaction:
-            db.execute("ROLLBACK")
 
 
 def ensure_disposable_schema(db: sqlite3.Connection, schema: str, made_by: str = "") -> None:

@@ -71,9 +71,7 @@ class Reader:
         select = (
             "SELECT name, reached FROM cursors WHERE name BETWEEN ? AND ? ORDER BY 2, 1 LIMIT ?"
         )
-        return [
-            (name, reached) for name, reached in self._rows(select, prefix, f"{prefix}~", limit)
-        ]
+        return self._rows(select, prefix, f"{prefix}~", limit)
 
     def under(self, handles: Iterable[str]) -> list[Operation]:
         return self._operations(

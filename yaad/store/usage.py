@@ -48,7 +48,7 @@ class Usage:
     def record(self, ids: Sequence[str]) -> None:
         if not ids or not self._journal.exists():
             return
-        with self._forgiven(), closing(self._open()) as db, transaction(db):
+        with self._forgiven(), self._open() as db, transaction(db):
             db.executemany(
                 "INSERT INTO uses VALUES (?, 1, ?) "
                 "ON CONFLICT (id) DO UPDATE SET count = count + 1, last = excluded.last",
@@ -66,7 +66,7 @@ class Usage:
 
     def note_session(self, session: str, *, ended: bool, started: int = 0) -> None:
         if self._journal.exists():
-            with self._forgiven(), closing(self._open()) as db:
+            with self._forgiven(), self._open() as db:
                 db.execute(
                     "INSERT INTO sittings VALUES (?, ?, ?, ?) "
                     "ON CONFLICT (workspace, session) DO UPDATE SET ended = excluded.ended",
@@ -76,7 +76,7 @@ class Usage:
     def first_showing(self, session: str, keys: Sequence[str]) -> list[str]:
         """Those of `keys` that the session has not been shown. They count as shown from now on."""
         if keys and self._journal.exists():
-            with self._forgiven(), closing(self._open()) as db, transaction(db):
+            with self._forgiven(), self._open() as db, transaction(db):
                 insert = "INSERT OR IGNORE INTO shown VALUES (?, ?, ?)"
                 return [
                     key
@@ -87,19 +87,16 @@ class Usage:
 
     def _rows(self, select: str, *values: str) -> list[Any]:
         if self._path.exists():
-            with self._forgiven(), closing(self._open()) as db:
+            with self._forgiven(), self._open() as db:
                 return db.execute(select, values).fetchall()
         return []
 
-    def _open(self) -> sqlite3.Connection:
-        db = connect(self._path, timeout=_WAIT_SECONDS)
-        try:
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        with closing(connect(self._path, timeout=_WAIT_SECONDS)) as db:
             db.execute("PRAGMA synchronous = OFF")
             ensure_disposable_schema(db, "schema/usage.sql")
-        except sqlite3.Error:
-            db.close()
-            raise
-        return db
+            yield db
 
     @contextmanager
     def _forgiven(self) -> Iterator[None]:

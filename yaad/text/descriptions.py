@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from datetime import UTC, datetime
 
 from yaad.model.operations import ID_LENGTH
@@ -19,17 +18,14 @@ _UNITS = (
     ("minute", 60),
 )
 _CHANGES = {"body": "changed", "signature": "changed its signature", "gone": "is gone"}
-_REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
+_UNPRINTABLE = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
+)
 
 
 def printable(text: str) -> str:
     """Control characters, and those that reorder or hide text, shown as escapes."""
-    return "".join(
-        ascii(char)[1:-1]
-        if (unicodedata.category(char) == "Cc" and char not in "\n\t") or _REORDERING.match(char)
-        else char
-        for char in text.replace("\r\n", "\n")
-    )
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def one_line(text: str, limit: int) -> str:

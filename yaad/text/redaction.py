@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from yaad.model.operations import digest
@@ -43,7 +43,6 @@ _PATTERNS = [
     ("secret assignment", ASSIGNMENT),
     ("high-entropy string", r"(?<![\w+/-])[\w+/-]{24,}={0,2}"),
 ]
-_COMPILED = [(name, re.compile(pattern, re.ASCII)) for name, pattern in _PATTERNS]
 _PRIVATE_TAG = re.compile(r"((?<!`)</?private>|</private>)", re.IGNORECASE)
 _DIGEST = re.compile(r"(?i)(?:sha\d+|md5|h1)[-:=]|[0-9a-f-]+$")
 _WORD = re.compile(
@@ -61,7 +60,7 @@ class Redactor:
 
     def text(self, text: str) -> str:
         text = self._without_private_spans(text)
-        for name, pattern in _COMPILED:
+        for name, pattern in _compiled():
             text = pattern.sub(partial(self._replace, name), text)
         return text
 
@@ -107,6 +106,12 @@ class Redactor:
     def _mark(self, name: str) -> str:
         self.removed.append(name)
         return "[redacted]"
+
+
+@cache
+def _compiled() -> list[tuple[str, re.Pattern[str]]]:
+    """At first use, since it takes milliseconds and most reads redact nothing."""
+    return [(name, re.compile(pattern, re.ASCII)) for name, pattern in _PATTERNS]
 
 
 def _is_harmless(name: str, match: re.Match[str]) -> bool:

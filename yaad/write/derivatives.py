@@ -6,7 +6,7 @@ from yaad.model.entry import Entry
 from yaad.model.operations import key_handle, now, random_id, to_datetime
 from yaad.write.ledger import Ledger
 from yaad.write.notes import Note, make_note
-from yaad.write.reconciliation import id_from_source, reconcile
+from yaad.write.reconciliation import id_of_source, reconcile
 
 
 def derived_note(source: str, given: Mapping[str, object], origins: Sequence[Entry]) -> Note:
@@ -21,7 +21,7 @@ def derive(ledger: Ledger, note: Note, origins: Sequence[Entry]) -> str | None:
 
     Returns its id. It is not made again if a person forgot it, nor from what was forgotten since.
     """
-    memory_id = id_from_source(ledger, note)
+    memory_id = id_of_source(ledger.workspace, note.source or "", note.scope)
     state = ledger.state(memory_id, *(entry.id for entry in origins))
     today = [state.entries.get(entry.id) for entry in origins]
     if memory_id in state.purged or any(

@@ -21,7 +21,6 @@ from yaad.write.ledger import writing
 from yaad.write.neighbours import NEIGHBOURS, link_conflicts, neighbours, rivals_of
 from yaad.write.notes import Note, make_note
 from yaad.write.reconciliation import reconcile
-from yaad.write.revisions import revise
 
 
 @dataclass
@@ -83,9 +82,6 @@ class Pipeline:
             Remembered(show(id), outcome, [], [], len(note.redactions), note.redactions)
             for note, (id, outcome) in zip(notes, outcomes, strict=True)
         ]
-
-    def revise(self, id: str, changes: Mapping[str, object]) -> str:
-        return revise(self.journals, self.projection, self.assessor.bench, id, changes)
 
     def _prepare(self, notes: Sequence[Note]) -> None:
         for note in notes:

@@ -8,17 +8,17 @@ from yaad.model.errors import NotFound, StoreError
 from yaad.model.fold import fold
 from yaad.model.records import Forgotten
 from yaad.store.journal import Journal
-from yaad.store.journals import Journals
 from yaad.store.registry import registered, unregister
 from yaad.store.salvage import damaged_copies
 from yaad.write.ledger import Ledger, writing
 
 
-def erase(journals: Journals, projection: Projection, given: str) -> Forgotten:
+def erase(projection: Projection, given: str) -> Forgotten:
+    journals = projection.journals
     try:
         entry = journals.find(given)
     except NotFound:
-        if finished := _finish_interrupted(journals, projection, given.strip().lower()):
+        if finished := _finish_interrupted(projection, given.strip().lower()):
             return finished
         raise
     with writing(journals, entry.scope) as ledger:
@@ -83,14 +83,12 @@ def scrub(projection: Projection, journal: Journal) -> list[str]:
     return unreached
 
 
-def _finish_interrupted(
-    journals: Journals, projection: Projection, prefix: str
-) -> Forgotten | None:
-    for journal in journals:
+def _finish_interrupted(projection: Projection, prefix: str) -> Forgotten | None:
+    for journal in projection.journals:
         with journal.read() as reader:
             operations = reader.about(reader.ids_starting(prefix))
         for op in operations:
-            is_ours = op.body.get("workspace", "") == journals.workspace
+            is_ours = op.body.get("workspace", "") == projection.workspace
             if op.type == "purge" and op.memory.startswith(prefix) and is_ours:
                 return Forgotten(op.memory, [op.memory], scrub(projection, journal))
     return None

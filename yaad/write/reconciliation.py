@@ -19,7 +19,7 @@ def reconcile(ledger: Ledger, note: Note, *, is_distinct: bool = False) -> tuple
     memory_id = random_id()
     known = None
     if note.source:
-        memory_id = id_from_source(ledger, note)
+        memory_id = id_of_source(ledger.workspace, note.source, note.scope)
         known = _from_source(ledger, memory_id, note)
     if known and wording(known.text) != wording(note.text):
         changes = _fields(note)
@@ -44,10 +44,6 @@ def reconcile(ledger: Ledger, note: Note, *, is_distinct: bool = False) -> tuple
         ledger.link(Link(memory_id, "supersedes", old), None if known else note.at)
         outcome = "replaced"
     return memory_id, outcome
-
-
-def id_from_source(ledger: Ledger, note: Note) -> str:
-    return id_of_source(ledger.workspace, note.source or "", note.scope)
 
 
 def id_of_source(workspace: str, source: str, scope: str = "project") -> str:

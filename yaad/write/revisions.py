@@ -11,23 +11,17 @@ from yaad.model.entry import Entry, Snapshot
 from yaad.model.errors import InvalidInput, StoreError
 from yaad.model.fold import REVISABLE_FIELDS
 from yaad.model.limits import check_count
-from yaad.store.journals import Journals
 from yaad.text.contradictions import contradicts
 from yaad.write.anchors import ground
 from yaad.write.ledger import Ledger, writing
 from yaad.write.neighbours import link_conflicts, neighbours
 from yaad.write.notes import make_note
+from yaad.write.pipeline import Pipeline
 
 
-def revise(
-    journals: Journals,
-    projection: Projection,
-    bench: Workbench,
-    given_id: str,
-    arguments: Mapping[str, Any],
-) -> str:
+def revise(pipeline: Pipeline, given_id: str, arguments: Mapping[str, Any]) -> str:
     """`arguments` that are None stay as they are. Returns the whole id."""
-    entry = journals.find(given_id)
+    entry = pipeline.journals.find(given_id)
     given = {name: value for name, value in arguments.items() if value is not None}
     if not given:
         raise InvalidInput(
@@ -35,9 +29,9 @@ def revise(
         )
     if "version" in given and len(given) > 1:
         raise InvalidInput("A roll-back takes no other change. Roll back first, then revise.")
-    changes = {} if "version" in given else _changes(bench, entry, given)
-    opposed = _opposed(projection, entry, changes["text"]) if "text" in changes else []
-    with writing(journals, entry.scope) as ledger:
+    changes = {} if "version" in given else _changes(pipeline.assessor.bench, entry, given)
+    opposed = _opposed(pipeline.projection, entry, changes["text"]) if "text" in changes else []
+    with writing(pipeline.journals, entry.scope) as ledger:
         state = ledger.state(entry.id)
         current = ledger.entry(entry.id)
         if "version" in given:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from yaad.code.languages import language_of
+from yaad.code.languages import family_of
 from yaad.code.resolve.c import CResolver
 from yaad.code.resolve.ecmascript import EcmascriptResolver
 from yaad.code.resolve.go import GoResolver
-from yaad.code.resolve.guesses import Guesser
+from yaad.code.resolve.guesses import guess
 from yaad.code.resolve.java import JavaResolver
 from yaad.code.resolve.lookup import Names
 from yaad.code.resolve.project import Project
@@ -30,8 +30,7 @@ class Wirer:
         self._families = {family: _Family(make(project)) for family, make in _RESOLVERS.items()}
 
     def wire(self, path: str) -> Wiring:
-        language = language_of(path)
-        family = self._families.get(language.family) if language else None
+        family = self._families.get(family_of(path))
         return family.wire(path) if family else Wiring()
 
 
@@ -83,13 +82,13 @@ class _Family:
 
     def _calls(self, path: str, neighbours: list[str]) -> list[Use]:
         table = self._names.table(path)
-        guesser = Guesser(map(self._names.table, neighbours))
+        nearby = list(map(self._names.table, neighbours))
         guessed: dict[tuple[str, str, str], bool] = {}
         for source, expressions in table.outline.calls.items():
             for expression in expressions if source in table.kinds else ():
                 meant = self._names.evaluate(path, source, expression)
                 if meant is None and "." in expression:
-                    callee = guesser.guess(short_name(expression))
+                    callee = guess(short_name(expression), nearby)
                     if callee == Target(path, source):
                         continue  # a wrapper is named for the method that it wraps
                 else:

@@ -20,15 +20,12 @@ _OF_STANDARD_LIBRARIES = frozenset(
 )
 
 
-class Guesser:
-    """Guesses among the methods of a few files, so that no change elsewhere can alter a guess."""
+def guess(name: str, tables: Iterable[Table]) -> Target | None:
+    """The only method that has this name, if the name is distinctive.
 
-    def __init__(self, tables: Iterable[Table]) -> None:
-        self._methods = [table.methods for table in tables]
-
-    def guess(self, name: str) -> Target | None:
-        """The only method that has this name, if the name is distinctive."""
-        if name in _OF_STANDARD_LIBRARIES or not _SEVERAL_WORDS.search(name):
-            return None
-        found = [each for methods in self._methods if name in methods for each in methods[name]]
-        return found[0] if len(found) == 1 else None
+    It looks in a few files only, so that no change elsewhere can alter a guess.
+    """
+    if name in _OF_STANDARD_LIBRARIES or not _SEVERAL_WORDS.search(name):
+        return None
+    found = [each for table in tables if name in table.methods for each in table.methods[name]]
+    return found[0] if len(found) == 1 else None

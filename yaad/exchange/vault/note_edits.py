@@ -8,7 +8,7 @@ from yaad.exchange.vault.note_files import Content, NoteFile
 from yaad.exchange.vault.titles import Names
 from yaad.model.errors import InvalidInput
 from yaad.model.relations import Link
-from yaad.write import edits
+from yaad.write import edits, revisions
 from yaad.write.ledger import writing
 from yaad.write.notes import make_note
 from yaad.write.pipeline import Pipeline
@@ -41,7 +41,7 @@ def revise(pipeline: Pipeline, id: str, base: Content, theirs: Content) -> bool:
     )
     changes = {name: value for name, value in vars(merged).items() if value != getattr(ours, name)}
     if fields := {name: value for name, value in changes.items() if name != "pinned"}:
-        pipeline.revise(id, fields)
+        revisions.revise(pipeline, id, fields)
     if "pinned" in changes:
         edits.switch(pipeline.journals, id, "pin" if merged.pinned else "unpin")
     is_known = make_note({"text": theirs.text}).text == ours.text  # less its secrets

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from contextvars import copy_context
 from dataclasses import dataclass
+from itertools import takewhile
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from time import monotonic
@@ -31,8 +32,18 @@ class LanguageModel:
         ]
         arrivals: SimpleQueue[str | BaseException | None] = SimpleQueue()
         abandoned = Event()
-        work = (self._read, self.connect()(messages), arrivals, abandoned)
-        Thread(target=copy_context().run, args=work, daemon=True).start()
+        reply = self.connect()(messages)
+
+        def relay() -> None:
+            try:
+                with closing(reply):
+                    for piece in self._checked(takewhile(lambda _: not abandoned.is_set(), reply)):
+                        arrivals.put(piece)
+                arrivals.put(None)
+            except BaseException as error:
+                arrivals.put(error)
+
+        Thread(target=copy_context().run, args=(relay,), daemon=True).start()
         deadline = monotonic() + self.timeout
         try:
             while (piece := arrivals.get(timeout=max(0, deadline - monotonic()))) is not None:
@@ -44,25 +55,12 @@ class LanguageModel:
         finally:
             abandoned.set()
 
-    def _read(
-        self,
-        reply: Generator[str, None, None],
-        arrivals: "SimpleQueue[str | BaseException | None]",
-        abandoned: Event,
-    ) -> None:
+    def _checked(self, reply: Iterator[str]) -> Iterator[str]:
         size, is_blank = 0, True
-        try:
-            with closing(reply):
-                for piece in reply:
-                    if abandoned.is_set():
-                        return
-                    if (size := size + len(piece)) > _REPLY_CHARACTERS:
-                        raise Unusable(f"The reply of {self.name} is too long. Try another model.")
-                    if piece:
-                        is_blank = is_blank and piece.isspace()
-                        arrivals.put(piece.replace("\0", "").encode(errors="replace").decode())
-            if is_blank:
-                raise Unusable(f"The reply of {self.name} is empty. Try again, or another model.")
-            arrivals.put(None)
-        except BaseException as error:
-            arrivals.put(error)
+        for piece in filter(None, reply):
+            if (size := size + len(piece)) > _REPLY_CHARACTERS:
+                raise Unusable(f"The reply of {self.name} is too long. Try another model.")
+            is_blank = is_blank and piece.isspace()
+            yield piece.replace("\0", "").encode(errors="replace").decode()
+        if is_blank:
+            raise Unusable(f"The reply of {self.name} is empty. Try again, or another model.")
