@@ -12,6 +12,7 @@ from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from operator import attrgetter
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -20,6 +21,7 @@ from unittest.mock import patch
 from rank_bm25 import BM25Okapi
 
 from yaad import Yaad
+from yaad.providers.onnx import DEFAULT_MODEL, OnnxEmbedder
 from yaad.text.tokenizer import STOP_WORDS
 
 PATHS = ("bm25", "vector", "graph", "recency")
@@ -110,13 +112,15 @@ def stored(collection):
         yield folder, ids
 
 
-def with_yaad(using=None, **settings):
+def with_yaad(using=None, order="score", **settings):
     def answer(folder, texts, queries):
         for counts in Path(folder).glob(".yaad/usage*"):  # each system starts unused
             counts.unlink()
         with patch.dict(os.environ, settings), Yaad.open(folder) as memory, memory.batch():
-            found = (memory.recall(query, limit=TOP + 1, using=using) for query in queries)
-            return [[hit.memory.id for hit in each.hits] for each in found]
+            limit = TOP + 1 if order == "score" else 500  # enough to hold every candidate
+            found = (memory.recall(query, limit=limit, using=using).hits for query in queries)
+            ordered = (sorted(hits, key=attrgetter(order), reverse=True) for hits in found)
+            return [[hit.memory.id for hit in hits] for hits in ordered]
 
     return answer
 
@@ -143,8 +147,6 @@ def with_rank_bm25(folder, texts, queries):
 
 
 def with_vectors(folder, texts, queries):
-    from yaad.providers.onnx import DEFAULT_MODEL, OnnxEmbedder
-
     model, ids = OnnxEmbedder(DEFAULT_MODEL), list(texts)
     cosines = model.embed(queries) @ model.embed(list(texts.values())).T
     return [[ids[row] for row in (-each).argsort()[: TOP + 1]] for each in cosines]
@@ -153,11 +155,9 @@ def with_vectors(folder, texts, queries):
 SYSTEMS = {
     "yaad": with_yaad(),
     "yaad with no model": with_yaad(YAAD_EMBEDDINGS_PROVIDER="none"),
+    "RRF before the rerank": with_yaad(order="fused"),
     "without intent steering": with_yaad(YAAD_SEARCH_INTENT="false"),
-    **{
-        f"without {path}": with_yaad([other for other in PATHS if other != path])
-        for path in ("bm25", "graph", "recency")
-    },
+    **{f"without {path}": with_yaad([other for other in PATHS if other != path]) for path in PATHS},
     "FTS5 alone": with_fts5,
     "rank-bm25 alone": with_rank_bm25,
     "vectors alone": with_vectors,
@@ -207,6 +207,7 @@ def main():
     parser.add_argument("--held-out", action="store_true", help="the project set's other third")
     parser.add_argument("--quick", action="store_true", help="yaad only, with and without a model")
     given = parser.parse_args()
+    OnnxEmbedder(DEFAULT_MODEL).prepare()
     systems = list(SYSTEMS)[: 2 if given.quick else None]
     run("Project memory", project(given.held_out), systems)
     if given.locomo:

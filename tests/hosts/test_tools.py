@@ -44,6 +44,7 @@ def test_an_agent_learns_changes_the_code_and_settles_what_went_stale(call, shop
     assert f"{cause} led_to {choice}" in call("why", target="shop/client.py:8")
     assert "drops one call" in call("show", action="subgraph", id=choice)
     assert "three tries" in call("recall", query="how many tries?", since="1d")
+    assert "= fused 0." in call("recall", query="how many tries?", explain=True)
     assert "three tries" not in call("recall", query="how many tries?", as_of="2020-01-01")
     assert "three tries" in call("context", task="retries")
     assert re.search(

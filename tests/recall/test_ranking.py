@@ -50,6 +50,42 @@ def test_a_question_about_the_past_gets_the_superseded_memory_with_its_successor
     ]
 
 
+def test_a_successor_s_words_find_the_memory_of_an_earlier_day(memory):
+    jest = memory.remember("We use Jest", at=days_ago(30)).memory.id
+    memory.remember("The test runner is Vitest", supersedes=jest, at=days_ago(20))
+    assert texts(memory.recall("test runner?", as_of=days_ago(25))) == ["We use Jest"]
+
+
+def test_the_past_is_searched_along_the_edges_of_its_time(memory):
+    cause, effect, other = fill(memory, "Hosts went down", "The client retries", "Disks filled")
+    memory.link(cause, "led_to", effect)
+    then = datetime.now()
+    memory.unlink(cause, "led_to", effect)
+    memory.link(other, "led_to", effect)
+    question = "why does the client retry?"
+    assert texts(memory.recall(question, as_of=then)) == ["Hosts went down", "The client retries"]
+    assert texts(memory.recall(question)) == ["Disks filled", "The client retries"]
+
+
+def test_before_and_after_a_day_leave_that_day_out(memory):
+    days = {"proxy": (2, 10), "cache": (3, 1), "queue": (3, 4)}
+    fill(memory, *({"text": f"Upgraded {w}", "at": datetime(2025, *d)} for w, d in days.items()))
+    assert texts(memory.recall("what happened before 1 March 2025?")) == ["Upgraded proxy"]
+    assert texts(memory.recall("what happened after 1 March 2025?")) == ["Upgraded queue"]
+    assert texts(memory.recall("upgrades before 1 March 2025"))[0] == "Upgraded proxy"
+
+
+def test_a_question_in_another_script_is_answered_only_on_its_subject(model, memory):
+    notes = ["Логи хранятся тридцать дней", "배포는 매주 화요일에 진행한다", "日志保留三十天"]
+    fill(memory, *notes, "Миграции запускаются только ночью")
+    for question in ("рецепт бананового хлеба", "바나나 빵 만드는 법", "香蕉面包的做法"):
+        assert memory.recall(question).hits == []
+    for question, note in zip(
+        ["сколько хранят логи", "배포 언제", "日志保留多久"], notes, strict=True
+    ):
+        assert texts(memory.recall(question)) == [note]
+
+
 @pytest.mark.parametrize(
     ("older", "newer", "query"),
     [

@@ -1,3 +1,4 @@
+import math
 from datetime import datetime, timedelta
 
 import pytest
@@ -25,6 +26,42 @@ def test_all_four_paths_rank_a_hit(model, shop, stocked):
     found = stocked.recall("what retries in shop/client.py?")
     assert set(found.hits[0].ranks) == {"bm25", "vector", "graph", "recency"}
     assert (texts(found)[0], found.notes) == ("client.py retries failed requests", [])
+
+
+def test_the_graph_ranks_only_what_an_edge_reached_and_alone_keeps_its_seeds(stocked):
+    rule = stocked.remember("Uploads are scanned for viruses").memory.id
+    assert "graph" not in stocked.recall("uploads").hits[0].ranks
+    scanner = stocked.remember("ClamAV runs beside the worker").memory.id
+    stocked.link(rule, "depends_on", scanner)
+    hits = stocked.recall("uploads").hits
+    assert [("graph" in hit.ranks, bool(hit.via)) for hit in hits] == [(False, False), (True, True)]
+    assert [hit.memory.id for hit in stocked.recall("uploads", using=["graph"]).hits] == [
+        rule,
+        scanner,
+    ]
+
+
+def test_a_score_is_the_fused_sum_times_the_named_factors(stocked):
+    stocked.feedback(stocked.remember("Logs go to Loki").memory.id, "helpful")
+    hits = stocked.recall("where do logs go").hits
+    assert "confidence" in hits[0].factors
+    assert [hit.score for hit in hits] == pytest.approx(
+        [hit.fused * math.prod(hit.factors.values()) for hit in hits]
+    )
+
+
+def test_a_saved_weight_counts_against_its_default(repo, stocked, monkeypatch):
+    def fused(weight):
+        monkeypatch.setenv("YAAD_SEARCH_BM25_WEIGHT", weight)
+        with Yaad.open(repo.root) as memory:
+            return [hit.fused for hit in memory.recall("logs", using=["bm25"]).hits]
+
+    (usual,) = stocked.recall("logs", using=["bm25"]).hits
+    assert (fused("0.1"), fused("0.3"), fused("0")) == (
+        [usual.fused],
+        [pytest.approx(3 * usual.fused)],
+        [],
+    )
 
 
 def test_vectors_find_a_paraphrase_that_shares_no_word(model, stocked):

@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import LEARNING, Report, app, command, listing
-from yaad.cli.display import describe_link, heading, note, say, show_memories, show_memory
+from yaad.cli.display import heading, note, say, show_memories, show_memory
 from yaad.cli.options import DryRun
 from yaad.engine import Yaad
 from yaad.model.errors import YaadError
 from yaad.model.records import Skill, Topic
 from yaad.model.repetition import repeated
 from yaad.model.reports import Consolidated
-from yaad.text.descriptions import counted, one_line, short
+from yaad.text.descriptions import counted, describe_link, one_line, short
 
 skill_app = typer.Typer(help="Store procedures, and fetch them by name.", no_args_is_help=True)
 app.add_typer(skill_app, name="skill", rich_help_panel=LEARNING)

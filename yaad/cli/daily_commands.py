@@ -7,12 +7,12 @@ import typer
 
 from yaad.cli.application import DAILY, Report, command, listing
 from yaad.cli.code_commands import show_code_hit
-from yaad.cli.display import describe_link, heading, note, show_memories, show_memory
+from yaad.cli.display import heading, note, show_memories, show_memory
 from yaad.cli.options import About, Kind, Kinds, Tags, targets
 from yaad.config.files import decode
 from yaad.engine import Yaad
-from yaad.model.records import Hit, Recall, Remembered
-from yaad.text.descriptions import counted, short
+from yaad.model.records import Recall, Remembered
+from yaad.text.descriptions import counted, explanation, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
 
@@ -113,11 +113,6 @@ def _show_recall(result: Recall, explain: bool) -> None:
     if explain:
         heading(f"Intent: {result.intent}")
     for hit in result.hits:
-        show_memory(hit.memory, _explanation(hit) if explain else ())
+        show_memory(hit.memory, explanation(hit) if explain else ())
     for text in result.notes + ([] if result.hits else ["No memory answers that."]):
         note(text)
-
-
-def _explanation(hit: Hit) -> list[str]:
-    ranks = ", ".join(f"{path} #{rank}" for path, rank in hit.ranks.items())
-    return [f"score {hit.score:.2f}: {ranks}", *(f"via {describe_link(edge)}" for edge in hit.via)]

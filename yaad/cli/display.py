@@ -1,7 +1,6 @@
 """Results for people. Users' text is never read as markup, nor sent raw to the terminal."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable
 
@@ -12,6 +11,7 @@ from yaad.model.relations import Link
 from yaad.text.descriptions import (
     ago,
     describe_anchor,
+    describe_link,
     doubts,
     labels,
     marked_breaks,
@@ -96,10 +96,3 @@ def show_linked(memories: list[Memory], links: list[Link]) -> None:
     """Each memory, with the links that start from it."""
     for memory in memories:
         show_memory(memory, [describe_link(link) for link in links if link.source == memory.id])
-
-
-def describe_link(link: Link) -> str:
-    target = short(link.target) if re.fullmatch(r"[0-9a-f]{16}", link.target) else link.target
-    weight = f" (weight {link.weight:g})" if link.weight != 1 else ""
-    remark = " (inferred)" if link.inferred else weight
-    return f"{short(link.source)} {link.label or link.relation} {target}{remark}"

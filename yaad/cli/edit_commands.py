@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import CURATING, Report, command, listing
-from yaad.cli.display import describe_link, note, say, show_linked, show_memory
+from yaad.cli.display import note, say, show_linked, show_memory
 from yaad.cli.options import About, Id, Kind, Kinds, Tags, targets
 from yaad.engine import Yaad
 from yaad.model.records import Memory
-from yaad.text.descriptions import describe_evidence, one_line, short
+from yaad.text.descriptions import describe_evidence, describe_link, one_line, short
 
 Source = Annotated[str, typer.Argument(help="A memory's id.")]
 Relation = Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")]

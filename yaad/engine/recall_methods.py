@@ -28,16 +28,13 @@ class Reading(Base):
         A hit has one of the `kinds` and all of the `tags`; `topic` is only a hint. `using` picks
         among the paths `bm25`, `vector`, `graph` and `recency`.
         """
-        from yaad.recall import search
+        from yaad.recall.search import Search
 
         with self._assessor() as assessor:
+            search = Search(
+                self._projection, self._embeddings, assessor, self._usage, self._settings
+            )
             return search.recall(
-                self._journals,
-                self._projection,
-                self._embeddings,
-                assessor,
-                self._usage,
-                self._settings,
                 query,
                 limit=limit,
                 kinds=kinds,

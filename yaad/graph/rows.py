@@ -51,7 +51,7 @@ def add_memory(
         json.dumps(sorted(areas)) if areas else "",
         entry.to_record(),
     )
-    for name, role in _mentions(entry):
+    for name, role in entry.mentions:
         patch.add("Entity", pk(name), name)
         patch.add("Mentions", key, pk(name), role)
     if entry.session:
@@ -88,10 +88,3 @@ def add_files(patch: Patch, files: Mapping[str, IndexedFile | None]) -> None:
         for edges, uses in (("Calls", file.wiring.calls), ("Inherits", file.wiring.inherits)):
             for use in uses:
                 patch.add(edges, pk(path, use.source), pk(use.path, use.name), use.guessed)
-
-
-def _mentions(entry: Entry) -> list[tuple[str, str]]:
-    named = [*entry.entities.items(), *((tag, "tag") for tag in entry.tags)]
-    if entry.topic:
-        named.append((entry.topic, "topic"))
-    return [(name.casefold(), role) for name, role in named]

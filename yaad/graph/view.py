@@ -70,10 +70,10 @@ class View:
         """All that these replaced or were replaced by."""
         return self._walk("succession", ids)
 
-    def surroundings(self, memory: str, depth: int) -> dict[str, int]:
+    def surroundings(self, ids: Collection[str], depth: int) -> dict[str, int]:
         """What any links reach."""
-        cypher = fill("surroundings", depth=f"{depth:d}")
-        return _by_steps(self.graph.execute(cypher, {"pks": [memory_pk(memory)]}) if depth else [])
+        cypher, keys = fill("surroundings", depth=f"{depth:d}"), list(map(memory_pk, ids))
+        return _by_steps(self.graph.execute(cypher, {"pks": keys}) if depth and keys else [])
 
     def with_surroundings(self, entries: dict[str, Entry]) -> dict[str, Entry]:
         """These, all that they rest on, and their contradictions: enough to show them."""

@@ -137,6 +137,13 @@ class Entry:
         """Whether it tells what happened once, which later changes to the code cannot refute."""
         return self.kind in HISTORICAL_KINDS or self.is_from_history
 
+    @property
+    def mentions(self) -> list[tuple[str, str]]:
+        """Its entities, tags and topic, each with which of those it is."""
+        named = [*self.entities.items(), *((tag, "tag") for tag in self.tags)]
+        named += [(self.topic, "topic")] if self.topic else []
+        return [(name.casefold(), role) for name, role in named]
+
     def has_expired(self, moment: int) -> bool:
         expires = self.metadata.get("expires") if self.derived else None
         return isinstance(expires, str) and expires < to_datetime(moment).isoformat()

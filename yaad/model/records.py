@@ -128,12 +128,17 @@ class Subgraph:
 
 @dataclass(frozen=True)
 class Hit:
-    """`ranks` maps each path that found the memory to its rank there, from 1."""
+    """`ranks` maps each path that found the memory to its rank there, from 1.
+
+    `fused` is the reciprocal rank sum of those, and `score` that times each of the `factors`.
+    """
 
     memory: Memory
     score: float
     ranks: dict[str, int]
     via: list[Link]
+    fused: float = 0.0
+    factors: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

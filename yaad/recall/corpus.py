@@ -1,18 +1,19 @@
-"""What recall searches: the memories as they stand, or as they stood."""
+"""What the paths search."""
 
 from __future__ import annotations
 
-import weakref
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from yaad.graph.embeddings import Embeddings
 from yaad.graph.projection import Projection
-from yaad.graph.view import View
+from yaad.graph.view import Tie, View
 from yaad.model.entry import Entry
-from yaad.model.fold import fold
-from yaad.store.search_index import SearchIndex
-from yaad.store.vector_index import Matrix, awaiting, put_vectors, vectors_by_text
+from yaad.model.relations import Link
+from yaad.recall.question import Question
+from yaad.store.search_index import Card, Filter, SearchIndex
+from yaad.store.vector_index import awaiting
 
 if TYPE_CHECKING:
     from yaad.model.embedder import Vectors
@@ -20,65 +21,72 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+class Edges(Protocol):
+    """The graph as it stands, which is a `View`, or as it stood."""
+
+    def links(self, ids: Collection[str]) -> set[Link]: ...
+    def succession(self, ids: Collection[str]) -> Iterable[str]: ...
+    def surroundings(self, ids: Collection[str], depth: int) -> Iterable[str]: ...
+    def timeline(self, ids: Collection[str]) -> list[tuple[str, str]]: ...
+    def mentioning(self, names: Iterable[str]) -> list[tuple[str, str]]: ...
+    def ties(self, paths: Collection[str]) -> list[Tie]: ...
+
+
+@dataclass
 class Corpus:
-    def __init__(self, projection: Projection, embeddings: Embeddings) -> None:
-        self._store = projection
-        self._embeddings = embeddings
-        self._matrix = embeddings.matrix
+    """Lasts for one question.
 
-    def read(self, work: Callable[[View], T], *, with_vectors: bool) -> T:
-        """Call `work` under the lock, once every memory has its vector. Raises ProviderError."""
-        if with_vectors and (embedder := self._embeddings.embedder):
-            # Nearly always they all do, so try in the same turn that asks.
-            if done := self._store.read(
-                lambda view: [] if awaiting(view.search, embedder.name, 1) else [work(view)]
-            ):
-                return done[0]
-            self._embeddings.backfill()
-        return self._store.read(work)
+    `entries` gives memories with enough of their surroundings to show them, and `cosines` each
+    doc's likeness to the question. In the past, `unwritten` are the successors still to come.
+    `cards` holds every memory that a path has met and the question's filter admits.
+    """
 
-    def index(self, view: View) -> SearchIndex:
-        return view.search
+    index: SearchIndex
+    edges: Edges
+    entries: Callable[[Iterable[str]], dict[str, Entry]]
+    cosines: Vectors | None
+    unwritten: Collection[str] = ()
+    cards: dict[str, Card] = field(default_factory=dict)
 
-    def entries(self, view: View, ids: Iterable[str]) -> dict[str, Entry]:
-        """These, and enough of their surroundings to show them."""
-        return view.with_surroundings(view.entries(ids))
+    def note(self, scored: Iterable[tuple[Card, float]]) -> dict[str, float]:
+        scores = {}
+        for card, score in scored:
+            self.cards[card.id], scores[card.id] = card, score
+        return scores
 
-    def cosines(self, view: View, vector: Vectors | None) -> Vectors | None:
-        if vector is None or self._embeddings.embedder is None:
-            return None
-        return self._matrix.cosines(self.index(view), self._embeddings.embedder.name, vector)
+    def look_up(self, ids: Iterable[str], only: Filter) -> None:
+        if unknown := set(ids) - self.cards.keys():
+            self.cards |= self.index.cards(unknown, only)
+
+    def may_answer(self, id: str, question: Question) -> bool:
+        """The others that were met only lead on to their successors."""
+        if id not in self.cards or id in self.unwritten:
+            return False
+        return self.cards[id].status == "active" or question.intent.era != "now"
 
 
-class PastCorpus(Corpus):
-    """The journals folded up to `moment`, in an index that lives for one call."""
+def read_present(
+    projection: Projection,
+    embeddings: Embeddings,
+    vector: Vectors | None,
+    work: Callable[[Corpus], T],
+) -> T:
+    """Call `work` under the lock, once every memory has its vector. Raises ProviderError."""
+    model = embeddings.embedder.name if embeddings.embedder and vector is not None else None
 
-    def __init__(self, projection: Projection, embeddings: Embeddings, moment: int) -> None:
-        super().__init__(projection, embeddings)
-        self._matrix = Matrix()
-        self._entries: dict[str, Entry] = {}
-        for journal in projection.journals:
-            with journal.read() as reader:
-                state = fold(op for op in reader.since() if op.at <= moment or op.type == "purge")
-            self._entries |= {
-                id: e for id, e in state.entries.items() if e.workspace == projection.workspace
-            }
-        self._index = SearchIndex(None)
-        weakref.finalize(self, self._index.db.close)
-        self._index.update(self._entries.values(), position="")
+    def look(view: View) -> T:
+        cosines = None
+        if model and vector is not None:
+            cosines = embeddings.matrix.cosines(view.search, model, vector)
+        return work(
+            Corpus(
+                view.search, view, lambda ids: view.with_surroundings(view.entries(ids)), cosines
+            )
+        )
 
-    def read(self, work: Callable[[View], T], *, with_vectors: bool) -> T:
-        if with_vectors and (embedder := self._embeddings.embedder):
-            vectors = self._store.read(lambda view: vectors_by_text(view.search, embedder.name))
-            texts = awaiting(self._index, embedder.name)
-            if missing := list(set(texts.values()) - vectors.keys()):
-                vectors |= zip(missing, embedder.embed(missing), strict=True)
-            made = {doc: (text, vectors[text]) for doc, text in texts.items()}
-            put_vectors(self._index, embedder.name, made)
-        return self._store.read(work)
-
-    def index(self, view: View) -> SearchIndex:
-        return self._index
-
-    def entries(self, view: View, ids: Iterable[str]) -> dict[str, Entry]:
-        return self._entries
+    if model:
+        # Nearly always they all do, so try in the same turn that asks.
+        if done := projection.read(lambda v: [] if awaiting(v.search, model, 1) else [look(v)]):
+            return done[0]
+        embeddings.backfill()
+    return projection.read(look)

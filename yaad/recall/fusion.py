@@ -1,17 +1,21 @@
 """Weighted reciprocal rank fusion."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 # The customary 60 flattens a short list until a path's best hit counts little more than its
 # tenth, and then fusion does worse than BM25 alone.
-K = 2
+K = 5
+_LAST = 100  # how far behind the others those put last begin
 
 
-def ranks_of(scores: Mapping[str, float]) -> dict[str, int]:
+def ranks_of(scores: Mapping[str, float], last: Collection[str] = ()) -> dict[str, int]:
     """From 1, highest score first. Equal scores share a rank, so that a tie favours neither."""
-    first: dict[float, int] = {}
-    ordered = sorted(scores, key=scores.__getitem__, reverse=True)
-    return {id: first.setdefault(round(scores[id], 9), rank) for rank, id in enumerate(ordered, 1)}
+    first: dict[tuple[bool, float], int] = {}
+    ordered = sorted(scores, key=lambda id: (id in last, -scores[id]))
+    return {
+        id: first.setdefault((id in last, round(scores[id], 9)), rank + _LAST * (id in last))
+        for rank, id in enumerate(ordered, 1)
+    }
 
 
 def fuse(

@@ -67,7 +67,7 @@ def subgraph(projection: Projection, assessor: Assessor, entry: Entry, depth: in
     check_count("The depth", depth, DEPTH, least=0)
 
     def read(view: View) -> tuple[list[Entry], list[Link]]:
-        reached = dict.fromkeys([entry.id, *view.surroundings(entry.id, depth)])
+        reached = dict.fromkeys([entry.id, *view.surroundings([entry.id], depth)])
         entries = view.entries(reached)
         links = [
             each for each in view.links(reached) if reached.keys() >= {each.source, each.target}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from yaad.model import limits
 from yaad.model.operations import to_microseconds
@@ -21,11 +20,8 @@ from yaad.store.search_index import Card, Filter
 from yaad.text.dates import Period, find_period
 from yaad.text.tokenizer import content_terms, query_terms
 
-if TYPE_CHECKING:
-    from yaad.model.embedder import Vectors
-
-PATHS = ("bm25", "vector", "graph", "recency")
 _WRITTEN_UP_WITHIN = 7 * DAY  # things are noted after they happen
+_LATE = 0.8
 _AUTHORSHIP = re.compile(r"\b(?:by|from|did|has)\b|'s\b", re.IGNORECASE)
 
 
@@ -37,6 +33,7 @@ class Question:
     of its `intent`, its `period` and its `authors` favour memories and exclude none. `places`
     are the files and symbols that it names. `literal` is how it reads if what names a
     period or a kind is only a word, as in "the recent files menu" and "firewall rules".
+    A path looks `depth` memories deep, and a cosine below `floor` is no likeness.
     """
 
     text: str
@@ -47,8 +44,16 @@ class Question:
     only: Filter
     authors: list[str] = field(default_factory=list)
     places: list[tuple[str, str | None]] = field(default_factory=list)
-    vector: Vectors | None = None
     literal: Question | None = None
+    slack: int = 0  # how long after its period a memory may have been written up
+    depth: int = 0
+    floor: float = 0.0
+    is_poorly_covered: bool = False  # no memory has much of its vocabulary
+
+    @property
+    def filters(self) -> list[Filter]:
+        """Searched one by one, so that what it favours is not lost below the cut."""
+        return [self.only, focus] if (focus := self.focus) else [self.only]
 
     @property
     def focus(self) -> Filter | None:
@@ -60,16 +65,14 @@ class Question:
             only = replace(only, authors=self.authors)
         if self.period:
             start, end = self.period
-            until = end + (_WRITTEN_UP_WITHIN if self.subject else 0)
-            only = replace(only, since=max(start, only.since or start), until=until)
+            only = replace(only, since=max(start, only.since or start), until=end + self.slack)
         return None if only is self.only else only
 
     def timeliness(self, card: Card) -> float:
-        """1 inside the period, less just after it, and 0 elsewhere."""
-        if not self.period or card.at < self.period[0]:
-            return 0.0
-        late = card.at - self.period[1]
-        return 1.0 if late < 0 else 0.7 if late < _WRITTEN_UP_WITHIN else 0.0
+        """1 within its period, less if written up soon after, and else 0."""
+        if not self.period or not self.period[0] <= card.at < self.period[1] + self.slack:
+            return 0
+        return 1 if card.at < self.period[1] else _LATE
 
     @property
     def is_only_a_name(self) -> bool:
@@ -106,10 +109,13 @@ def read_question(query: str, only: Filter, *, steered: bool) -> Question:
 
 def _read(query: str, period: Period | None, only: Filter, steered: bool) -> Question:
     words = period.rest if period else query
-    intent = classify(query) if steered else Intent()
+    intent = classify(words if period and period.is_strict else query) if steered else Intent()
     if period and intent.era == "now" and period.end <= datetime.now():
         intent = replace(intent, era="past")
     subject = content_terms(without_cues(words) if steered else words)[: limits.QUERY_TERMS]
     terms = subject or ([] if period else query_terms(words)[: limits.QUERY_TERMS])
-    span = (to_microseconds(period.start), to_microseconds(period.end)) if period else None
-    return Question(query, terms, subject, intent, span, only)
+    question = Question(query, terms, subject, intent, None, only)
+    if period:
+        question.period = to_microseconds(period.start), to_microseconds(period.end)
+        question.slack = _WRITTEN_UP_WITHIN if subject and not period.is_strict else 0
+    return question

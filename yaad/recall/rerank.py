@@ -1,69 +1,159 @@
-"""Bounded adjustments after fusion: for what a memory is, rather than for what it says."""
+"""The named factors that follow fusion: how a memory fits the question, and how it stands."""
 
-from collections.abc import Sequence
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from yaad.config.settings import Settings
 from yaad.model.entry import DEFAULT_CONFIDENCE
+from yaad.model.kinds import HISTORICAL_KINDS
 from yaad.model.operations import now, to_microseconds
-from yaad.model.records import Memory
+from yaad.model.records import Hit, Memory
+from yaad.model.relations import Link
 from yaad.model.strength import Use, strength
-from yaad.recall.ranking import Ranking
+from yaad.recall.corpus import Corpus
+from yaad.recall.matches import Matches, shares
+from yaad.recall.paths import Found
+from yaad.recall.question import Question
 from yaad.store.usage import Usage
+
+_WEAKEST_MATCH = 0.25
+_BOTH = 0.2  # what the weaker adds, of a memory's own match and what edges brought it
+_SESSION = 0.9  # the most that an event loses when nothing in its session matches well
+_CAUSE = 3.0  # asked why, the direct cause beats its effect, and the cause of a cause does not
+_AUTHOR = 4.0
+_ASKED_KIND = 3.0
+_SUITED_KIND = {("how", "skill"): 1.4, ("what", "spec"): 1.15, ("what", "decision"): 1.1}
+_HISTORY = 0.7  # a conclusion beats what was said on the way to it, and any summary of it
+_SUPERSEDED = {"now": 1.0, "past": 0.7, "before": 1.2, "after": 0.95}
+_TIMELY = 3.0
 
 _FRESHNESS = {"fresh": 1.0, "suspect": 0.9, "stale": 0.7}
 _CONFIDENCE = 0.5  # of its distance from the default
 _TOPIC = 1.4
-_PIN = 0.1
+_PIN = 1.1
 _CO_RECALL = 0.05
 _CO_RECALLS_TO_COUNT = 3
-_CLOSE = 0.85  # popularity only orders the memories this near to the best relevance
+_CLOSE = 0.85  # popularity only orders the memories whose match is this near to the best
 
 
-def adjust(
+@dataclass
+class Candidate:
+    """A hit before its record is read. `match` is its strength, as a share of the best."""
+
+    id: str
+    fused: float
+    ranks: dict[str, int]
+    via: list[Link]
+    match: float
+    factors: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        return self.fused * math.prod(self.factors.values())
+
+    @property
+    def aptness(self) -> float:
+        """What it is worth as a seed. Its neighbour may have the author that it lacks."""
+        return math.prod(self.factors[name] for name in ("kind", "period", "superseded"))
+
+
+def fit(
+    question: Question,
+    corpus: Corpus,
+    fused: Mapping[str, float],
+    ranks: Mapping[str, Mapping[str, int]],
+    matches: Matches,
+    reached: Found | None,
+) -> list[Candidate]:
+    reached = reached or Found()
+    both = {id: (matches.strength.get(id, 0.0), reached.scores.get(id, 0.0)) for id in fused}
+    match = shares({id: max(pair) + _BOTH * min(pair) for id, pair in both.items()})
+    sessions: dict[str, float] = defaultdict(float)
+    for id, share in matches.strength.items():
+        if (card := corpus.cards[id]).is_in_a_conversation:
+            sessions[card.session] = max(sessions[card.session], share)
+    found = []
+    for id, score in fused.items():
+        card = corpus.cards[id]
+        suited = _SUITED_KIND.get((question.intent.name, card.kind), 1.0)
+        via = reached.via.get(id, [])
+        causes = [link.source for link in via if link.relation == "led_to"]
+        is_cause = causes == [id] and both[id][0] < both[id][1]  # not the thing asked about
+        factors = {
+            "match": _WEAKEST_MATCH + (1 - _WEAKEST_MATCH) * match[id] ** 2,
+            "kind": (_ASKED_KIND if card.kind in question.intent.kinds else suited)
+            * (_HISTORY if card.kind in HISTORICAL_KINDS else 1),
+            "cause": _CAUSE if question.intent.name == "why" and is_cause else 1,
+            "author": _AUTHOR if card.author in question.authors else 1,
+            "period": 1 + _TIMELY * question.timeliness(card),
+            "session": 1 - _SESSION * (1 - sessions[card.session])
+            if card.is_in_a_conversation
+            else 1,
+            "superseded": 1 if card.status == "active" else _SUPERSEDED[question.intent.era],
+        }
+        own = {path: each[id] for path, each in ranks.items() if id in each}
+        found.append(Candidate(id, score, own, via, match[id], factors))
+    return found
+
+
+def hits(
+    candidates: Sequence[Candidate],
+    memories: Mapping[str, Memory],
+    topic: str | None,
     usage: Usage,
     settings: Settings,
-    ranking: Ranking,
-    memories: Sequence[Memory],
-    topic: str | None,
-) -> dict[str, float]:
-    """The final score of each memory. `memories` come best first."""
-    popularity = _popularity(
-        usage, settings, [m for m in memories if ranking.relevance[m.id] >= _CLOSE]
-    )
-    scores = {}
-    for memory in memories:
-        factor = _FRESHNESS[memory.freshness] * (1 + popularity.get(memory.id, 0.0))
-        factor *= 1 + _CONFIDENCE * (memory.confidence - DEFAULT_CONFIDENCE)
-        subjects = {each.casefold() for each in [memory.topic or "", *memory.tags]}
-        factor *= _TOPIC if topic and topic.casefold() in subjects else 1
-        scores[memory.id] = ranking.scores[memory.id] * factor
-    _newer_first(scores, memories)
-    return scores
+) -> list[Hit]:
+    """Adds the factors that need the whole record. `candidates` and the hits are best first."""
+    for each in candidates:
+        memory = memories[each.id]
+        subjects = {name.casefold() for name in [memory.topic or "", *memory.tags]}
+        each.factors |= {
+            "freshness": _FRESHNESS[memory.freshness],
+            "confidence": 1 + _CONFIDENCE * (memory.confidence - DEFAULT_CONFIDENCE),
+            "topic": _TOPIC if topic and topic.casefold() in subjects else 1,
+            "pin": _PIN if memory.pinned and each.match >= _CLOSE else 1,
+        }
+    contenders = [each for each in candidates if each.match >= _CLOSE]
+    if len(contenders) > 1 and settings.decay_enabled:
+        _by_popularity(contenders, memories, usage, settings)
+    _newer_first({each.id: each for each in candidates}, memories)
+    return [
+        Hit(
+            memories[each.id],
+            each.score,
+            each.ranks,
+            each.via,
+            each.fused,
+            {name: factor for name, factor in each.factors.items() if factor != 1},
+        )
+        for each in sorted(candidates, key=lambda each: -each.score)
+    ]
 
 
-def _popularity(usage: Usage, settings: Settings, contenders: Sequence[Memory]) -> dict[str, float]:
-    gains = {memory.id: _PIN * memory.pinned for memory in contenders}
-    if len(contenders) < 2 or not settings.decay_enabled:
-        return gains
-    uses = usage.of(gains)
-    together = usage.companions(contenders[0].id, gains)
-    moment = now()
-    for memory in contenders:
-        use = uses.get(memory.id, Use())
-        created = to_microseconds(memory.created_at)
+def _by_popularity(
+    contenders: Sequence[Candidate],
+    memories: Mapping[str, Memory],
+    usage: Usage,
+    settings: Settings,
+) -> None:
+    ids, moment = [each.id for each in contenders], now()
+    uses, together = usage.of(ids), usage.companions(ids[0], ids)
+    for each in contenders:
+        use, created = uses.get(each.id, Use()), to_microseconds(memories[each.id].created_at)
         present = strength(created, use, moment, settings.decay_half_life_days)
-        gains[memory.id] += settings.decay_boost_on_access * present / (1 + present)
-        if (count := together.get(memory.id, 0)) >= _CO_RECALLS_TO_COUNT:
-            gains[memory.id] += _CO_RECALL * count / max(count, use.times)
-    return gains
+        each.factors["use"] = 1 + settings.decay_boost_on_access * present / (1 + present)
+        if (count := together.get(each.id, 0)) >= _CO_RECALLS_TO_COUNT:
+            each.factors["co_recall"] = 1 + _CO_RECALL * count / max(count, use.times)
 
 
-def _newer_first(scores: dict[str, float], memories: Sequence[Memory]) -> None:
+def _newer_first(candidates: Mapping[str, Candidate], memories: Mapping[str, Memory]) -> None:
     """Of two that conflict, the newer takes the better place, unless it is the more doubted."""
-    by_id = {memory.id: memory for memory in memories}
-    for newer in sorted(memories, key=lambda memory: memory.created_at):
-        for older in (by_id[id] for id in newer.conflicts_with if id in by_id):
+    for newer in sorted(memories.values(), key=lambda memory: memory.created_at):
+        for older in (memories[id] for id in newer.conflicts_with if id in memories):
             trusted = newer.confidence >= min(older.confidence, DEFAULT_CONFIDENCE)
-            is_behind = scores[newer.id] <= scores[older.id]
-            if older.created_at < newer.created_at and trusted and is_behind:
-                scores[newer.id] = scores[older.id] * 1.001
+            behind = candidates[older.id].score / candidates[newer.id].score
+            if older.created_at < newer.created_at and trusted and behind >= 1:
+                factors = candidates[newer.id].factors
+                factors["newer"] = factors.get("newer", 1) * behind * 1.001

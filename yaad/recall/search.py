@@ -1,8 +1,13 @@
 """`recall`: read the question, rank, check the hits against the code, adjust, and cut."""
 
+from __future__ import annotations
+
+import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from yaad.code.mentions import Directory, names_in
 from yaad.code.workbench import Workbench
@@ -11,7 +16,6 @@ from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
 from yaad.graph.embeddings import Embeddings
 from yaad.graph.projection import Projection
-from yaad.graph.view import View
 from yaad.model import limits
 from yaad.model.arguments import (
     check_kinds,
@@ -21,123 +25,118 @@ from yaad.model.arguments import (
     check_text,
     check_time,
 )
-from yaad.model.embedder import Embedder
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, ProviderError, one_of
-from yaad.model.records import Hit, Recall
-from yaad.recall.corpus import Corpus, PastCorpus
-from yaad.recall.question import PATHS, Question, read_question
-from yaad.recall.ranking import Ranking, rank
-from yaad.recall.rerank import adjust
-from yaad.store.journals import Journals
+from yaad.model.records import Recall
+from yaad.recall import rerank
+from yaad.recall.corpus import Corpus, read_present
+from yaad.recall.past import read_past
+from yaad.recall.question import Question, read_question
+from yaad.recall.ranking import PATHS, rank
+from yaad.recall.rerank import Candidate
 from yaad.store.search_index import Filter
 from yaad.store.usage import Usage
 from yaad.text.descriptions import ago, one_line
 
-_SPARE = 10  # beyond the limit, for the adjustments to promote
+if TYPE_CHECKING:
+    from yaad.model.embedder import Vectors
+
+_SPARE = 10  # beyond the limit, for the last factors to promote
 _COUNTED_AS_USED = 3
 _COMMITS_READ = 50
+# This model takes any two texts in another script for alike, whatever they say.
+_LATIN_ONLY = "all-minilm"
+_OTHER_SCRIPTS = re.compile(r"[^\W\u0000-\u036f\u1e00-\u1eff]+")
 
 
-def recall(
-    journals: Journals,
-    projection: Projection,
-    embeddings: Embeddings,
-    assessor: Assessor,
-    usage: Usage,
-    settings: Settings,
-    query: str,
-    *,
-    limit: int | None = None,
-    kinds: Sequence[str] = (),
-    tags: Sequence[str] = (),
-    topic: str | None = None,
-    since: datetime | None = None,
-    as_of: datetime | None = None,
-    using: Sequence[str] | None = None,
-) -> Recall:
-    query = check_text("query", query, limits.QUERY_CHARACTERS)
-    limit = limits.check_count(
-        "The limit", settings.search_default_limit if limit is None else limit, limits.RESULTS
-    )
-    only = Filter(
-        journals.workspace,
-        kinds=check_kinds(kinds),
-        tags=check_tags(tags),
-        since=check_time("since", since),
-    )
-    topic, moment = check_optional("topic", topic), check_time("as_of", as_of)
-    weights = _weights(settings, using)
-    question = read_question(query, only, steered=settings.search_intent)
-    if not any(journal.exists() for journal in journals):
-        return Recall(question.intent.name, [], ["Nothing is remembered yet."])
+@dataclass
+class Search:
+    projection: Projection
+    embeddings: Embeddings
+    assessor: Assessor
+    usage: Usage
+    settings: Settings
 
-    bench = assessor.bench
-    if "graph" in weights:
-        question.places = _places(query, bench)
-    corpus = (
-        Corpus(projection, embeddings)
-        if moment is None
-        else PastCorpus(projection, embeddings, moment)
-    )
-    ranking, entries, notes = _search(
-        embeddings.embedder, settings, corpus, question, weights, limit
-    )
-    memories = list(map(Assessment(entries, assessor.judge).memory, ranking.scores))
-    if question.intent.name == "who":
-        notes += _committers(question, bench)
-    scores = adjust(usage, settings, ranking, memories, topic)
-    hits = [
-        Hit(
-            memory,
-            scores[memory.id],
-            {path: ranks[memory.id] for path, ranks in ranking.paths.items() if memory.id in ranks},
-            ranking.via.get(memory.id, []),
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int | None = None,
+        kinds: Sequence[str] = (),
+        tags: Sequence[str] = (),
+        topic: str | None = None,
+        since: datetime | None = None,
+        as_of: datetime | None = None,
+        using: Sequence[str] | None = None,
+    ) -> Recall:
+        settings, bench = self.settings, self.assessor.bench
+        query = check_text("query", query, limits.QUERY_CHARACTERS)
+        limit = limits.check_count(
+            "The limit", settings.search_default_limit if limit is None else limit, limits.RESULTS
         )
-        for memory in sorted(memories, key=lambda memory: -scores[memory.id])[:limit]
-    ]
-    if moment is None:
-        usage.record([hit.memory.id for hit in hits[:_COUNTED_AS_USED]])
-    return Recall(question.intent.name, hits, notes)
+        only = Filter(
+            self.projection.workspace,
+            kinds=check_kinds(kinds),
+            tags=check_tags(tags),
+            since=check_time("since", since),
+        )
+        topic, moment = check_optional("topic", topic), check_time("as_of", as_of)
+        emphasis = _emphasis(settings, using)
+        question = read_question(query, only, steered=settings.search_intent)
+        if not any(journal.exists() for journal in self.projection.journals):
+            return Recall(question.intent.name, [], ["Nothing is remembered yet."])
 
+        question.floor = settings.search_min_similarity
+        question.places = _places(query, bench) if "graph" in emphasis else []
+        candidates, entries, notes = self._candidates(question, emphasis, limit, moment)
+        assessment = Assessment(entries, self.assessor.judge)
+        memories = {each.id: assessment.memory(each.id) for each in candidates}
+        hits = rerank.hits(candidates, memories, topic, self.usage, settings)[:limit]
+        if question.intent.name == "who":
+            notes += _committers(question, bench)
+        if moment is None:
+            self.usage.record([hit.memory.id for hit in hits[:_COUNTED_AS_USED]])
+        return Recall(question.intent.name, hits, notes)
 
-def _search(
-    embedder: Embedder | None,
-    settings: Settings,
-    corpus: Corpus,
-    question: Question,
-    weights: dict[str, float],
-    limit: int,
-) -> tuple[Ranking, dict[str, Entry], list[str]]:
-    """The ranking, cut and in order; its entries; and a note if vectors had to be left out."""
+    def _candidates(
+        self, question: Question, emphasis: dict[str, float], limit: int, moment: int | None
+    ) -> tuple[list[Candidate], dict[str, Entry], list[str]]:
+        """The best, their entries, and a note if vectors had to be left out."""
 
-    def look(view: View) -> tuple[Ranking, dict[str, Entry]]:
-        floor = settings.search_min_similarity
-        ranking = rank(view, corpus, question, weights, floor=floor, limit=limit)
-        best = sorted(ranking.scores, key=lambda id: -ranking.scores[id])[: limit + _SPARE]
-        ranking.scores = {id: ranking.scores[id] for id in best}
-        return ranking, corpus.entries(view, best)
+        def look(corpus: Corpus) -> tuple[list[Candidate], dict[str, Entry]]:
+            found = rank(question, corpus, emphasis, limit)
+            best = sorted(found, key=lambda each: -each.score)[: limit + _SPARE]
+            return best, corpus.entries([each.id for each in best])
 
-    notes = []
-    if "vector" in weights and embedder is None:
-        notes.append("Vectors are off: embeddings.provider is none.")
-    elif "vector" in weights and embedder:
+        def read(vector: Vectors | None) -> tuple[list[Candidate], dict[str, Entry]]:
+            if moment is None:
+                return read_present(self.projection, self.embeddings, vector, look)
+            return read_past(moment, self.projection, self.embeddings, vector, look)
+
+        if "vector" not in emphasis:
+            return *read(None), []
+        if not (embedder := self.embeddings.embedder):
+            return *read(None), ["Vectors are off: embeddings.provider is none."]
+        text = question.text
+        if _LATIN_ONLY in embedder.name.casefold():
+            text = _OTHER_SCRIPTS.sub(" ", text)
+        if text != question.text and not any(map(str.isalpha, text)):
+            note = "Searched by words alone: this script needs a multilingual embeddings.model."
+            return *read(None), [note]
         try:
-            question.vector = embedder.embed([question.text])[0]
-            return *corpus.read(look, with_vectors=True), notes
+            return *read(embedder.embed([text])[0]), []
         except ProviderError as error:
-            question.vector = None
-            notes.append(f"Searched without vectors. {error}")
-    return *corpus.read(look, with_vectors=False), notes
+            return *read(None), [f"Searched without vectors. {error}"]
 
 
-def _weights(settings: Settings, using: Sequence[str] | None) -> dict[str, float]:
+def _emphasis(settings: Settings, using: Sequence[str] | None) -> dict[str, float]:
+    """The paths to run, each with its setting over that setting's default."""
     chosen = PATHS if using is None else check_list("paths", using, limits.TAGS)
     if not chosen:
         raise InvalidInput(f"`using` is empty. Give some of: {', '.join(PATHS)}.")
-    paths = [one_of("path", path, PATHS) for path in chosen]
-    weights = {path: getattr(settings, f"search_{path}_weight") for path in paths}
-    return {path: weight for path, weight in weights.items() if weight}
+    names = {path: f"search_{one_of('path', path, list(PATHS))}_weight" for path in chosen}
+    ratios = {path: getattr(settings, n) / getattr(Settings(), n) for path, n in names.items()}
+    return {path: ratio for path, ratio in ratios.items() if ratio}
 
 
 def _places(query: str, bench: Workbench) -> list[tuple[str, str | None]]:

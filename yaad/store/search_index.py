@@ -32,6 +32,10 @@ class Card(NamedTuple):
     session: str
     author: str
 
+    @property
+    def is_in_a_conversation(self) -> bool:
+        return self.kind == "event" and bool(self.session)
+
 
 Scored = list[tuple[Card, float]]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -31,17 +32,29 @@ _CHINESE = {
     "今年": "this year",
     "最近": "recently",
 }
+# Alone, "may" or 2048 is a date only after one of these.
+_LED_IN = "|".join(
+    rf"(?<=\b{word} )"
+    for word in "in,during,since,before,after,until,till,prior to,between,earlier than".split(",")
+)
+_RANGE = re.compile(r"(?:\bbetween|\bfrom|从)\s*$", re.IGNORECASE)
+_JOINT = re.compile(r"\s*(?:(?:and|to|until|till|through)\s+|[到至]\s*)", re.IGNORECASE)
+_LONG_AGO = datetime(1971, 1, 1)
 _RECENT_DAYS = 14
 _ONE_DAY = timedelta(days=1)
 _SHORT_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 class Period(NamedTuple):
-    """In local time. `rest` is the query without the words that name it."""
+    """In local time. `rest` is the query without the words that name it.
+
+    `is_strict` if the query draws the line itself, as "before March" does and "in March" does not.
+    """
 
     start: datetime
     end: datetime
     rest: str
+    is_strict: bool = False
 
 
 Span = tuple[datetime, datetime]
@@ -66,17 +79,34 @@ def find_period(query: str, now: datetime) -> Period | None:
     for chinese, english in _CHINESE.items():
         query = query.replace(chinese, f" {english} ")
     today = now.replace(hour=0, minute=0, second=0, microsecond=0)
+    if not (found := _first_span(query, today)):
+        return None
+    before, (start, end), after = found
+    if (joint := _JOINT.match(after)) and (opening := _RANGE.search(before)):
+        second = _first_span(f"until {after[joint.end() :]}", today)
+        if second and second[0] == "until ":
+            _, (last, end), after = second
+            # With no year, the latest that comes before the end.
+            start = (_first_span(f"since {query[opening.end() :]}", last) or found)[1][0]
+            return Period(start, end, f"{before[: opening.start()]} {after}", True)
+    for lead, trail, bound in _BOUNDS:
+        if (words := lead.search(before)) or trail.match(after):
+            rest = f"{before[: words.start()] if words else before} {trail.sub('', after)}"
+            return Period(*bound(start, end, today + _ONE_DAY), rest, True)
+    return Period(start, end, f"{before} {after}")
+
+
+def _first_span(text: str, today: datetime) -> tuple[str, Span, str] | None:
+    """A day, week, month or year, between the text before and after it."""
+    spans = []
     for pattern, read in _FORMS:
-        if match := pattern.search(query):
-            try:
-                start, end = read(match.groupdict(), today)
-            except ValueError:  # 31 February
-                continue
-            before = query[: match.start()]
-            if re.search(r"\b(?:since|after)\s+$", before, re.IGNORECASE):
-                end = today + _ONE_DAY
-            return Period(start, end, f"{before} {query[match.end() :]}")
-    return None
+        if match := pattern.search(text):
+            with suppress(ValueError):  # 31 February
+                spans.append((match.start(), -match.end(), read(match.groupdict(), today)))
+    if not spans:
+        return None
+    start, end, span = min(spans)
+    return text[:start], span, text[-end:]
 
 
 def _calendar(parts: dict[str, str], today: datetime) -> Span:
@@ -123,8 +153,9 @@ _READERS: list[tuple[str, Callable[[dict[str, str], datetime], Span]]] = [
     (rf"{_DAY}(?: of)? {_MONTH}(?:,? ?{_YEAR})?", _calendar),
     (rf"{_MONTH} {_DAY}(?:,? ?{_YEAR})?", _calendar),
     (rf"{_MONTH},? (?:of )?{_YEAR}", _calendar),
-    (rf"(?:(?<=\bin )|(?<=during )|(?<=since )|(?<=last )){_MONTH}", _calendar),
-    (rf"(?:(?<=\bin )|(?<=during )|(?<=since )){_YEAR}(?! ?{_MEASURE}\b)", _calendar),
+    (rf"(?:{_LED_IN}|(?<=last )|(?<=from )(?=\w+ (?:to|through) )){_MONTH}", _calendar),
+    (rf"(?:{_LED_IN}){_YEAR}(?! ?{_MEASURE}\b)", _calendar),
+    (rf"{_YEAR}年", _calendar),
     (r"yesterday", lambda _, today: _whole("day", today - _ONE_DAY)),
     (r"today|this morning", lambda _, today: _whole("day", today)),
     (rf"{_COUNT} {_UNIT}s? ago", _ago),
@@ -139,4 +170,19 @@ _READERS: list[tuple[str, Callable[[dict[str, str], datetime], Span]]] = [
 _FORMS = [
     (re.compile(rf"(?<!\w)(?<!\w\.)(?:{form})(?![\w(])", re.IGNORECASE | re.ASCII), read)
     for form, read in _READERS
+]
+# What leads or trails a date to make it one end of the period.
+_ENDS: list[tuple[str, str, Callable[[datetime, datetime, datetime], Span]]] = [
+    ("before|prior to|earlier than", "之前|以前|前", lambda start, *_: (_LONG_AGO, start)),
+    ("until|till|up to", "为止", lambda _, end, __: (_LONG_AGO, end)),
+    ("after|later than", "之后|以后|后", lambda _, end, now: (end, max(end, now))),
+    ("since", "以来|起", lambda start, _, now: (start, now)),
+]
+_BOUNDS = [
+    (
+        re.compile(rf"\b(?:{lead})\s+(?:the\s+|last\s+)?$", re.IGNORECASE),
+        re.compile(rf"^\s*(?:{trail})(?![端台])"),  # 前端 is a front end
+        bound,
+    )
+    for lead, trail, bound in _ENDS
 ]

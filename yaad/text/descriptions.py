@@ -5,7 +5,8 @@ import re
 from datetime import UTC, datetime
 
 from yaad.model.operations import ID_LENGTH
-from yaad.model.records import Anchor, Evidence, Memory
+from yaad.model.records import Anchor, Evidence, Hit, Memory
+from yaad.model.relations import Link
 from yaad.model.reports import Imported
 from yaad.text.fence import escaped
 
@@ -79,6 +80,20 @@ def describe_anchor(anchor: Anchor) -> str:
     if change.commit and change.at:
         return f"{what} in {change.commit[:7]} by {change.author}, {ago(change.at)}"
     return f"{what} in the working tree"
+
+
+def describe_link(link: Link) -> str:
+    target = short(link.target) if re.fullmatch(r"[0-9a-f]{16}", link.target) else link.target
+    weight = f" (weight {link.weight:g})" if link.weight != 1 else ""
+    remark = " (inferred)" if link.inferred else weight
+    return f"{short(link.source)} {link.label or link.relation} {target}{remark}"
+
+
+def explanation(hit: Hit) -> list[str]:
+    ranks = ", ".join(f"{path} #{rank}" for path, rank in hit.ranks.items())
+    factors = "".join(f" x {name} {factor:.2f}" for name, factor in hit.factors.items())
+    score = f"score {hit.score:.3f} = fused {hit.fused:.3f} ({ranks}){factors}"
+    return [score, *(f"via {describe_link(edge)}" for edge in hit.via)]
 
 
 def describe_evidence(evidence: Evidence) -> str:

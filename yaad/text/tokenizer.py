@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import Stemmer
 
-TOKENIZER = "1"  # raise it when the same text gives other terms, to rebuild the indexes
+TOKENIZER = "2"  # raise it when the same text gives other terms, to rebuild the indexes
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _MARKS = "\u0900-\u0dff\u0e31-\u0e4e"  # Indic and Thai vowel signs, which \w leaves out
 _LETTER = rf"(?:[^\W{CJK}]|[{_MARKS}])"
@@ -19,7 +19,7 @@ _TOKEN = re.compile(
 )
 _SEPARATOR = re.compile(r"[./\\:-]+")
 _HUMP = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_ACCENT = re.compile("(?<![иИ])[\u0300-\u036f]")  # й is a letter of its own
 _VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+")
 _CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
 _SIGN = "§"
@@ -31,11 +31,22 @@ STOP_WORDS = frozenset(
     not of on once only or other our ours out over own same she should so some such than that the
     their them then there these they this those through to too under until up us very was we were
     what when where which while who whom whose why will with would you your
-    什么 为什 怎么 如何 我们 哪个 时候 是什 么时""".split()
+    什么 为什 怎么 如何 我们 哪个 时候 是什 么时 么样 一个 可以
+    а без бы был была были было быть в во вы где да для до если есть же за зачем и из или как какой
+    когда кто ли мне мы на над наш не нет но ну о об он она они от по под почему при про с сколько
+    со так то только у уже что чтобы это я
+    어떻 떻게 무엇 언제 어디 우리 한다 하는 하다
+    합니 니다 나요 인가 가요 에서 으로 있다 있는 입니 습니""".split()
 )
 
-_stemmer = Stemmer.Stemmer("english", 0)
-_STOP_TERMS = frozenset(_stemmer.stemWord(word.replace("'", "")) for word in STOP_WORDS)
+_english, _russian = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0)
+
+
+def _stem(word: str) -> str:
+    return str((_english if word.isascii() else _russian).stemWord(word))
+
+
+_STOP_TERMS = frozenset(_stem(word.replace("'", "")) for word in STOP_WORDS)
 
 
 def terms(text: str) -> list[str]:
@@ -89,7 +100,7 @@ def _word_terms(word: str) -> tuple[str, ...]:
     names = [name for name in _SEPARATOR.split(_VERSION.sub("-", word)) if name.strip("_")]
     for name in names:
         parts = [part.casefold() for part in _HUMP.split(name) if part]
-        found += _stemmer.stemWords(parts + (["".join(parts)] if len(parts) > 1 else []))
+        found += map(_stem, parts + (["".join(parts)] if len(parts) > 1 else []))
     if len(names) > 1:
-        found.append(_stemmer.stemWord("".join(names).replace("_", "").casefold()))
+        found.append(_stem("".join(names).replace("_", "").casefold()))
     return tuple(found)

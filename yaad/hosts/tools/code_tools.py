@@ -8,9 +8,9 @@ from pydantic import Field
 from yaad.engine import Yaad
 from yaad.hosts.tools.declaration import Tool
 from yaad.hosts.tools.parameters import Names, described
-from yaad.hosts.tools.results import bullets, data, edge, first, line, section
+from yaad.hosts.tools.results import bullets, data, first, line, section
 from yaad.model.records import CodeHit, Memory
-from yaad.text.descriptions import one_line
+from yaad.text.descriptions import describe_link, one_line
 
 
 @Tool.that("reads")
@@ -50,7 +50,7 @@ def why(memory: Yaad, target: Annotated[str, described("path:line, path::symbol 
     lines = [
         *section(found.target, bullets(found.memories)),
         *section("Because", bullets(found.causes)),
-        *section("Links", map(edge, found.links)),
+        *section("Links", map(describe_link, found.links)),
     ]
     return data(lines, "No memory is tied to that code.")
 

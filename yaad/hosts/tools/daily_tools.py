@@ -5,10 +5,10 @@ from typing import Annotated
 from yaad.engine import Yaad
 from yaad.hosts.tools.declaration import Tool
 from yaad.hosts.tools.parameters import About, Kind, Names, among, described
-from yaad.hosts.tools.results import bullets, data, section
+from yaad.hosts.tools.results import bullets, data, line, section
 from yaad.model.kinds import SCOPES
 from yaad.text.dates import moment
-from yaad.text.descriptions import counted, short
+from yaad.text.descriptions import counted, explanation, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
 
@@ -69,6 +69,7 @@ def recall(
     topic: str | None = None,
     since: Annotated[str | None, described("2026-03-31, 3d or yesterday")] = None,
     as_of: Annotated[str | None, described("Answer with what was known then")] = None,
+    explain: bool = False,
 ) -> str:
     """Search the project's decisions, conventions, bugs and facts. Ask a whole question: "why"
     follows causes, "when" the timeline."""
@@ -81,8 +82,8 @@ def recall(
         since=moment(since),
         as_of=moment(as_of),
     )
-    hits = bullets(hit.memory for hit in found.hits) or ["No memory answers that."]
-    return data([*hits, f"Intent: {found.intent}.", *found.notes])
+    hits = [line(hit.memory, *(explanation(hit) if explain else ())) for hit in found.hits]
+    return data([*(hits or ["No memory answers that."]), f"Intent: {found.intent}.", *found.notes])
 
 
 @Tool.that("reads")

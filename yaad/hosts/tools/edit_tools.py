@@ -5,9 +5,9 @@ from typing import Annotated
 from yaad.engine import Yaad
 from yaad.hosts.tools.declaration import Menu, Tool
 from yaad.hosts.tools.parameters import About, Names, described
-from yaad.hosts.tools.results import data, edge, line
+from yaad.hosts.tools.results import data, line
 from yaad.model.records import Memory
-from yaad.text.descriptions import short
+from yaad.text.descriptions import describe_link, short
 
 _RELATIONS = (
     "led_to, caused_by, supersedes, part_of, depends_on, contradicts, relates_to or your own"
@@ -25,8 +25,8 @@ def link(
 ) -> str:
     """Link two memories by id, read as `source relation target`; or remove that link."""
     if remove:
-        return f"Unlinked.\n{data([edge(memory.unlink(source, relation, target))])}"
-    return f"Linked.\n{data([edge(memory.link(source, relation, target, weight=weight))])}"
+        return f"Unlinked.\n{data([describe_link(memory.unlink(source, relation, target))])}"
+    return f"Linked.\n{data([describe_link(memory.link(source, relation, target, weight=weight))])}"
 
 
 update = Menu("update", "Change one memory. Actions:", "changes")

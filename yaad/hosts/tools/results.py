@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from yaad.model.records import Memory
-from yaad.model.relations import Link
-from yaad.text.descriptions import bullet, counted, printable, short
+from yaad.text.descriptions import bullet, counted, printable
 from yaad.text.fence import fenced
 
 _CHARACTERS = 20_000  # hosts cut or refuse much longer results
@@ -41,8 +40,3 @@ def bullets(memories: Iterable[Memory]) -> list[str]:
 def first(lines: Sequence[str], limit: int) -> list[str]:
     rest = [f"({len(lines) - limit:,} more; raise the limit)"] if len(lines) > limit else []
     return [*lines[:limit], *rest]
-
-
-def edge(link: Link) -> str:
-    remark = " (inferred)" if link.inferred else ""
-    return f"{short(link.source)} {link.label or link.relation} {short(link.target)}{remark}"

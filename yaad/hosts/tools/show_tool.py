@@ -3,9 +3,17 @@
 from yaad.engine import Yaad
 from yaad.hosts.tools.declaration import Menu
 from yaad.hosts.tools.parameters import Names
-from yaad.hosts.tools.results import bullets, data, edge, first, line, section
+from yaad.hosts.tools.results import bullets, data, first, line, section
 from yaad.model.limits import RESULTS, check_count
-from yaad.text.descriptions import ago, counted, describe_anchor, describe_evidence, labels, short
+from yaad.text.descriptions import (
+    ago,
+    counted,
+    describe_anchor,
+    describe_evidence,
+    describe_link,
+    labels,
+    short,
+)
 
 show = Menu("show", "Look at what is stored. Actions:", "reads")
 
@@ -40,7 +48,7 @@ def history(memory: Yaad, id: str) -> str:
 def subgraph(memory: Yaad, id: str, depth: int = 2) -> str:
     """linked memories"""
     found = memory.subgraph(id, depth=depth)
-    return data([*bullets(found.memories), *section("Links", map(edge, found.links))])
+    return data([*bullets(found.memories), *section("Links", map(describe_link, found.links))])
 
 
 @show.action
