@@ -5,12 +5,11 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from yaad.engine.base import Base, public
+from yaad.engine.base import Base
 from yaad.model.records import Answer, Memory, Recall, Subgraph, Topic
 
 
 class Reading(Base):
-    @public
     def recall(
         self,
         query: str,
@@ -45,7 +44,6 @@ class Reading(Base):
                 using=using,
             )
 
-    @public
     def ask(
         self,
         question: str,
@@ -65,12 +63,10 @@ class Reading(Base):
             on_text,
         )
 
-    @public
     def get(self, id: str) -> Memory:
         with self._assessor() as assessor:
             return assessor.show([self._journals.find(id)])[0]
 
-    @public
     def memories(
         self, *, kinds: Sequence[str] = (), status: str | None = "active", limit: int | None = None
     ) -> list[Memory]:
@@ -80,7 +76,6 @@ class Reading(Base):
         with self._assessor() as assessor:
             return listings.memories(self._projection, assessor, kinds, status, limit)
 
-    @public
     def history(self, id: str) -> list[Memory]:
         """Every version of a memory and of the memories in its line of succession, oldest first."""
         from yaad.recall import listings
@@ -90,7 +85,6 @@ class Reading(Base):
                 self._journals, self._projection, assessor, self._journals.find(id)
             )
 
-    @public
     def subgraph(self, id: str, *, depth: int = 2) -> Subgraph:
         """The memories within `depth` links of this one, and the links among them."""
         from yaad.recall import listings
@@ -98,13 +92,11 @@ class Reading(Base):
         with self._assessor() as assessor:
             return listings.subgraph(self._projection, assessor, self._journals.find(id), depth)
 
-    @public
     def strength(self, id: str) -> float:
         """1 for a new memory. Age lowers it and use raises it."""
         entry = self._journals.find(id)
         return self._decay.strengths([entry])[entry.id]
 
-    @public
     def topics(self, *, silent: bool = False) -> list[Topic]:
         """Every topic and tag, strongest first; or only those that have gone `silent`."""
         from yaad.curation import topics
@@ -112,14 +104,12 @@ class Reading(Base):
         with self._assessor() as assessor:
             return topics.topics(self._projection, assessor, self._decay, silent=silent)
 
-    @public
     def topic(self, name: str) -> Topic:
         from yaad.curation import topics
 
         with self._assessor() as assessor:
             return topics.topic(self._projection, assessor, self._decay, name)
 
-    @public
     def query(
         self, cypher: str, parameters: Mapping[str, object] | None = None
     ) -> list[dict[str, Any]]:
