@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from yaad import engine
-from yaad.cli.application import UPKEEP, Report, app, command
+from yaad.cli.application import UPKEEP, Report, app, command, listing, showing
 from yaad.cli.code_commands import describe_index
 from yaad.cli.display import heading, note, say
 from yaad.cli.exchange_commands import offer
 from yaad.engine import Yaad
-from yaad.model.reports import Setting, Setup, Status
+from yaad.model.reports import Setting, Status
 from yaad.text.descriptions import counted
 
 _COLOURS = {"ok": "green", "fixed": "green", "warning": "yellow", "problem": "bold red"}
@@ -29,7 +29,15 @@ def init(
     setup = memory.set_up(hooks=hooks)
 
     def show() -> None:
-        _show_setup(setup)
+        rows = {
+            "Journal": setup.journal,
+            "Code": describe_index(setup.index),
+            "Hooks": ", ".join(setup.hooks) or "none",
+            "Model": setup.model or "none",
+        }
+        _show_rows(rows)
+        note(*setup.notes)
+        note("git does not push the journal. Back it up with `yaad export --output FILE`.")
         offer(setup.importable, setup.root, memory.workspace)
 
     return Report(setup, show)
@@ -56,8 +64,7 @@ def hooks(
 @command(UPKEEP)
 def status(memory: Yaad) -> Report:
     """Show counts, sizes and locations, and your other projects."""
-    found = memory.status()
-    return Report(found, lambda: _show_status(found))
+    return showing(memory.status(), _show_status)
 
 
 @command(UPKEEP)
@@ -91,8 +98,7 @@ def query(memory: Yaad, cypher: Annotated[str, typer.Argument(help="One Cypher q
 @command(UPKEEP, "show", group=config)
 def show_config(memory: Yaad) -> Report:
     """Show every setting, and where its value comes from."""
-    settings = memory.settings()
-    return Report(settings, lambda: _show_settings(settings))
+    return listing(memory.settings(), _show_setting)
 
 
 @command(UPKEEP, "set", group=config)
@@ -104,13 +110,11 @@ def set_config(
     ] = False,
 ) -> Report:
     """Change a setting."""
-    setting = engine.configure(key, value, user=user)
-    return Report(setting, lambda: _show_settings([setting]))
+    return showing(engine.configure(key, value, user=user), _show_setting)
 
 
-def _show_settings(settings: list[Setting]) -> None:
-    for each in settings:
-        say(f"{each.key} = {json.dumps(each.value)}", (f"  # {each.origin}", "dim"))
+def _show_setting(setting: Setting) -> None:
+    say(f"{setting.key} = {json.dumps(setting.value)}", (f"  # {setting.origin}", "dim"))
 
 
 def _show_status(found: Status) -> None:
@@ -137,15 +141,3 @@ def _show_status(found: Status) -> None:
 def _show_rows(rows: dict[str, str]) -> None:
     for name, value in rows.items():
         say((f"{name:<10}", "bold"), value)
-
-
-def _show_setup(setup: Setup) -> None:
-    rows = {
-        "Journal": setup.journal,
-        "Code": describe_index(setup.index),
-        "Hooks": ", ".join(setup.hooks) or "none",
-        "Model": setup.model or "none",
-    }
-    _show_rows(rows)
-    note(*setup.notes)
-    note("git does not push the journal. Back it up with `yaad export --output FILE`.")

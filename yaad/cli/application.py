@@ -15,8 +15,7 @@ import typer
 from typer.core import TyperGroup
 
 import yaad
-from yaad.cli.display import note
-from yaad.cli.progress_bars import progress_bars
+from yaad.cli.display import note, progress_bars
 from yaad.engine import Yaad
 from yaad.model.errors import YaadError
 from yaad.text.descriptions import one_line
@@ -29,10 +28,18 @@ AGENTS, LEARNING = "Agents and sessions", "Improving over time"
 _PANELS = (DAILY, UPKEEP, CURATING, LEARNING, AGENTS)
 _FIRST = "remember recall impact stale why context init setup import sync".split()
 
+
+def _own_or_inherited(context: typer.Context, own: str | None) -> str | None:
+    """--workspace may follow the command's name, or come before it."""
+    return context.find_root().params.get("workspace") if own is None else own
+
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Workspace = Annotated[
     str | None,
-    typer.Option("--workspace", help="Work in this sealed compartment.", show_default=False),
+    typer.Option(
+        "--workspace", help="Work in this sealed compartment.", callback=_own_or_inherited
+    ),
 ]
 
 
@@ -79,11 +86,6 @@ def main(
             stream.reconfigure(encoding="utf-8" if is_free else None, errors="backslashreplace")
 
 
-def chosen_workspace(context: typer.Context, own: str | None) -> str | None:
-    """--workspace may follow the command's name, or come before it."""
-    return context.find_root().params["workspace"] if own is None else own
-
-
 @dataclass(frozen=True)
 class Report:
     """A command's `result` for --json, how to `show` it otherwise, and whether to exit 1."""
@@ -91,6 +93,10 @@ class Report:
     result: object
     show: Callable[[], None]
     failed: bool = False
+
+
+def showing(result: T, show: Callable[[T], None]) -> Report:
+    return Report(result, lambda: show(result))
 
 
 def listing(found: list[T], show: Callable[[T], None], if_none: str = "") -> Report:
@@ -111,10 +117,7 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
         wants_memory = parameters.pop("memory", None)
         streams = parameters.pop("as_json", None)  # one that prints as it goes has to know
 
-        def call(
-            context: typer.Context, as_json: bool, workspace: str | None, **given: Any
-        ) -> None:
-            workspace = chosen_workspace(context, workspace)
+        def call(as_json: bool, workspace: str | None, **given: Any) -> None:
             with one_line_errors(), progress_bars() as progress, ExitStack() as stack:
                 if wants_memory:
                     given["memory"] = stack.enter_context(
@@ -129,7 +132,6 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
 
         by_name = inspect.Parameter.KEYWORD_ONLY
         shared = [
-            inspect.Parameter("context", by_name, annotation=typer.Context),
             inspect.Parameter("as_json", by_name, annotation=AsJson, default=False),
             inspect.Parameter("workspace", by_name, annotation=Workspace, default=None),
         ]

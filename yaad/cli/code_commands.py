@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from yaad.cli import options
-from yaad.cli.application import DAILY, UPKEEP, Report, command
+from yaad.cli.application import DAILY, UPKEEP, Report, command, showing
 from yaad.cli.display import heading, note, say, show_linked, show_memories, show_memory
 from yaad.cli.impact_formats import Format, show_impact
 from yaad.cli.review_command import answers_on_one, choose
@@ -85,8 +85,7 @@ def why(
 @command(UPKEEP)
 def index(memory: Yaad) -> Report:
     """Bring the code graph up to date. The git hooks do this for you."""
-    report = memory.index()
-    return Report(report, lambda: say(describe_index(report)))
+    return showing(memory.index(), lambda report: say(describe_index(report)))
 
 
 def describe_index(report: IndexReport) -> str:

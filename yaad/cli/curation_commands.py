@@ -1,11 +1,11 @@
-"""Commands that make the memory better over time."""
+"""Commands that make the memory better over time, and `ask`."""
 
 from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from yaad.cli.application import LEARNING, Report, app, command, listing
+from yaad.cli.application import LEARNING, Report, app, command, listing, showing
 from yaad.cli.display import heading, note, say, show_memories, show_memory
 from yaad.cli.options import DryRun
 from yaad.engine import Yaad
@@ -23,10 +23,36 @@ _LINKS_SHOWN = 10
 
 
 @command(LEARNING)
+def ask(
+    memory: Yaad,
+    question: Annotated[str, typer.Argument(help="A question about the project.")],
+    limit: Annotated[int | None, typer.Option(help="The most memories to answer from.")] = None,
+    as_json: bool = False,
+) -> Report:
+    """Have a language model answer from the memories, citing their ids."""
+    printed = []
+
+    def write(text: str) -> None:
+        printed.append(text)
+        print(text, end="", flush=True)
+
+    try:
+        answer = memory.ask(question, limit=limit, on_text=None if as_json else write)
+    finally:
+        if printed:
+            print()
+
+    def show() -> None:
+        show_memories(answer.cited, "\nCited")
+        note(*answer.notes)
+
+    return Report(answer, show)
+
+
+@command(LEARNING)
 def consolidate(memory: Yaad) -> Report:
     """Derive memories, skills, links and summaries from what is new."""
-    done = memory.consolidate()
-    return Report(done, lambda: _show_consolidated(done))
+    return showing(memory.consolidate(), _show_consolidated)
 
 
 @command(LEARNING)

@@ -106,8 +106,8 @@ class _Stage:
             )
         return done.stdout or ""
 
-    def remember(self, *arguments: str) -> str:
-        self.run("yaad", "remember", *arguments)
+    def remember(self, text: str, kind: str, *options: str) -> str:
+        self.run("yaad", "remember", text, "--kind", kind, *options)
         return short(json.loads(self.run("yaad", "list", "--json", shown=False))[0]["id"])
 
 
@@ -126,18 +126,14 @@ def _tell(stage: _Stage) -> Any:
     stage.narrate("A small shop, with an HTTP client in shop/client.py.")
     stage.run("yaad", "init")
     stage.narrate("Remember a bug, the decision that it led to, and what rests on that.")
-    bug = stage.remember("The payment gateway drops one connection in fifty", "--kind", "bug")
+    bug = stage.remember("The payment gateway drops one connection in fifty", "bug")
     decision = stage.remember(
-        "The client retries each request three times",
-        "--kind",
-        "decision",
-        "--about",
-        "shop/client.py::send",
+        "The client retries each request three times", "decision", "--about", "shop/client.py::send"
     )
-    rule = stage.remember("Every order must carry an idempotency key", "--kind", "convention")
+    rule = stage.remember("Every order must carry an idempotency key", "convention")
     stage.run("yaad", "link", bug, "led_to", decision)
     stage.run("yaad", "link", decision, "led_to", rule)
-    stage.remember("`describe` must never print the body of a request", "--kind", "convention")
+    stage.remember("`describe` must never print the body of a request", "convention")
 
     stage.narrate("Ask why. The cause shares no word with the question.")
     stage.run("yaad", "recall", "why does the client retry?", "--explain", "--limit", "2")

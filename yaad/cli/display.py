@@ -2,10 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from yaad.model.kinds import COMMIT_SOURCE
 from yaad.model.operations import ID_LENGTH
+from yaad.model.progress import Progress, silent
 from yaad.model.records import Memory
 from yaad.model.relations import Link
 from yaad.text.descriptions import (
@@ -24,6 +27,7 @@ _COLOURS = {"stale": "bold red", "suspect": "yellow"}
 _DIFF_COLOURS = {"+": "green", "-": "red"}
 _INDENT = ID_LENGTH + 2
 _COMMIT_CHARACTERS = 300
+_PATIENCE_SECONDS = 0.4
 
 
 def say(*parts: str | tuple[str, str], indent: int = 0) -> None:
@@ -96,3 +100,32 @@ def show_linked(memories: list[Memory], links: list[Link]) -> None:
     """Each memory, with the links that start from it."""
     for memory in memories:
         show_memory(memory, [describe_link(link) for link in links if link.source == memory.id])
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """On stderr, for work that turns out to be long."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
+    bars = Bars(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    tasks: dict[str, TaskID] = {}
+    began = time.monotonic()
+
+    def report(description: str, done: int, total: int) -> None:
+        if description not in tasks:
+            if done == total or time.monotonic() - began < _PATIENCE_SECONDS:
+                return
+            bars.start()
+            tasks[description] = bars.add_task(description)
+        bars.update(tasks[description], completed=done, total=total)
+
+    try:
+        yield report
+    finally:
+        if tasks:
+            bars.stop()

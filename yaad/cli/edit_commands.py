@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import CURATING, Report, command, listing
+from yaad.cli.application import CURATING, Report, command, listing, showing
 from yaad.cli.display import note, say, show_linked, show_memory
 from yaad.cli.options import About, Id, Kind, Kinds, Tags, targets
 from yaad.engine import Yaad
@@ -20,8 +20,7 @@ Target = Annotated[str, typer.Argument(help="Another memory's id.")]
 @command(CURATING)
 def show(memory: Yaad, id: Id) -> Report:
     """Show one memory in full."""
-    found = memory.get(id)
-    return Report(found, lambda: _show_details(found, memory.strength(found.id)))
+    return showing(memory.get(id), lambda found: _show_details(found, memory.strength(found.id)))
 
 
 @command(CURATING, "list")

@@ -12,9 +12,8 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import UPKEEP, Report, command
-from yaad.cli.display import note, say
+from yaad.cli.display import note, progress_bars, say
 from yaad.cli.options import DryRun
-from yaad.cli.progress_bars import progress_bars
 from yaad.engine import Yaad
 from yaad.model.errors import StoreBusy, SyncError
 from yaad.model.repetition import repeated

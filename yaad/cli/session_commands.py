@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import AGENTS, Report, app, command, listing
+from yaad.cli.application import AGENTS, Report, app, command, listing, showing
 from yaad.cli.display import heading, say, show_memories, show_memory
 from yaad.cli.options import Id, targets
 from yaad.engine import Yaad
@@ -27,8 +27,7 @@ def start(
     task: Annotated[str | None, typer.Option(help="What it sets out to do.")] = None,
 ) -> Report:
     """Start a session and print its name. Closes any that was left open."""
-    started = memory.start_session(session, task=task)
-    return Report(started, lambda: say(started.id))
+    return showing(memory.start_session(session, task=task), lambda started: say(started.id))
 
 
 @command(AGENTS, group=session_app)
@@ -53,15 +52,13 @@ def observe(
 @command(AGENTS, group=session_app)
 def end(memory: Yaad, session: Name) -> Report:
     """End a session with a summary for the next."""
-    ended = memory.end_session(session)
-    return Report(ended, lambda: _show(ended))
+    return showing(memory.end_session(session), _show)
 
 
 @command(AGENTS, group=session_app)
 def recap(memory: Yaad, session: AnyName = None) -> Report:
     """Show what a session did, learned and left open; by default the latest."""
-    found = memory.recap(session)
-    return Report(found, lambda: _show(found))
+    return showing(memory.recap(session), _show)
 
 
 @command(AGENTS, "list", session_app)
@@ -104,8 +101,7 @@ def set_task(
     state: Annotated[str, typer.Argument(help="open, in_progress, blocked or done.")],
 ) -> Report:
     """Change a task's state."""
-    task = memory.update_task(id, state)
-    return Report(task, lambda: show_memory(task))
+    return showing(memory.update_task(id, state), show_memory)
 
 
 def _title(session: Session) -> str:

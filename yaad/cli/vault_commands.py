@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import UPKEEP, Report, app, command
+from yaad.cli.application import UPKEEP, Report, app, command, showing
 from yaad.cli.display import note, say
 from yaad.engine import Yaad
 from yaad.model.reports import VaultSync
@@ -44,8 +44,7 @@ def sync(
 @command(UPKEEP, group=vault)
 def status(memory: Yaad, folder: Folder) -> Report:
     """Show what a sync would do, and change nothing."""
-    due = memory.sync_vault(folder, dry_run=True)
-    return Report(due, lambda: _show(due, "to be "))
+    return showing(memory.sync_vault(folder, dry_run=True), lambda due: _show(due, "to be "))
 
 
 @command(UPKEEP, group=vault)

@@ -1,14 +1,16 @@
-"""Commands that connect yaad to coding agents."""
+"""Commands that connect yaad to its hosts: coding agents, git and HTTP clients."""
 
 import os
 from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from yaad.cli.application import AGENTS, UPKEEP, Report, Workspace, app, chosen_workspace, command
+from yaad.cli.application import AGENTS, UPKEEP, Report, Workspace, app, command, one_line_errors
 from yaad.cli.display import note, say
+from yaad.config.extras import require_extra
 from yaad.engine import Backstage, Yaad
 
 
@@ -39,7 +41,6 @@ def setup(
 
 @app.command(rich_help_panel=AGENTS)
 def hook(
-    context: typer.Context,
     event: Annotated[
         str,
         typer.Argument(help="session-start, prompt, post-tool, session-end, or a git hook's name."),
@@ -50,13 +51,11 @@ def hook(
     """The entry point for agents and for git. It always exits 0."""
     from yaad.hosts.hook import run_hook
 
-    workspace = chosen_workspace(context, workspace)
     run_hook([event, "--host", host, *(["--workspace", workspace] if workspace else [])])
 
 
 @app.command(rich_help_panel=AGENTS)
 def mcp(
-    context: typer.Context,
     project: Annotated[
         str | None, typer.Option(help="A folder of the project, if not the current one.")
     ] = None,
@@ -66,6 +65,40 @@ def mcp(
     from yaad.hosts.mcp import serve_stdio
 
     path = project or os.environ.get("CLAUDE_PROJECT_DIR") or "."
-    workspace = chosen_workspace(context, workspace)
     with ExitStack() as stack:
         serve_stdio(cache(lambda: stack.enter_context(Yaad.open(path, workspace=workspace))))
+
+
+@app.command(rich_help_panel=UPKEEP)
+def serve(
+    port: Annotated[
+        int | None, typer.Option(help="In place of server.port; 0 for any free one.")
+    ] = None,
+    host: Annotated[str | None, typer.Option(help="In place of server.host.")] = None,
+    cert: Annotated[Path | None, typer.Option(help="A PEM certificate, for HTTPS.")] = None,
+    key: Annotated[Path | None, typer.Option(help="Its private key, if kept apart.")] = None,
+    insecure: Annotated[
+        bool, typer.Option("--insecure", help="Allow plain HTTP beyond loopback.")
+    ] = False,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(help="Another name that clients use for it. Repeatable.")
+    ] = None,
+    workspace: Workspace = None,
+) -> None:
+    """Serve the memory over HTTP, and print a link that logs a browser in."""
+    with one_line_errors():
+        require_extra("web", "fastapi", "uvicorn", "networkx")
+        from yaad.web.server import Server
+
+        server = Server(
+            workspace=workspace,
+            host=host,
+            port=port,
+            cert=cert,
+            key=key,
+            insecure=insecure,
+            allowed_hosts=allow_host or (),
+        )
+        print(server.link)
+    note(f"REST is at {server.url}/yaad and MCP at {server.url}/mcp. Ctrl-C stops.")
+    server.run()
