@@ -15,16 +15,12 @@ from yaad.store.journals import Journals
 
 
 def init(
-    journals: Journals,
-    projection: Projection,
-    embeddings: Embeddings,
-    assessor: Assessor,
-    *,
-    hooks: bool,
+    projection: Projection, embeddings: Embeddings, assessor: Assessor, *, hooks: bool
 ) -> Setup:
     from yaad.exchange.importers import importable  # its parsers are slow to load
     from yaad.exchange.team.shared_folder import awaits_first_sync
 
+    journals = projection.journals
     locations, notes = journals.locations, []
     journals.create_project()
     # A link may be a stranger's, pointing anywhere.

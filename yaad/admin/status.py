@@ -11,17 +11,14 @@ from yaad.graph.projection import Projection
 from yaad.model.embedder import Embedder
 from yaad.model.kinds import STATUSES
 from yaad.model.reports import Status
-from yaad.store.journals import Journals
 from yaad.store.registry import registered
 
 
-def status(
-    journals: Journals, projection: Projection, embedder: Embedder | None, assessor: Assessor
-) -> Status:
-    locations = journals.locations
+def status(projection: Projection, embedder: Embedder | None, assessor: Assessor) -> Status:
+    locations = projection.journals.locations
     update_marks(projection, assessor)
     rows, engine = projection.read(
-        lambda view: (view.graph.run("counts", workspace=journals.workspace), view.graph.engine)
+        lambda view: (view.graph.run("counts", workspace=view.workspace), view.graph.engine)
     )
     statuses, kinds, marks = dict.fromkeys(STATUSES, 0), Counter[str](), Counter[str]()
     for state, kind, freshness, count in rows:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from os.path import commonprefix
 
 from yaad.config.settings import Settings
-from yaad.curation.prompts import DATA_ONLY, as_data, private_among, record
+from yaad.curation.prompts import DATA_ONLY, record, withheld
 from yaad.model import limits
 from yaad.model.arguments import check_text
 from yaad.model.errors import InvalidInput, ProviderError
@@ -14,6 +14,7 @@ from yaad.model.records import Answer, Memory, Recall
 from yaad.providers.language import LanguageModels
 from yaad.store.journals import Journals
 from yaad.text.descriptions import counted, doubts, labels, printable, short
+from yaad.text.fence import fenced
 from yaad.text.redaction import Redactor
 
 _INSTRUCTIONS = f"""You answer a question about a software project from its recorded memories alone.
@@ -50,26 +51,39 @@ def ask(
     if not shown:
         return Answer("", [], [], [*notes, "No memory answers that, so no model was asked."])
 
-    prompt = f"{as_data(records)}\nQuestion: {Redactor().text(question)}"
-    citations, text = _Citations(shown), ""
+    prompt = f"{fenced(''.join(records))}\nQuestion: {Redactor().text(question)}"
+    cited: dict[str, Memory] = {}
+    invented: set[str] = set()
+
+    def verify(id: re.Match[str]) -> str:
+        for memory in shown:
+            if memory.id.startswith(id[0].lower()):
+                cited[memory.id] = memory
+                return short(memory.id)
+        invented.add(id[0])
+        return "unverified"
+
+    text = ""
     for so_far in _settled(model.stream(_INSTRUCTIONS, prompt)):
-        clean = citations.check(printable(Redactor().text(so_far))).strip()
+        safe = printable(Redactor().text(so_far))
+        clean = _BRACKETS.sub(lambda brackets: _ID.sub(verify, brackets[0]), safe).strip()
         kept = len(commonprefix([text, clean]))  # noqa: RUF071  (they are no paths)
         if on_text and (more := clean[kept:]):
             on_text(more)
         text = clean
-    return Answer(text, list(citations.cited.values()), shown, notes + citations.notes())
+    if not cited:
+        notes.append("The answer cites no memory, so nothing vouches for it.")
+    if invented:
+        count = counted(len(invented), "id")
+        notes.append(f"The model cited {count} that it was not shown, marked [unverified].")
+    return Answer(text, list(cited.values()), shown, notes)
 
 
 def _choose(
     journals: Journals, settings: Settings, memories: list[Memory]
 ) -> tuple[list[Memory], list[str], list[str]]:
     """The memories to show, their records, and notes on those left out."""
-    private = (
-        set()
-        if settings.llm_send_private
-        else private_among(journals, (each.id for each in memories))
-    )
+    private = withheld(journals, settings, (each.id for each in memories))
     allowed = [memory for memory in memories if memory.id not in private]
     records, room = [], _RECORDS_CHARACTERS
     for memory in allowed:
@@ -97,29 +111,3 @@ def _settled(pieces: Iterable[str]) -> Iterator[str]:
             if not _UNFINISHED.search(ending[0]):
                 yield ending[0]
     yield reply
-
-
-class _Citations:
-    def __init__(self, shown: list[Memory]) -> None:
-        self._shown = shown
-        self.cited: dict[str, Memory] = {}
-        self._invented: set[str] = set()
-
-    def check(self, text: str) -> str:
-        """`text` with `unverified` in place of each cited id that the model was not shown."""
-        return _BRACKETS.sub(lambda brackets: _ID.sub(self._verify, brackets[0]), text)
-
-    def notes(self) -> list[str]:
-        notes = [] if self.cited else ["The answer cites no memory, so nothing vouches for it."]
-        if self._invented:
-            count = counted(len(self._invented), "id")
-            notes.append(f"The model cited {count} that it was not shown, marked [unverified].")
-        return notes
-
-    def _verify(self, id: re.Match[str]) -> str:
-        for memory in self._shown:
-            if memory.id.startswith(id[0].lower()):
-                self.cited[memory.id] = memory
-                return short(memory.id)
-        self._invented.add(id[0])
-        return "unverified"

@@ -11,7 +11,6 @@ from yaad.model.operations import now, random_id, to_datetime
 from yaad.model.records import Compaction
 from yaad.model.strength import FADED, WEAK
 from yaad.recall.decay import Decay
-from yaad.store.journals import Journals
 from yaad.text.descriptions import one_line
 from yaad.write.derivatives import derive, derived_note
 from yaad.write.ledger import writing
@@ -20,13 +19,11 @@ _SMALLEST, _LARGEST = 3, 12
 _QUOTE_CHARACTERS = 300
 
 
-def expire(
-    journals: Journals, projection: Projection, decay: Decay, *, dry_run: bool
-) -> list[Entry]:
+def expire(projection: Projection, decay: Decay, *, dry_run: bool) -> list[Entry]:
     """Archive the faded events, and the session-scope memories that have had their time."""
     moment = now()
     oldest = moment - decay.settings.decay_session_hours * 3600 * 10**6
-    active = [entry for entry in _active(projection) if not entry.pinned]
+    active = [entry for entry in projection.active(KINDS).values() if not entry.pinned]
     strength = decay.strengths([entry for entry in active if entry.kind == "event"])
 
     def is_over(entry: Entry) -> bool:
@@ -38,7 +35,7 @@ def expire(
 
     expired = list(filter(is_over, active))
     for scope in {entry.scope for entry in expired} if not dry_run else ():
-        with writing(journals, scope) as ledger:
+        with writing(projection.journals, scope) as ledger:
             for entry in (each for each in expired if each.scope == scope):
                 ledger.add("forget", entry.id, reason="expired")
                 entry.forgotten = True
@@ -47,14 +44,14 @@ def expire(
 
 
 def compact(
-    journals: Journals, projection: Projection, assessor: Assessor, decay: Decay, *, dry_run: bool
+    projection: Projection, assessor: Assessor, decay: Decay, *, dry_run: bool
 ) -> list[Compaction]:
     """Fold weak memories that nothing rests on into summaries that quote them."""
     groups = list(_weak_groups(projection, decay))
     made: list[tuple[str | None, str, list[Entry]]] = [(None, *group) for group in groups]
     if groups and not dry_run:
         made = []
-        with writing(journals, "project") as ledger:
+        with writing(projection.journals, "project") as ledger:
             for text, members in groups:
                 note = derived_note(
                     f"derived:{random_id()}", {"text": text, "kind": "summary"}, members
@@ -69,12 +66,8 @@ def compact(
         return [Compaction(id, text, assessor.show(members)) for id, text, members in made]
 
 
-def _active(projection: Projection) -> list[Entry]:
-    return list(projection.active(KINDS).values())
-
-
 def _weak_groups(projection: Projection, decay: Decay) -> Iterator[tuple[str, list[Entry]]]:
-    active = _active(projection)
+    active = projection.active(KINDS).values()
     supporting = {id for entry in active if not entry.derived for id in entry.rests_on}
     foldable = [entry for entry in active if _is_foldable(entry) and entry.id not in supporting]
     strength = decay.strengths(foldable)

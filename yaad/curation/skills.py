@@ -1,7 +1,6 @@
 """Skills: procedures with a name and ordered steps."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from yaad.freshness.assessor import Assessor
@@ -38,8 +37,12 @@ def steps_of(entry: Entry) -> list[str]:
 
 
 def skills(projection: Projection, assessor: Assessor) -> list[Skill]:
-    entries = projection.active(["skill"])
-    return _shown(assessor, sorted(entries.values(), key=lambda entry: _name(entry).casefold()))
+    entries = sorted(projection.active(["skill"]).values(), key=lambda e: _name(e).casefold())
+    found = []
+    for entry, memory in zip(entries, assessor.show(entries), strict=True):
+        purpose = entry.text.partition("\n")[0].removeprefix(f"{_name(entry)}:").strip()
+        found.append(Skill(_name(entry), purpose, steps_of(entry) or [entry.text], memory))
+    return found
 
 
 def skill(projection: Projection, assessor: Assessor, name: str) -> Skill:
@@ -56,11 +59,3 @@ def skill(projection: Projection, assessor: Assessor, name: str) -> Skill:
 def _name(entry: Entry) -> str:
     named = entry.metadata.get("name") or (entry.key or "").removeprefix(_KEY)
     return str(named or entry.text.partition("\n")[0].partition(":")[0][:60])
-
-
-def _shown(assessor: Assessor, entries: Sequence[Entry]) -> list[Skill]:
-    found = []
-    for entry, memory in zip(entries, assessor.show(entries), strict=True):
-        purpose = entry.text.partition("\n")[0].removeprefix(f"{_name(entry)}:").strip()
-        found.append(Skill(_name(entry), purpose, steps_of(entry) or [entry.text], memory))
-    return found

@@ -16,9 +16,7 @@ class Upkeep(Base):
         from yaad.admin import installation
 
         with self._assessor() as assessor:
-            return installation.init(
-                self._journals, self._projection, self._embeddings, assessor, hooks=hooks
-            )
+            return installation.init(self._projection, self._embeddings, assessor, hooks=hooks)
 
     def hooks(self, action: str = "status") -> list[HookStatus]:
         """`install` or `uninstall` the git hooks, or only give their `status`."""
@@ -28,9 +26,7 @@ class Upkeep(Base):
 
     def status(self) -> Status:
         with self._assessor() as assessor:
-            return status.status(
-                self._journals, self._projection, self._embeddings.embedder, assessor
-            )
+            return status.status(self._projection, self._embeddings.embedder, assessor)
 
     def settings(self) -> list[Setting]:
         """Every setting's value, and where it comes from."""

@@ -16,9 +16,7 @@ class Curation(Base):
         from yaad.curation.consolidation import passes
 
         with self._assessor() as assessor:
-            return passes.consolidate(
-                self._journals, self._projection, assessor, self._models, self._settings
-            )
+            return passes.consolidate(self._projection, assessor, self._models, self._settings)
 
     def review(self, *, limit: int = 20) -> list[Concern]:
         """Conflicts, and stale, doubted, duplicate and long-silent memories, in that order."""
@@ -34,18 +32,14 @@ class Curation(Base):
         from yaad.curation import expiry
 
         with self._assessor() as assessor:
-            return assessor.show(
-                expiry.expire(self._journals, self._projection, self._decay, dry_run=dry_run)
-            )
+            return assessor.show(expiry.expire(self._projection, self._decay, dry_run=dry_run))
 
     def compact(self, *, dry_run: bool = False) -> list[Compaction]:
         """Fold weak, old memories into summaries, and archive them. Forgetting a summary undoes it."""
         from yaad.curation import expiry
 
         with self._assessor() as assessor:
-            return expiry.compact(
-                self._journals, self._projection, assessor, self._decay, dry_run=dry_run
-            )
+            return expiry.compact(self._projection, assessor, self._decay, dry_run=dry_run)
 
     def mental_models(self) -> list[Memory]:
         """The summary of the project, then that of each cluster, as `consolidate` left them."""

@@ -32,10 +32,7 @@ _WORDS_BESIDE_AN_ENTITY = 2  # a library's name alone is too little to go on
 
 def plan(projection: Projection, news: News) -> list[Plan]:
     def find(claims: list[Entry], view: View) -> list[Link]:
-        links = []
-        for entry in claims:
-            links += [*_conflicts(view, entry), *_inferred(view, entry)]
-        return links
+        return [link for e in claims for link in (*_conflicts(view, e), *_inferred(view, e))]
 
     turns = (
         news.claims[n : n + _CLAIMS_A_TURN] for n in range(0, len(news.claims), _CLAIMS_A_TURN)

@@ -42,7 +42,8 @@ class Model:
 
 def plan(projection: Projection, news: News) -> list[Plan]:
     # A withdrawn model is among the changed, and is made again from what still holds.
-    subjects = [e.key.removeprefix(MODEL_KEY) for e in news.changed if _is_withdrawn(e) and e.key]
+    withdrawn = (e for e in news.changed if e.retired_because not in ("", "renewed"))
+    subjects = [e.key.removeprefix(MODEL_KEY) for e in withdrawn if e.is_mental_model and e.key]
     if not (news.claims or subjects):
         return []
 
@@ -65,10 +66,6 @@ def plan(projection: Projection, news: News) -> list[Plan]:
 def _plan(model: Model) -> Plan:
     given = {"text": model.text, "key": MODEL_KEY + model.subject, "tags": ["model"]}
     return partial(renew, given=given, origins=model.origins)
-
-
-def _is_withdrawn(entry: Entry) -> bool:
-    return entry.is_mental_model and entry.retired_because not in ("", "renewed")
 
 
 def _is_due(model: Model, current: dict[str | None, Entry], planned: list[Model]) -> bool:

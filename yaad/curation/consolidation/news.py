@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from yaad.model.entry import Entry
 from yaad.model.kinds import HISTORICAL_KINDS
+from yaad.model.operations import Operation
 from yaad.store.journals import Journals
 from yaad.store.refold import refold
 from yaad.write.ledger import Ledger
@@ -43,3 +44,10 @@ def read_news(journals: Journals, cursor: str) -> News | None:
     events = [e for e in new if e.kind == "event" and (e.status == "active" or e.retired_because)]
     claims = [e for e in new if e.kind not in HISTORICAL_KINDS and e.status == "active"]
     return News(events, claims, changed, start, reached, end)
+
+
+def carry_out(plans: list[Plan], ledger: Ledger) -> list[Operation]:
+    before = ledger.writer.position().seq
+    for plan in plans:
+        plan(ledger)
+    return ledger.writer.since(before)

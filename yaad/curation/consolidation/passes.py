@@ -5,84 +5,74 @@ What a batch derives is news to the next, which links it.
 """
 
 from yaad.code.cochange import follow_history
-from yaad.code.workbench import Workbench
 from yaad.config.settings import LLM_OPERATIONS, Settings
 from yaad.curation.consolidation import connections, findings, mental_models, outlook, procedures
-from yaad.curation.consolidation.news import read_news
+from yaad.curation.consolidation.assisted.backlog import Run
+from yaad.curation.consolidation.news import carry_out, read_news
 from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
-from yaad.model.operations import Operation
 from yaad.model.relations import Link
 from yaad.model.reports import Consolidated
 from yaad.providers.language import LanguageModels
-from yaad.store.journals import Journals
 from yaad.store.refold import refold
 from yaad.write.ledger import writing
 
 
 def consolidate(
-    journals: Journals,
-    projection: Projection,
-    assessor: Assessor,
-    models: LanguageModels,
-    settings: Settings,
+    projection: Projection, assessor: Assessor, models: LanguageModels, settings: Settings
 ) -> Consolidated:
+    journals = projection.journals
     if not journals.project.exists():
         return Consolidated(notes=["Nothing is remembered yet."])
     follow_history(assessor.bench.git, assessor.bench.index)  # for the outlook
-    written: list[Operation] = []
-    events = _catch_up(journals, projection, assessor.bench, written)
-    notes: list[str] = []
+    run = Run(journals, projection, assessor.bench, models, settings, written=[], notes=[])
+    events = _catch_up(run)
     if any(models.choose(each) for each in LLM_OPERATIONS if each != "ask"):
-        from yaad.curation.consolidation import assisted
+        from yaad.curation.consolidation.assisted import attention, comparison, summaries
 
-        run = assisted.Run(
-            journals, projection, assessor.bench, models, settings.llm_send_private, written, notes
+        if models.choose("gate") or models.choose("extraction"):
+            run.work_through(attention.STEP)
+        if models.choose("consolidation"):
+            run.work_through(comparison.STEP)
+        events += _catch_up(run)
+        if models.choose("mental_models"):
+            run.work_through(summaries.STEP)
+        summaries.predict(run)
+    active = projection.read(lambda view: view.search.count(journals.workspace))
+    if active > (most := settings.memory_max_memories):
+        run.notes.append(
+            f"There are {active:,} memories, over {most:,}. Try `yaad gc` and `yaad compact`."
         )
-        assisted.learn(run)
-        events += _catch_up(journals, projection, assessor.bench, written)
-        assisted.write_up(run)
-    return _report(journals, projection, assessor, settings, events, written, notes)
+    return _report(run, assessor, events)
 
 
-def _catch_up(
-    journals: Journals, projection: Projection, bench: Workbench, written: list[Operation]
-) -> int:
-    """The steps that need no model. Adds to `written`, and returns the count of events read."""
+def _catch_up(run: Run) -> int:
+    """The steps that need no model. Returns the count of events read."""
+    journals, projection = run.journals, run.projection
     cursor = f"consolidated:{journals.workspace}"
     events = 0
     with journals.project.alone("consolidation"):
         while news := read_news(journals, cursor):
             # Each step reads outside any transaction, and returns what to write.
             plans = [
-                *findings.plan(projection, bench, news),
+                *findings.plan(projection, run.bench, news),
                 *procedures.plan(projection, news),
                 *connections.plan(projection, news),
                 *mental_models.plan(projection, news),
                 *outlook.plan(projection, news),
             ]
             with writing(journals, "project") as ledger:
-                before = ledger.writer.position().seq
-                for plan in plans:
-                    plan(ledger)
+                run.written += carry_out(plans, ledger)
                 ledger.writer.set_cursor(cursor, news.reached)
-                written += ledger.writer.since(before)
             events += len(news.events)
-            bench.progress("Consolidating", news.reached, news.end)
+            run.bench.progress("Consolidating", news.reached, news.end)
     return events
 
 
-def _report(
-    journals: Journals,
-    projection: Projection,
-    assessor: Assessor,
-    settings: Settings,
-    events: int,
-    written: list[Operation],
-    notes: list[str],
-) -> Consolidated:
+def _report(run: Run, assessor: Assessor, events: int) -> Consolidated:
+    written = run.written
     created = [op.memory for op in written if op.type == "remember"]
-    with journals.project.read() as reader:
+    with run.journals.project.read() as reader:
         entries = refold(reader, created).entries
     added = [entries[id] for id in created if id in entries and entries[id].status == "active"]
     links = [
@@ -95,10 +85,5 @@ def _report(
     retired = [op.memory for op in written if op.type == "forget"]
     retired += [op.body["target"] for op in written if op.body.get("relation") == "supersedes"]
     conflicts = sum(op.body.get("relation") == "contradicts" for op in written)
-    active = projection.read(lambda view: view.search.count(journals.workspace))
-    if active > (most := settings.memory_max_memories):
-        notes.append(
-            f"There are {active:,} memories, over {most:,}. Try `yaad gc` and `yaad compact`."
-        )
     retired = [id for id in retired if id not in created]
-    return Consolidated(events, assessor.show(added), retired, links, conflicts, notes)
+    return Consolidated(events, assessor.show(added), retired, links, conflicts, run.notes)

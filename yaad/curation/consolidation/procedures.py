@@ -96,8 +96,5 @@ def _named_actions(
     for action, own in by_action.items():
         if action != "run" and len(own) >= _REPEATS and own[_REPEATS - 1].id in fresh:
             origins = own[:_MOST_STEPS]
-            yield (
-                one_line(action, _NAME_CHARACTERS),
-                tuple(dict.fromkeys(map(_step, origins))),
-                origins,
-            )
+            steps = tuple(dict.fromkeys(map(_step, origins)))
+            yield one_line(action, _NAME_CHARACTERS), steps, origins

@@ -4,13 +4,14 @@ An item leaves in the transaction that writes its result. One that the model fai
 back and is next offered in smaller company, so it is neither lost nor in the way of the others.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
 from yaad.code.workbench import Workbench
-from yaad.curation.consolidation.news import News, Plan, read_news
-from yaad.curation.prompts import private_among
+from yaad.config.settings import Settings
+from yaad.curation.consolidation.news import News, Plan, carry_out, read_news
+from yaad.curation.prompts import withheld
 from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
 from yaad.model.errors import ProviderError
@@ -19,7 +20,7 @@ from yaad.providers.failures import Unusable
 from yaad.providers.language import LanguageModels
 from yaad.store.journals import Journals
 from yaad.store.refold import refold
-from yaad.write.ledger import Ledger, writing
+from yaad.write.ledger import writing
 
 # For each step of a run. They bound its cost; the rest waits for the next.
 _ROUNDS = 25
@@ -38,18 +39,18 @@ class Step:
 
 @dataclass
 class Run:
-    """It adds to `written`, and to the `notes` on what has to wait."""
+    """One consolidation: what it has `written`, and `notes` on what has to wait."""
 
     journals: Journals
     projection: Projection
     bench: Workbench
     models: LanguageModels
-    sends_private: bool
+    settings: Settings
     written: list[Operation]
     notes: list[str]
 
     def withheld(self, ids: Iterable[str]) -> set[str]:
-        return set() if self.sends_private else private_among(self.journals, ids)
+        return withheld(self.journals, self.settings, ids)
 
     def work_through(self, step: Step) -> None:
         prefix = f"waiting:{step.name}:{digest(self.journals.workspace)}:"
@@ -73,12 +74,6 @@ class Run:
         if self._next(prefix, 1):
             why = f" {failures[-1]}" if failures else ""
             self.notes.append(f"Some {step.name} waits for the next run.{why}")
-
-    def write(self, ledger: Ledger, plans: Sequence[Plan]) -> None:
-        before = ledger.writer.position().seq
-        for plan in plans:
-            plan(ledger)
-        self.written += ledger.writer.since(before)
 
     def _enlist(self, step: Step, prefix: str) -> None:
         cursor = f"enlisted:{step.name}:{self.journals.workspace}"
@@ -114,6 +109,6 @@ class Run:
         with writing(self.journals, "project") as ledger:
             # Another process may have asked about the same items meanwhile. The first one writes.
             if all(ledger.writer.lowest_cursors(name, 1) for name in items):
-                self.write(ledger, plans)
+                self.written += carry_out(plans, ledger)
                 for name in items:
                     ledger.writer.drop_cursor(name)

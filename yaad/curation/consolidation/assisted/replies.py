@@ -7,13 +7,14 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from yaad.curation.prompts import DATA_ONLY, as_data, record
+from yaad.curation.prompts import DATA_ONLY, record
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
 from yaad.model.operations import to_datetime
 from yaad.providers.failures import Unusable
 from yaad.providers.language.chat import LanguageModel
 from yaad.text.descriptions import printable, short
+from yaad.text.fence import fenced
 from yaad.write.notes import make_note
 
 T = TypeVar("T", bound=BaseModel)
@@ -33,7 +34,7 @@ def consult(model: LanguageModel, task: str, entries: Iterable[Entry], shape: ty
     instructions = (
         f"{task}\n{DATA_ONLY}\nWrite in the language of the records. Reply in JSON alone."
     )
-    reply = "".join(model.stream(instructions, as_data(map(_record, entries))))
+    reply = "".join(model.stream(instructions, fenced("".join(map(_record, entries)))))
     reply = _THINKING.sub("", reply)
     try:  # from the first brace, since models like to add a greeting or a code fence
         return shape.model_validate(json.JSONDecoder().raw_decode(reply, reply.index("{"))[0])

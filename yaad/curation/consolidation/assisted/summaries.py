@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from yaad.curation.consolidation.assisted.backlog import Run, Step
 from yaad.curation.consolidation.assisted.replies import Paragraph, Statement, cited, consult
-from yaad.curation.consolidation.news import News, Plan
+from yaad.curation.consolidation.news import News, Plan, carry_out
 from yaad.curation.consolidation.outlook import LASTS
 from yaad.graph.view import View
 from yaad.model.entry import Entry
@@ -88,7 +88,7 @@ def predict(run: Run) -> None:
     plan = partial(renew, given=given, origins=origins, expires=now() + LASTS, model=model.name)
     with writing(run.journals, "project") as ledger:
         if ledger.writer.cursor(cursor) == reached:
-            run.write(ledger, [plan] if needs else [])
+            run.written += carry_out([plan] if needs else [], ledger)
             ledger.writer.set_cursor(cursor, latest)
 
 
