@@ -143,15 +143,19 @@ def _with_log(finding: Finding, log: HookLog) -> Finding:
 
 
 def _model(projection: Projection, embedder: Embedder | None, fix: bool) -> Finding:
-    if (embedder := embedder) is None:
+    if embedder is None:
         return "ok", "none, since embeddings.provider is none"
     try:
         fetched = _fetch_if_needed(embedder, fix)
         drifted = _has_drifted(projection, embedder)
-        if drifted and fix:
-            _discard_vectors(projection)
+        cache = projection.cache()
+        if (
+            drifted and fix
+        ):  # the memories' vectors and the code's; the next search makes them again
+            cache.run(lambda turn: put_vectors(turn.search, "", {}))
+            delete_database(PassageIndex(cache.folder, cache.timeout).path)
         # Without catching up: the cache may hold what a damaged journal has lost.
-        waiting = len(projection.cache().run(lambda turn: awaiting(turn.search, embedder.name)))
+        waiting = len(cache.run(lambda turn: awaiting(turn.search, embedder.name)))
     except ProviderError as error:
         return "warning", str(error)
     except StoreError:  # the check of the cache has said so
@@ -184,10 +188,3 @@ def _has_drifted(projection: Projection, embedder: Embedder) -> bool:
     text, old = next(iter(stored.items()))
     (new,) = embedder.embed([text])
     return len(new) != len(old) or float(new @ old) < _SAME_MODEL_COSINE
-
-
-def _discard_vectors(projection: Projection) -> None:
-    """Those of the memories and those of the code. The next search makes them again."""
-    cache = projection.cache()
-    cache.run(lambda turn: put_vectors(turn.search, "", {}))
-    delete_database(PassageIndex(cache.folder, cache.timeout).path)

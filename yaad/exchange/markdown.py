@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -20,6 +19,7 @@ from yaad.model import limits
 from yaad.model.errors import InvalidInput
 from yaad.model.lazy import cached_property
 
+_PARSER = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.M)
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+:.*\n)+)")
 _FIELD = re.compile(r"^([\w-][\w -]*):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.M)
@@ -69,7 +69,7 @@ class Document:
         lines = body.split("\n")
         above: dict[str, str] = {}  # by tag, h1 to h6
         found = []
-        for kind, text, node in _blocks(SyntaxTreeNode(_parser().parse(body)), lines):
+        for kind, text, node in _blocks(SyntaxTreeNode(_PARSER.parse(body)), lines):
             if kind == "heading":
                 above = {tag: each for tag, each in above.items() if tag < node.tag}
                 above[node.tag] = plain(text)
@@ -112,7 +112,9 @@ def plain(text: str) -> str:
     """Inline Markdown on one line, without emphasis, images or addresses. Code keeps its ticks."""
     shown = {"text": "{}", "code_inline": "`{}`", "softbreak": " ", "hardbreak": " "}
     shown["html_inline"] = "{}"  # `help_<command>` is more often a placeholder than a tag
-    tokens = (each for each in _inline(text) if not _is_markup(each))
+    tokens = (
+        t for t in _inline(text) if not (t.type == "html_inline" and _MARKUP.match(t.content))
+    )
     pieces = (shown.get(token.type, "").format(token.content) for token in tokens)
     return " ".join("".join(pieces).split())
 
@@ -152,17 +154,8 @@ def _named_zone(name: str | None, offset: int | None) -> int:
     return offset or 0
 
 
-@cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark").enable("table")
-
-
 def _inline(text: str) -> list[Token]:
-    return _parser().parseInline(text)[0].children or []
-
-
-def _is_markup(token: Token) -> bool:
-    return token.type == "html_inline" and bool(_MARKUP.match(token.content))
+    return _PARSER.parseInline(text)[0].children or []
 
 
 def _uncommented(text: str) -> str:

@@ -19,7 +19,8 @@ def write_export(journals: Journals, output: object, text: str, suffix: str, mar
         return "-"
     path = check_path(output)
     is_in_store = any(path.resolve().is_relative_to(each.path.parent) for each in journals)
-    if (is_in_store and path.suffix != suffix) or not _is_free(path, mark):
+    is_replaceable = path.is_file() and (not path.stat().st_size or is_marked(path, mark))
+    if (is_in_store and path.suffix != suffix) or (path.exists() and not is_replaceable):
         raise InvalidInput(
             f"{path} is not an earlier export, so it is not overwritten. Give another path."
         )
@@ -30,9 +31,3 @@ def write_export(journals: Journals, output: object, text: str, suffix: str, mar
 def is_marked(path: Path, mark: str) -> bool:
     with path.open("rb") as file:
         return mark in decode(file.read(400)).lstrip().partition("\n")[0]
-
-
-def _is_free(path: Path, mark: str) -> bool:
-    if not path.is_file():
-        return not path.exists()
-    return not path.stat().st_size or is_marked(path, mark)

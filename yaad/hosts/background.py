@@ -12,28 +12,24 @@ from yaad.store.hook_log import HookLog
 def update(job: str, workspace: str = "", session: str = "") -> None:
     log = HookLog(locate(".", is_tracked), job)
     try:
-        _work(log, job, workspace, session)
+        from yaad.engine import Backstage, Yaad  # here, so that a broken installation is logged
+
+        with Yaad.open(workspace=workspace or None) as memory:
+            if job == "git":
+                Backstage(memory).catch_up_with_git()
+                return
+            if job == "session-end":
+                with suppress(NotFound):  # it began before the project had a journal
+                    memory.end_session(session)
+                with log.sparing(YaadError), suppress(StoreBusy):  # another process is at it
+                    memory.consolidate()
+            else:
+                memory.index()  # builds the graph, and parses what the anchors need
+            Backstage(memory).prepare_brief()
+        log.finish()
     except Exception as error:
         log.fail(error)
         raise
-
-
-def _work(log: HookLog, job: str, workspace: str, session: str) -> None:
-    from yaad.engine import Backstage, Yaad  # here, so that a broken installation is logged
-
-    with Yaad.open(workspace=workspace or None) as memory:
-        if job == "git":
-            Backstage(memory).catch_up_with_git()
-            return
-        if job == "session-end":
-            with suppress(NotFound):  # it began before the project had a journal
-                memory.end_session(session)
-            with log.sparing(YaadError), suppress(StoreBusy):  # another process is at it
-                memory.consolidate()
-        else:
-            memory.index()  # builds the graph, and parses what the anchors need
-        Backstage(memory).prepare_brief()
-    log.finish()
 
 
 if __name__ == "__main__":

@@ -8,13 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from yaad.model.hosts import HOST_TOOLS
+from yaad.model.hosts import EVENT_NAMES, HOST_TOOLS
 
-_EVENT_NAMES = {
-    "session-start": "SessionStart",
-    "prompt": "UserPromptSubmit",
-    "post-tool": "PostToolUse",
-}
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "path")
 _PATCHED = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -45,14 +40,9 @@ class Payload:
 
     @property
     def cwd(self) -> Path:
-        roots = (
-            each for each in _listed(self._given.get("workspace_roots")) if isinstance(each, str)
-        )
-        return Path(_text(self._given, "cwd") or next(roots, "") or self._host_project).absolute()
-
-    @property
-    def _host_project(self) -> str:
-        return os.environ.get(f"{self.host.upper()}_PROJECT_DIR", "")
+        roots = (r for r in _listed(self._given.get("workspace_roots")) if isinstance(r, str))
+        project = os.environ.get(f"{self.host.upper()}_PROJECT_DIR", "")
+        return Path(_text(self._given, "cwd") or next(roots, "") or project).absolute()
 
     @property
     def call(self) -> Call | None:
@@ -76,7 +66,7 @@ class Payload:
     def reply(self, context: str) -> str:
         if self.host == "cursor":
             return json.dumps({"additional_context": context})
-        name = _text(self._given, "hook_event_name", "hookEventName") or _EVENT_NAMES[self.event]
+        name = _text(self._given, "hook_event_name", "hookEventName") or EVENT_NAMES[self.event]
         return json.dumps(
             {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}
         )

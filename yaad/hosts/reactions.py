@@ -7,14 +7,13 @@ from pathlib import Path
 from yaad.engine import Backstage, Yaad
 from yaad.hosts.payloads import Call
 from yaad.model import limits
-from yaad.model.kinds import HISTORICAL_KINDS, KINDS
+from yaad.model.kinds import CLAIM_KINDS
 from yaad.model.records import Memory
 from yaad.text.descriptions import bullet, counted, one_line
 from yaad.text.fence import fenced, unfenced
 from yaad.text.tokenizer import content_terms
 
 _LOCK_SECONDS = "1.5"
-_CLAIMS = [kind for kind in KINDS if kind not in HISTORICAL_KINDS]
 _FOR_A_QUESTION = 3
 _FOR_A_FILE = 5
 # Unasked, a wrong memory costs more than a missed one.
@@ -91,7 +90,7 @@ class Reactions:
         asked = set(content_terms(text))
         if not self._can_reply or len(asked) < _SHARED_TERMS:
             return ""
-        hits = self._memory.recall(text, kinds=_CLAIMS, using=["bm25", "graph"]).hits
+        hits = self._memory.recall(text, kinds=CLAIM_KINDS, using=["bm25", "graph"]).hits
         found = (hit.memory for hit in hits if self._is_for_session(hit.memory))
         strong = [each for each in found if each.state != "done" and _is_close(each, asked)]
         return self._tell(title, {each.id: each for each in strong[:_FOR_A_QUESTION]})

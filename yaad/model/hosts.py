@@ -5,6 +5,12 @@ def _tools(**names: str) -> dict[str, str]:
     return {name: action for action, listed in names.items() for name in listed.split()}
 
 
+# Claude Code's names for yaad's events, which other hosts took over.
+EVENT_NAMES = {
+    "session-start": "SessionStart",
+    "prompt": "UserPromptSubmit",
+    "post-tool": "PostToolUse",
+}
 # The tools that yaad follows, each with its action.
 HOST_TOOLS = {
     "claude": _tools(read="Read", edit="Edit MultiEdit Write NotebookEdit", run="Bash PowerShell"),

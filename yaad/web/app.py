@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, closing
-from inspect import getdoc
 from typing import Any
 
 from fastapi import FastAPI
@@ -58,13 +57,8 @@ def create_app(
 
 class _Application(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """Adds what FastAPI cannot see: the guards' token, and the facade's docstrings."""
+        """Adds what FastAPI cannot see: the guards' token."""
         document = super().openapi()
         document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         document["security"] = [{"token": []}]
-        for path in document["paths"].values():
-            for operation in path.values():
-                method = getattr(Yaad, operation["operationId"], None)
-                if method and (description := getdoc(method)):
-                    operation.setdefault("description", description)
         return document

@@ -15,7 +15,6 @@ _STATUSES: dict[type, int] = {
     errors.CycleError: 409,
     errors.InvalidInput: 422,
     errors.NotFound: 404,
-    errors.StoreBusy: 503,
     errors.StoreError: 503,
     errors.ProviderError: 502,
     errors.YaadError: 400,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from yaad.admin.host_setup.parts import Guidance, Hooks, JsonServer, Part, TomlServer
-from yaad.model.hosts import HOST_TOOLS
+from yaad.model.hosts import EVENT_NAMES, HOST_TOOLS
 
 Layout = list[tuple[str | Path, list[Part]]]
 
@@ -16,12 +16,7 @@ _ABOUT = (
     "and after a decision, a correction from the user, or finding the cause of a bug."
 )
 _SKILL = Guidance(f"name: yaad\n{_ABOUT}")
-# Claude Code's names for yaad's events, which other hosts took over.
-_EVENTS = {
-    "SessionStart": "session-start",
-    "UserPromptSubmit": "prompt",
-    "PostToolUse": "post-tool",
-}
+_EVENTS = {name: event for event, name in EVENT_NAMES.items()}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 import tomlkit
 
@@ -52,13 +52,6 @@ caused another. Leave out secrets, and whatever the code or its history already 
 `stale` lists the memories that describe code as it was. With `update`, confirm each that still
 holds and revise the others.
 """
-
-
-class Part(Protocol):
-    def add(self, text: str) -> str: ...
-
-    def remove(self, text: str) -> str:
-        """Empty when nothing else is left in the file."""
 
 
 @dataclass(frozen=True)
@@ -150,6 +143,10 @@ class Guidance:
 
     def remove(self, text: str) -> str:
         return "" if _MADE in text else text
+
+
+# `add` and `remove` give the file's new text: empty when nothing else is left in it.
+Part = JsonServer | TomlServer | Hooks | Guidance
 
 
 def _read_toml(text: str) -> dict[str, Any]:

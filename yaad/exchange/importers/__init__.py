@@ -135,7 +135,7 @@ def _read(
     for file in tracked(files, len(files), "Reading files", bench.progress):
         file.neighbours = neighbours
         try:
-            if format := discovery.format_of(file):
+            if format := next((f for f in discovery.FORMATS if f.recognises(file)), None):
                 records[file.name] = list(format.read(file))
                 tally.found[format.name] += bool(records[file.name])
                 whole |= {file.name} if format.is_whole and not file.is_damaged else set()

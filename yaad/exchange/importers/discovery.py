@@ -32,10 +32,6 @@ _NOT_OURS = re.compile(r"(?:^|/)(?:vendor|third[-_]party|fixtures?|testdata|[\w-
 _NEWEST_TRANSCRIPTS = 50
 
 
-def format_of(file: SourceFile) -> Format | None:
-    return next((each for each in FORMATS if each.recognises(file)), None)
-
-
 def why_unknown(file: SourceFile) -> str:
     if file.text.lstrip().startswith(("{", "[")):
         try:

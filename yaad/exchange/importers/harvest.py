@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cache, partial
+from functools import cache
 
 from yaad.code.targets import find_target
 from yaad.code.workbench import Workbench
@@ -66,7 +66,11 @@ def keep(
                     tally.outcomes["known"] += 1
             except InvalidInput as error:
                 tally.errors.append(f"{record.source}: {error}")
-    is_in_git = cache(partial(_is_in_git, bench))
+
+    @cache
+    def is_in_git(path: str) -> bool:
+        """Whether any branch has, or once had, this file."""
+        return "\0" not in path and bool(bench.git.line("rev-list", "--all", "-1", "--", path))
 
     def is_gone(entry: Entry) -> bool:
         origin = entry.metadata[ORIGIN]
@@ -92,11 +96,6 @@ def keep(
             tracked(notes.items(), len(notes), "Remembering", bench.progress), gone
         )
         return not dry_run and ledger.writer.position() != before
-
-
-def _is_in_git(bench: Workbench, path: str) -> bool:
-    """Whether any branch has, or once had, this file."""
-    return "\0" not in path and bool(bench.git.line("rev-list", "--all", "-1", "--", path))
 
 
 def _note(bench: Workbench, origin: str, record: Record, known: Entry | None) -> Note | None:

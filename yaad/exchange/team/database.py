@@ -34,8 +34,9 @@ def connected(url: str, project: str, *, may_create: bool) -> Iterator["Database
         given: dict[str, Any] = conninfo_to_dict(url)
     except psycopg.Error:
         given = {}
+    is_port = all(part.isdigit() for part in str(given.get("port", "")).split(",") if part)
     # An unescaped @ or / in a password shifts its rest into the host, the port or the database.
-    if not given or "@" in f"{given.get('host')}{given.get('dbname')}" or not _is_port(given):
+    if not given or "@" in f"{given.get('host')}{given.get('dbname')}" or not is_port:
         raise InvalidInput(
             "The remote is not a PostgreSQL URL. Write postgresql://user@host/database, "
             "and percent-encode any password."
@@ -50,10 +51,6 @@ def connected(url: str, project: str, *, may_create: bool) -> Iterator["Database
             f"Cannot sync with {where} ({cause}). Nothing is lost: check the server, the URL "
             "and the role, and sync again."
         ) from None
-
-
-def _is_port(given: dict[str, Any]) -> bool:
-    return all(part.isdigit() for part in str(given.get("port", "")).split(",") if part)
 
 
 class Database:
@@ -78,9 +75,6 @@ class Database:
             "SELECT has_table_privilege('yaad.operations', 'INSERT') "
             "AND current_setting('transaction_read_only') = 'off'"
         ) == [(True,)]
-
-    def last(self) -> int:
-        return self.latest_batch()[0]
 
     def latest_batch(self) -> tuple[int, int]:
         """The last `seq` written, and a number by which to know that writing again."""
@@ -138,7 +132,7 @@ class Database:
         return [op for op in kept if op.type != "blank"]
 
     def _insert(self, operations: list[Operation]) -> None:
-        last = self.last()
+        last, _ = self.latest_batch()
         columns = "project, seq, id, type, memory, target, line"
         rows = [(op.id, op.type, op.memory, op.ends[-1], op.to_json()) for op in operations]
         self._db.execute(  # not COPY, which row-level security forbids

@@ -25,11 +25,11 @@ _TEXT_CHARACTERS = 100
 
 @dataclass
 class Inbox(Generic[K]):
-    """Entries go by keys of type `K`. Those `waiting` may be readable later."""
+    """Entries go by keys of type `K`, which fill in `place`. Those `waiting` may be readable later."""
 
     projection: Projection
     channel: str
-    describe: Callable[[K], str]
+    place: str
     dry_run: bool
     received: int = 0
     held_back: int = 0
@@ -54,7 +54,7 @@ class Inbox(Generic[K]):
             self._purged |= any(op.type == "purge" for op in added)
 
     def refuse(self, key: K, cause: object) -> None:
-        problem = f"{self.describe(key)} was skipped. {cause}"
+        problem = f"{self.place.format(key)} was skipped. {cause}"
         self.problems.append(one_line(problem.encode(errors="replace").decode(), 400))
 
     def report(self, target: str, sent: list[Operation], notes: list[str], history: str) -> Synced:

@@ -30,9 +30,7 @@ def sync(
     with connected(check_text("remote", url, 4000), name, may_create=not dry_run) as database:
         if project is not None and not dry_run:
             _set(journals, _NAMED + name, now())
-        inbox = Inbox[int](
-            projection, _channel(journals, database, dry_run), "Row {}".format, dry_run
-        )
+        inbox = Inbox[int](projection, _channel(journals, database, dry_run), "Row {}", dry_run)
         _pull(journals, progress, database, inbox)
         sent, notes = _push(journals, progress, database, inbox), []
         if sent and not (dry_run or database.is_writable):
@@ -81,7 +79,7 @@ def _pull(journals: Journals, progress: Progress, database: Database, inbox: Inb
 
     if again:
         inbox.take(database.rows(again), partial(advance, reached))
-    end = database.last()
+    end, _ = database.latest_batch()
     while rows := database.rows_after(reached, _BATCH):
         reached = max(rows)
         inbox.take(rows, partial(advance, reached))

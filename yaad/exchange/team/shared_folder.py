@@ -25,6 +25,7 @@ from yaad.write.ledger import writing
 
 _CHANNEL = "git"
 _NAME = re.compile(r"[0-9a-f]{16}-([0-9a-f]{16})-[0-9a-f]{6}\.json")
+_PLACE = ".yaad/shared/{}"
 _BATCH = 5000
 _SETTLED_NANOSECONDS = 2 * 10**9  # a change within a clock's tick would leave the time the same
 _HISTORY = "git's history and in other branches, if it was ever committed"
@@ -33,7 +34,7 @@ _HISTORY = "git's history and in other branches, if it was ever committed"
 def sync(projection: Projection, *, dry_run: bool) -> Synced:
     journals = projection.journals
     folder = _checked(journals)
-    inbox = _inbox(projection, dry_run)
+    inbox = Inbox[str](projection, _CHANNEL, _PLACE, dry_run)
     stamp_name = f"{_CHANNEL}:{digest(os.fsencode(folder))}"
     with journals.project.read() as reader:
         stamp = _stamp(folder, reader.position().id)
@@ -58,7 +59,7 @@ def keep_current(journals: Journals, projection: Projection) -> None:
     with journals.project.read() as reader:
         is_wanted = reader.cursor(_CHANNEL)
     if is_wanted:
-        inbox = _inbox(projection, dry_run=False)
+        inbox = Inbox[str](projection, _CHANNEL, _PLACE, dry_run=False)
         _read(journals, _checked(journals), inbox)
         inbox.report("", [], [], _HISTORY)  # finishes any purge
 
@@ -86,10 +87,6 @@ def _checked(journals: Journals) -> Path:
     if folder.resolve() != folder or (folder.exists() and not folder.is_dir()):
         raise InvalidInput(f"{folder} is a link or a file. Replace it with a plain folder.")
     return folder
-
-
-def _inbox(projection: Projection, dry_run: bool) -> Inbox[str]:
-    return Inbox(projection, _CHANNEL, ".yaad/shared/{}".format, dry_run)
 
 
 def _stamp(folder: Path, position: str) -> int:

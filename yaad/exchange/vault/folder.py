@@ -17,7 +17,8 @@ from yaad.store.journals import Journals
 from yaad.store.registry import registered
 
 MARKER = ".yaad-vault.json"
-_DRAFT = re.compile(rf"\.(?:.+\.md|{re.escape(MARKER)})\.[0-9a-f]{{8}}", re.IGNORECASE)
+# What a killed `write_atomically` leaves.
+DRAFT = re.compile(rf"\.(?:.+\.md|{re.escape(MARKER)})\.[0-9a-f]{{8}}", re.IGNORECASE)
 
 
 @dataclass
@@ -102,8 +103,3 @@ def walk(folder: Path, faults: list[OSError]) -> Iterator[Path]:
 
 def is_note(file: Path) -> bool:
     return file.suffix.lower() == ".md" and not file.name.startswith(".") and file.is_file()
-
-
-def is_draft(file: Path) -> bool:
-    """What a killed `write_atomically` leaves."""
-    return bool(_DRAFT.fullmatch(file.name))

@@ -137,7 +137,8 @@ def properties(entry: Entry, links: Mapping[str, list[str]]) -> dict[str, Any]:
 
 def render(own: Mapping[str, Any], stamp: str, text: str, old: NoteFile | None) -> bytes:
     foreign = _foreign(old.document) if old else ""
-    return f"---\n{_dump({**own, STAMP: stamp})}{foreign}---\n{text}\n".encode()
+    ours = yaml.safe_dump({**own, STAMP: stamp}, sort_keys=False, allow_unicode=True, width=10_000)
+    return f"---\n{ours}{foreign}---\n{text}\n".encode()
 
 
 def title(text: str) -> str:
@@ -173,10 +174,6 @@ def _foreign(document: Document) -> str:
         for number in range(start, end)
     }
     return "".join(line for n, line in enumerate(lines) if n not in own or line.startswith("#"))
-
-
-def _dump(fields: Mapping[str, Any]) -> str:
-    return yaml.safe_dump(dict(fields), sort_keys=False, allow_unicode=True, width=10_000)
 
 
 def _spelled(key: str) -> str:

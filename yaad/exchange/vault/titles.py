@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from yaad.model.errors import InvalidInput
 
@@ -34,12 +34,8 @@ def folded(name: str) -> str:
 def _by_name(paths: Mapping[str, str]) -> dict[str, list[str]]:
     found = defaultdict(list)
     for id, path in paths.items():
-        for name in _endings(folded(path)):
-            found[name].append(id)
+        ending = folded(path)
+        while ending:
+            found[ending].append(id)
+            ending = ending.partition("/")[2]
     return found
-
-
-def _endings(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = path.partition("/")[2]

@@ -89,7 +89,7 @@ class Vault:
     def _read(self) -> Iterator[NoteFile]:
         faults: list[OSError] = []
         for file in disk.walk(self.folder, faults) if self.folder.exists() else ():
-            if disk.is_draft(file) and not self.dry_run:
+            if disk.DRAFT.fullmatch(file.name) and not self.dry_run:
                 file.unlink()
             elif disk.is_note(file):
                 self.paths.append(path := file.relative_to(self.folder).as_posix())

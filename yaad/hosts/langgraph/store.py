@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import operator
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from langgraph.store.base import (
@@ -11,6 +12,7 @@ from langgraph.store.base import (
     GetOp,
     Item,
     ListNamespacesOp,
+    MatchCondition,
     Op,
     PutOp,
     Result,
@@ -21,15 +23,17 @@ from langgraph.store.base import (
 )
 
 from yaad.engine import Backstage, Yaad
-from yaad.hosts.langgraph.filters import meets, satisfies
 from yaad.model import limits
 from yaad.model.arguments import check_metadata
+from yaad.model.errors import one_of
 from yaad.model.operations import digest
 from yaad.model.records import Memory
 from yaad.text.redaction import Redactor
 
 _MARK = "langgraph"
 _INDEXED_CHARACTERS = 20_000
+_EQUALITIES = {"$eq": operator.eq, "$ne": operator.ne}
+_ORDERINGS = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
 
 
 class YaadStore(BaseStore):
@@ -61,7 +65,7 @@ class YaadStore(BaseStore):
         if isinstance(op, ListNamespacesOp):
             namespaces = {_fields(each)["namespace"] for each in self._items(())}
             conditions = op.match_conditions or ()
-            met = (each for each in namespaces if all(meets(each, c) for c in conditions))
+            met = (each for each in namespaces if all(_meets(each, c) for c in conditions))
             return sorted({each[: op.max_depth] for each in met})[op.offset :][: op.limit]
         return None
 
@@ -77,7 +81,7 @@ class YaadStore(BaseStore):
             limit = min(len(items), limits.RESULTS)
             found = self._memory.recall(query, limit=limit, tags=[_tag(op.namespace_prefix)])
             scores = {h.memory.id: h.score for h in found.hits if h.memory.metadata["indexed"]}
-        items = [each for each in items if satisfies(each.metadata["value"], op.filter or {})]
+        items = [each for each in items if _satisfies(each.metadata["value"], op.filter or {})]
         items.sort(key=lambda each: -scores.get(each.id, -1.0))
         page = items[op.offset :][: op.limit]
         return [SearchItem(**_fields(each), score=scores.get(each.id)) for each in page]
@@ -147,3 +151,33 @@ def _fields(memory: Memory) -> dict[str, Any]:
         "created_at": memory.created_at,
         "updated_at": memory.updated_at,
     }
+
+
+def _satisfies(value: Any, wanted: Any) -> bool:
+    if isinstance(wanted, Mapping):
+        if any(key.startswith("$") for key in wanted):
+            return all(_compare(value, name, operand) for name, operand in wanted.items())
+        return isinstance(value, dict) and all(
+            _satisfies(value.get(key), each) for key, each in wanted.items()
+        )
+    if isinstance(wanted, list | tuple):
+        is_as_long = isinstance(value, list) and len(value) == len(wanted)
+        return is_as_long and all(map(_satisfies, value, wanted))
+    return bool(value == wanted)
+
+
+def _compare(value: Any, name: str, operand: Any) -> bool:
+    if one_of("operator", name, [*_EQUALITIES, *_ORDERINGS]) in _EQUALITIES:
+        return bool(_EQUALITIES[name](value, operand))
+    try:
+        return bool(_ORDERINGS[name](float(value), float(operand)))
+    except (TypeError, ValueError):  # a missing field, or text such as a date
+        both_are_text = isinstance(value, str) and isinstance(operand, str)
+        return both_are_text and bool(_ORDERINGS[name](value, operand))
+
+
+def _meets(namespace: tuple[str, ...], condition: MatchCondition) -> bool:
+    spare = len(namespace) - len(condition.path)
+    is_prefix = one_of("match type", condition.match_type, ("prefix", "suffix")) == "prefix"
+    labels = zip(condition.path, namespace if is_prefix else namespace[spare:], strict=False)
+    return spare >= 0 and all(wanted in ("*", label) for wanted, label in labels)

@@ -6,8 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Tool
-from yaad.hosts.tools.parameters import Names, described
+from yaad.hosts.tools.declaration import Names, Tool, described
 from yaad.hosts.tools.results import bullets, data, first, line, section
 from yaad.model.records import CodeHit, Memory
 from yaad.text.descriptions import describe_link, one_line

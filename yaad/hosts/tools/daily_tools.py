@@ -3,8 +3,7 @@
 from typing import Annotated
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Tool
-from yaad.hosts.tools.parameters import About, Kind, Names, among, described
+from yaad.hosts.tools.declaration import About, Kind, Names, Tool, among, described
 from yaad.hosts.tools.results import bullets, data, line, section
 from yaad.model.kinds import SCOPES
 from yaad.text.dates import moment

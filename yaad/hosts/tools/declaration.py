@@ -8,16 +8,31 @@ import inspect
 import json
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, Literal, TypeVar, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_origin
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from yaad.engine import Yaad
 from yaad.model.errors import InvalidInput, one_of
+from yaad.model.kinds import KINDS
 from yaad.model.lazy import cached_property
 
 F = TypeVar("F", bound=Callable[..., str])
 Effect = Literal["reads", "adds", "changes"]
+
+
+def described(text: str) -> Any:
+    return Field(description=text)
+
+
+def among(choices: tuple[str, ...]) -> Any:
+    return Field(json_schema_extra={"enum": list(choices)})
+
+
+# Arguments that several tools take. The facade checks the values.
+Kind = Annotated[str | None, among(KINDS)]
+About = Annotated[list[str] | None, described("path, path::Class.method, folder or glob")]
+Names = list[str] | None
 
 
 class Tool:

@@ -3,8 +3,7 @@
 from typing import Annotated
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Menu, Tool
-from yaad.hosts.tools.parameters import About, Names, described
+from yaad.hosts.tools.declaration import About, Menu, Names, Tool, described
 from yaad.hosts.tools.results import data, line
 from yaad.model.records import Memory
 from yaad.text.descriptions import describe_link, short

@@ -3,8 +3,7 @@
 from typing import Annotated
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Menu
-from yaad.hosts.tools.parameters import Names, among, described
+from yaad.hosts.tools.declaration import Menu, Names, among, described
 from yaad.hosts.tools.results import bullets, data, section
 from yaad.model.kinds import OUTCOMES, ROLES
 from yaad.model.records import Session

@@ -1,8 +1,7 @@
 """The `show` tool: views that need no query."""
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Menu
-from yaad.hosts.tools.parameters import Names
+from yaad.hosts.tools.declaration import Menu, Names
 from yaad.hosts.tools.results import bullets, data, first, line, section
 from yaad.model.limits import RESULTS, check_count
 from yaad.text.descriptions import (

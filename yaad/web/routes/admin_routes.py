@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, replace
+from inspect import getdoc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -51,7 +52,7 @@ async def health() -> Health:
     return Health("ok", __version__)
 
 
-@upkeep.get("/settings")
+@upkeep.get("/settings", description=getdoc(Yaad.settings))
 def settings(memory: Served) -> list[ServedSetting]:
     return [ServedSetting(**vars(s), editable=OPTIONS[s.key].project) for s in memory.settings()]
 
@@ -65,7 +66,12 @@ def write_setting(memory: Served, key: str, body: SettingValue) -> ServedSetting
     return next(each for each in settings(memory) if each.key == key)
 
 
-@upkeep.get("/export", response_class=Response, responses={200: _ANY_EXPORT})
+@upkeep.get(
+    "/export",
+    description=getdoc(Yaad.export),
+    response_class=Response,
+    responses={200: _ANY_EXPORT},
+)
 def export(
     memory: Served, scope: str = "project", all_workspaces: bool = False, format: str = "jsonl"
 ) -> Response:

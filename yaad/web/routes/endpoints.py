@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from inspect import Parameter, Signature, signature
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Generic, TypeVar, get_args, get_origin
 
-from fastapi import APIRouter, Query
-from pydantic import ConfigDict, create_model
+from fastapi import APIRouter, Depends, Query
+from pydantic import BaseModel, ConfigDict, create_model
 
 from yaad.engine import StrPath, Yaad
+from yaad.model.limits import RESULTS
 from yaad.web.dependencies import Served
-from yaad.web.pages import Page, Window
 
+T = TypeVar("T")
+
+_LONGEST_PAGE = 1000
 # What stands in a request for a type that only Python has.
 _AS_SENT: dict[object, Any] = {
     StrPath: str,
@@ -20,6 +24,32 @@ _AS_SENT: dict[object, Any] = {
     Sequence[str]: list[str],
     Mapping[str, Any] | None: dict[str, Any] | None,
 }
+
+
+class Page(BaseModel, Generic[T]):
+    """`next_offset` is null on the last page."""
+
+    items: list[T]
+    next_offset: int | None
+
+
+@dataclass
+class _Window:
+    limit: Annotated[int, Query(ge=1, le=_LONGEST_PAGE)] = 50
+    offset: Annotated[int, Query(ge=0, lt=RESULTS - _LONGEST_PAGE)] = 0
+
+    @property
+    def needed(self) -> int:
+        """How many to fetch, to fill the page and to know whether another follows."""
+        return self.offset + self.limit + 1
+
+    def of(self, items: Sequence[T]) -> Page[T]:
+        end = self.offset + self.limit
+        following = end if len(items) > end else None
+        return Page(items=list(items[self.offset : end]), next_offset=following)
+
+
+Window = Annotated[_Window, Depends()]
 
 
 class Router(APIRouter):
@@ -59,7 +89,8 @@ class Router(APIRouter):
             return window.of(found) if window else found
 
         endpoint.__signature__ = Signature(taken, return_annotation=result)  # type: ignore[attr-defined]
-        self.add_api_route(path, endpoint, methods=[verb], name=method.__name__, description=about)
+        endpoint.__doc__ = about or method.__doc__
+        self.add_api_route(path, endpoint, methods=[verb], name=method.__name__)
 
 
 def _named(name: str, annotation: object, default: object = Parameter.empty) -> Parameter:
