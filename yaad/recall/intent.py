@@ -26,7 +26,7 @@ _INTENTS = _cues(
     (
         "when",
         r"^\W*(?:since |and )?when\b|\bwhen (?:did|was|were|will)\b|\bhow long ago\b|\bhistory of\b"
-        r"|\btimeline\b|\b(?:what|which) (?:date|day|month|year)\b|什么时候|何时|哪天|多久以前",
+        r"|\btimeline\b|^\W*date of\b|\b(?:what|which) (?:date|day|month|year)\b|什么时候|何时|哪天|多久以前",
     ),
     (
         "who",
@@ -71,7 +71,7 @@ _ERAS = _cues(
         r"|(?:以前|之前)(?!.{0,3}(?:[要需应先该]|必须))|原来|曾经",  # not "before X, we must"
     ),
     ("after", rf"(?:{_PAST}|\b(?:why|reason|motivation)\b).*\b(?:{_LEAVING})|不再|停用|弃用|放弃"),
-    ("past", rf"{_PAST}|\b(?:history of|timeline|old)\b|什么时候|何时|历史"),
+    ("past", rf"{_PAST}|\b(?:history of|date of|timeline|old)\b|什么时候|何时|历史"),
 )
 _PRESENT = re.compile(
     rf"(?!.*(?:{_PAST}|\bused to\b|\b(?:previous|former)ly\b))"

@@ -13,7 +13,7 @@ from yaad.recall.rerank import Candidate, fit
 PATHS = {"bm25": bm25.rank, "vector": vector.rank, "graph": graph.rank, "recency": recency.rank}
 _WEIGHTS = {"bm25": 1.0, "vector": 1.0, "graph": 1.2, "recency": 0.05}
 _PERIOD = 1.0  # recency's weight when the question names a time
-# A cause or a predecessor lies at the far end of an edge, and shares few of the question's words.
+# A cause, a predecessor or a successor lies at the far end of an edge, and shares few of the question's words.
 _FAR_END = 3.0
 _CANDIDATES = 100
 _WIDER = 16
@@ -101,6 +101,6 @@ def _weights(
     if question.period:
         weights["recency"] = _PERIOD
     is_causal = any(via[-1].relation == "led_to" for via in reached.via.values() if via)
-    if question.intent.era == "before" or (question.intent.name == "why" and is_causal):
+    if question.intent.era in ("before", "after") or (question.intent.name == "why" and is_causal):
         weights["graph"] *= _FAR_END
     return {path: weight * emphasis.get(path, 1) for path, weight in weights.items()}

@@ -21,12 +21,12 @@ from yaad.store.usage import Usage
 _WEAKEST_MATCH = 0.25
 _BOTH = 0.2  # what the weaker adds, of a memory's own match and what edges brought it
 _SESSION = 0.9  # the most that an event loses when nothing in its session matches well
-_CAUSE = 3.0  # asked why, the direct cause beats its effect, and the cause of a cause does not
+_CAUSE = 2.0  # asked why, the direct cause beats its effect, and the cause of a cause does not
 _AUTHOR = 4.0
 _ASKED_KIND = 3.0
 _SUITED_KIND = {("how", "skill"): 1.4, ("what", "spec"): 1.15, ("what", "decision"): 1.1}
 _HISTORY = 0.7  # a conclusion beats what was said on the way to it, and any summary of it
-_SUPERSEDED = {"now": 1.0, "past": 0.7, "before": 1.2, "after": 0.95}
+_SUPERSEDED = {"now": 1.0, "past": 0.7, "before": 1.2, "after": 0.9}
 _TIMELY = 3.0
 
 _FRESHNESS = {"fresh": 1.0, "suspect": 0.9, "stale": 0.7}
@@ -85,7 +85,7 @@ def fit(
             "match": _WEAKEST_MATCH + (1 - _WEAKEST_MATCH) * match[id] ** 2,
             "kind": (_ASKED_KIND if card.kind in question.intent.kinds else suited)
             * (_HISTORY if card.kind in HISTORICAL_KINDS else 1),
-            "cause": _CAUSE if question.intent.name == "why" and is_cause else 1,
+            "cause": 1 + _CAUSE * match[id] * (question.intent.name == "why" and is_cause),
             "author": _AUTHOR if card.author in question.authors else 1,
             "period": 1 + _TIMELY * question.timeliness(card),
             "session": 1 - _SESSION * (1 - sessions[card.session])
