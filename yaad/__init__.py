@@ -1,11 +1,13 @@
 """Memory for coding agents that knows the code."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 
+TYPE_CHECKING = False  # a hook cannot afford to import `typing`
 if TYPE_CHECKING:  # `__all__` says which of these are public
+    from typing import Any
+
     from yaad.engine import *
     from yaad.hosts.async_facade import *
     from yaad.model.errors import *
@@ -65,7 +67,7 @@ __all__ = [
 _MODULES = ("model.errors", "model.records", "model.reports", "engine", "hosts.async_facade")
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     """Import on first use, so that a hook pays for nothing that it does not need."""
     if name in __all__:
         for module in _MODULES:

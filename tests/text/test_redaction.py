@@ -2,9 +2,12 @@
 
 import base64
 import random
+import subprocess
+import sys
 
 import pytest
-from support import files_containing
+from redaction import CASES, leaks, spoiled
+from support import ROOT, files_containing, texts
 
 from yaad import InvalidInput
 
@@ -57,31 +60,30 @@ def test_a_secret_reaches_no_file(memory, tmp_path, secret, telltale):
     assert memory.remember(result.memory.text).redacted == 0
 
 
+def test_no_sample_of_the_known_shapes_is_left():
+    assert leaks(CASES["tuning"]["secret"], samples=10) == []
+
+
 def test_ordinary_code_hashes_and_prose_survive(memory):
     harmless = [
-        "apiKey: import.meta.env.KEY",
-        "password = os.environ['DB_PASSWORD']",
-        "connect(password=password, token=self.token, secret=get_secret())",
-        "API_KEY=${API_KEY} and TOKEN=<your token>",
-        "def login(password: str, token: Token | None = None)",
-        "max_tokens = 4096; token_limit=100; if token == expected",
-        "token: expired. The secret is rotated monthly, and the password is hashed",
-        "postgres://user:${PASSWORD}@host and https://example.com:8080/a@b and git@github.com:a/b",
-        "connect(token=tok), login(password=pw), fetch(url, {credentials: 'include'})",
-        "The token is base64-encoded; max_token=100000; first_pass=done; CACHE_KEY = 'users'",
-        "basic src/auth/oauth2/handler.py and http://localhost:3000?email=a@b.com",
-        "Use `<private>` tags, as files with -----BEGIN RSA PRIVATE " + "KEY----- are refused",
-        "Fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8",
-        "Tenant 123e4567-e89b-12d3-a456-426614174000",
+        *CASES["tuning"]["harmless"],
+        "Files with -----BEGIN RSA PRIVATE " + "KEY----- are refused",
         "sha512-" + base64.b64encode(bytes(range(64))).decode(),
-        "SecureCookieSessionInterface and test_HTTP2ConnectionPool_handles_404",
-        "src/components/OAuth2RedirectHandler/useXMLHttpRequestV2.tsx",
-        "Bearer authentication-everywhere, with task-scheduler-configuration-2024",
-        "https://github.com/Org/Repo/commit/9fceb02d0ae598e95dc970b74767f19372d61af8",
     ]
-    assert [
-        each.memory.text for each in memory.remember_many([{"text": t} for t in harmless])
-    ] == harmless
+    assert spoiled(harmless) == []
+    assert texts(memory.remember_many([{"text": each} for each in harmless])) == harmless
+
+
+def test_a_hook_can_load_the_redactor_alone():
+    program = (
+        "import sys; from yaad.text.redaction import Redactor;"
+        "print(Redactor().text('mysql -phunter22'), *sys.modules)"
+    )
+    said = subprocess.check_output(
+        [sys.executable, "-S", "-c", program], cwd=ROOT, text=True
+    ).split()
+    assert said[:2] == ["mysql", "-p[redacted]"]
+    assert not {"typing", "dataclasses", "hashlib", "yaad.model"} & set(said)
 
 
 def test_nearly_every_random_key_is_caught(memory):
