@@ -99,3 +99,20 @@ def test_text_for_a_prompt_keeps_to_its_budget(memory):
     text = format_for_prompt(memory.memories(), budget=150)
     assert 0 < text.count("发票") < 20 and count_tokens(text) <= 150
     assert format_for_prompt(memory.memories(), budget=5) == format_for_prompt([]) == ""
+
+
+def test_an_async_watch_leaves_the_loop_free_and_ends_when_cancelled(memory, tmp_path):
+    async def work():
+        facade, written = AsyncYaad(memory), asyncio.Queue()
+
+        async def watch():
+            async for synced in await facade.watch_vault(tmp_path / "vault", interval=0.01):
+                written.put_nowait(synced.written)
+
+        watching = asyncio.create_task(watch())
+        await written.get()
+        await facade.remember("Keys expire hourly")
+        assert await written.get() == ["fact/Keys expire hourly.md"]
+        watching.cancel()
+
+    asyncio.run(work())  # which waits for every worker thread

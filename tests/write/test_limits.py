@@ -1,8 +1,24 @@
+import json
+import subprocess
+import sys
 from functools import reduce
 
 import pytest
 
 from yaad import InvalidInput
+
+# Its parent reports the peak memory, in kilobytes on Linux.
+MEASURED = """import resource, subprocess, sys
+subprocess.run([sys.executable, "-P", "-m", "yaad", *sys.argv[1:]])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's count of memory")
+
+
+def measured(repo, *arguments, stdin=""):
+    """What yaad complained of, and the megabytes that it took."""
+    command = [sys.executable, "-c", MEASURED, *arguments]
+    done = subprocess.run(command, cwd=repo.root, input=stdin, capture_output=True, text=True)
+    return done.stderr, int(done.stdout.split()[-1]) / 1000
 
 
 @pytest.mark.parametrize(
@@ -34,3 +50,12 @@ def test_the_longest_text_and_query_are_taken_whatever_they_repeat(memory, unit)
     text = f"start {unit * 100_000}"[:100_000].strip()
     assert memory.remember(text).outcome == "added"
     assert memory.recall(text[:20_000]).hits
+
+
+@on_linux
+def test_a_huge_hook_payload_is_refused_without_being_held(repo, memory):
+    memory.remember("one")
+    payload = json.dumps({"session_id": "s", "cwd": str(repo.root), "prompt": "word " * 10**7})
+    said, megabytes = measured(repo, "hook", "prompt", stdin=payload)
+    assert "the limit is 8,000,000" in said
+    assert megabytes < 60

@@ -1,12 +1,13 @@
 """The facade's methods that take memories in and out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
 from yaad.engine.base import Base, StrPath, public
 from yaad.model.arguments import check_path
 from yaad.model.errors import YaadError, one_of
+from yaad.model.repetition import Paced
 from yaad.model.reports import Exported, Imported, Synced, VaultSync
 
 
@@ -91,11 +92,11 @@ class Exchange(Base):
         with self._pipeline() as pipeline:
             return sync.sync(pipeline, check_path(folder), missing, dry_run)
 
-    def watch_vault(self, folder: StrPath, *, interval: float = 2) -> Iterator[VaultSync]:
+    def watch_vault(self, folder: StrPath, *, interval: float = 2) -> Paced[VaultSync]:
         """Sync now, and whenever a look every `interval` seconds finds a change. It never ends."""
-        from yaad.exchange.vault import watcher
+        from yaad.exchange.vault.watcher import Watcher
 
-        syncs = watcher.watch(
+        watcher = Watcher(
             self._journals.project, check_path(folder), interval, lambda: self.sync_vault(folder)
         )
-        return iter(public(syncs.__next__), None)
+        return Paced(public(watcher.step), interval)

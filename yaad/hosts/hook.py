@@ -56,11 +56,11 @@ class _AgentHook:
     def _work(self) -> None:
         from yaad.code.git import is_tracked
         from yaad.config.locations import locate
-        from yaad.hosts.payloads import Payload
+        from yaad.hosts.payloads import Payload, read_bounded
         from yaad.model.errors import one_of
         from yaad.model.hosts import HOST_TOOLS
 
-        data = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
+        data = b"" if sys.stdin is None or sys.stdin.isatty() else read_bounded(sys.stdin.buffer)
         payload = Payload(one_of("host", self._host, HOST_TOOLS), self._event, data)
         locations = locate(payload.cwd, is_tracked)
         if not locations.journal.exists() or self._is_left_to_cursor(locations.root):

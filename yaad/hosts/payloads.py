@@ -6,8 +6,9 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
+from yaad.model import limits
 from yaad.model.hosts import EVENT_NAMES, HOST_TOOLS
 
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "path")
@@ -79,6 +80,14 @@ class Payload:
         if code := result.get("exitCode") or result.get("exit_code"):
             return f"Exit code {code}\n{_text(result, 'stderr', 'stdout')}"
         return "" if _text(self._given, "hook_event_name").endswith("Failure") else None
+
+
+def read_bounded(stream: BinaryIO) -> bytes:
+    """One over the limit is still read to its end, or the host would meet a broken pipe."""
+    data = stream.read(limits.HOOK_PAYLOAD_BYTES + 1)
+    size = len(data) + sum(map(len, iter(lambda: stream.read(2**16), b"")))
+    limits.check_size("bytes for a hook", size, limits.HOOK_PAYLOAD_BYTES, "It was not recorded")
+    return data
 
 
 def _text(given: Mapping[str, Any], *keys: str) -> str:

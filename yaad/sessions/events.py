@@ -51,7 +51,7 @@ def observe(
     said = unfenced(text).replace("\0", "").encode(errors="replace").decode()
     if text.strip() and (not said or (action and _OWN_TOOL.match(said))):
         return Observed(None, "yaad's own output")
-    if _FILLER.issuperset(re.findall(r"\w+", said.casefold())):
+    if all(word[0] in _FILLER for word in re.finditer(r"\w+", said.casefold())):
         return Observed(None, "noise")
     metadata = {name: value for name, value in details.items() if value}
     given = {"kind": "event", "session": session, "role": role, "metadata": metadata}

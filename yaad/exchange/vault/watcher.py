@@ -1,44 +1,52 @@
 """Syncing whenever either side changes. Files' times say when to look, never who wins."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from yaad.exchange.vault.folder import MARKER, is_note, walk
 from yaad.model.errors import InvalidInput, NotFound, StoreError
-from yaad.model.repetition import repeated
+from yaad.model.repetition import patiently
 from yaad.model.reports import VaultSync
 from yaad.store.journal import Journal
 
 _LONGEST_INTERVAL = 86_400
 
 
-def watch(
-    journal: Journal, folder: Path, interval: float, sync: Callable[[], VaultSync]
-) -> Iterator[VaultSync]:
-    if not isinstance(interval, int | float) or not 0 < interval <= _LONGEST_INTERVAL:
-        raise InvalidInput(f"The interval is {interval!r:.40}. Give seconds, above 0, up to a day.")
-    seen = _look(journal, folder)
-    synced: object = seen
-    yield sync()
+class Watcher:
+    def __init__(
+        self, journal: Journal, folder: Path, interval: float, sync: Callable[[], VaultSync]
+    ) -> None:
+        if not isinstance(interval, int | float) or not 0 < interval <= _LONGEST_INTERVAL:
+            raise InvalidInput(
+                f"The interval is {interval!r:.40}. Give seconds, above 0, up to a day."
+            )
+        self._journal, self._folder, self._sync = journal, folder, sync
+        self._attempt = patiently(self._sync_if_changed, NotFound, StoreError, OSError)
+        self._seen: tuple[object, object] | None = None
+        self._synced: object = None
+        self._was_troubled = False
 
-    def sync_if_changed() -> VaultSync | None:
-        nonlocal seen, synced
-        before, seen = seen, _look(journal, folder)
-        # Waiting for the files to rest lets a save or a move finish.
-        if seen == synced or seen[0] != before[0]:
+    def step(self) -> VaultSync | None:
+        """The first always syncs. Later ones return None when there is nothing to tell."""
+        if self._seen is None:
+            self._seen = self._synced = _look(self._journal, self._folder)
+            return self._sync()
+        if (outcome := self._attempt()) is None:
             return None
-        report, synced = sync(), seen
-        return report
-
-    was_troubled = False
-    for outcome in repeated(sync_if_changed, interval, NotFound, StoreError, OSError):
+        was_troubled, self._was_troubled = self._was_troubled, isinstance(outcome, Exception)
         if isinstance(outcome, Exception):  # unmounted or busy, for now
-            synced = None
-            yield VaultSync(str(folder), problems=[str(outcome)])
-        elif was_troubled or outcome != VaultSync(outcome.folder):
-            yield outcome
-        was_troubled = isinstance(outcome, Exception)
+            self._synced = None
+            return VaultSync(str(self._folder), problems=[str(outcome)])
+        return outcome if was_troubled or outcome != VaultSync(outcome.folder) else None
+
+    def _sync_if_changed(self) -> VaultSync | None:
+        before, self._seen = self._seen, _look(self._journal, self._folder)
+        # Waiting for the files to rest lets a save or a move finish.
+        if self._seen == self._synced or (before and self._seen[0] != before[0]):
+            return None
+        report, self._synced = self._sync(), self._seen
+        return report
 
 
 def _look(journal: Journal, folder: Path) -> tuple[object, object]:
