@@ -17,7 +17,8 @@ CREATE REL TABLE RestsOn(FROM Memory TO Memory);
 CREATE REL TABLE Follows(FROM Memory TO Memory);
 CREATE REL TABLE LearnedIn(FROM Memory TO Session);
 CREATE REL TABLE Mentions(FROM Memory TO Entity, role STRING);
-CREATE REL TABLE Touches(FROM Memory TO File, FROM Memory TO Symbol);
+// An anchor whose symbol the file no longer has touches the file, and names that symbol in `gone`.
+CREATE REL TABLE Touches(FROM Memory TO File, FROM Memory TO Symbol, gone STRING);
 CREATE REL TABLE Defines(FROM File TO Symbol);
 CREATE REL TABLE Imports(FROM File TO File);
 CREATE REL TABLE ChangesWith(FROM File TO File, weight DOUBLE, commits INT64);

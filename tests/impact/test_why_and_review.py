@@ -31,6 +31,21 @@ def test_why_ends_with_what_applies_to_the_folder(shop, memory):
     assert texts(memory.why("shop/client.py:8").memories) == ["The whole file is sync", "No prints"]
 
 
+def test_a_deleted_symbols_memory_does_not_spread_to_its_neighbours(shop, memory):
+    memory.remember("It is the URL", about=["shop/client.py::describe_request"])
+    memory.index()
+    shop.edit("shop/client.py", "def describe_request(request):\n    return request.url\n", "")
+    shop.git("add", ".")
+    assert memory.why("shop/client.py::send").memories == []
+    assert memory.impact("shop/client.py::send").memories == []
+    for found in (memory.impact("shop/client.py"), memory.impact(staged=True)):
+        assert [each.reason for each in found.memories] == [
+            "about shop/client.py::describe_request"
+        ]
+    shop.git("reset", "--hard")
+    assert len(memory.why("shop/client.py::describe_request").memories) == 1
+
+
 def test_lines_are_read_as_editors_and_code_hosts_write_them(shop, memory):
     for lines in (":8:5", ":8:5:", ":7-9", "#L8", "#L7-L9"):
         assert memory.why(f"shop/client.py{lines}").target == "shop/client.py::send"

@@ -30,9 +30,9 @@ def add_memory(
     areas = []
     for path, symbol in places(entry, mark):
         if symbol and (path, symbol) in nodes:
-            patch.add("Touches", key, pk(path, symbol), to="Symbol")
+            patch.add("Touches", key, pk(path, symbol), "", to="Symbol")
         elif (path, None) in nodes:
-            patch.add("Touches", key, pk(path), to="File")
+            patch.add("Touches", key, pk(path), symbol or "", to="File")
         else:
             areas.append(path)
     patch.add(
