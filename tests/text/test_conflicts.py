@@ -181,3 +181,61 @@ def test_remember_reports_the_one_memory_that_is_contradicted(memory, older, new
     result = memory.remember(newer)
     assert (result.outcome, texts(result.conflicts)) == ("added", [older])
     assert len(memory.memories()) == 5
+
+
+SEND = "shop/client.py::send"
+
+
+@pytest.mark.parametrize(
+    ("about", "conflicts"),
+    [
+        (["shop/checkout.py::pay"], False),
+        (["shop/client.py::Pool"], False),
+        (["tests"], False),
+        ([SEND], True),
+        (["shop/client.py"], True),
+        (["shop/*.py"], True),
+        ([], True),
+    ],
+)
+def test_claims_about_different_code_do_not_conflict(shop, memory, about, conflicts):
+    memory.remember("The timeout is 30", about=[SEND])
+    newer = memory.remember("The timeout is 60", about=about)
+    assert bool(newer.conflicts) == conflicts
+    memory.consolidate()
+    assert bool(memory.revise(newer.memory.id, "The timeout is 90").conflicts_with) == conflicts
+
+
+def test_a_conflict_follows_code_that_moved(shop, memory):
+    memory.remember("The timeout is 30", about=[SEND])
+    shop.git("mv", "shop/client.py", "shop/http.py")
+    shop.commit()
+    memory.index()
+    assert memory.remember("The timeout is 60", about=["shop/http.py::send"]).conflicts
+
+
+def test_the_newer_does_not_lead_when_it_is_stale_or_about_other_code(shop, memory):
+    older = memory.remember("The timeout is 30", about=["shop/checkout.py::pay"]).memory
+    newer = memory.remember("The timeout is 60", about=[SEND]).memory
+    memory.link(newer.id, "contradicts", older.id)
+    assert texts(memory.recall("what is the timeout"))[0] == newer.text
+    assert texts(memory.recall("what is the timeout in pay()"))[0] == older.text
+    shop.write({"shop/client.py": ""})
+    assert texts(memory.recall("what is the timeout"))[0] == older.text
+
+
+def test_a_retired_rival_costs_no_confidence(memory):
+    def confidence():
+        (listed,) = (each for each in memory.memories() if each.id == older.id)
+        assert memory.get(older.id).confidence == listed.confidence
+        return listed.confidence
+
+    older = memory.remember("The timeout is 30").memory
+    newer = memory.remember("The timeout is 60").memory
+    assert confidence() == 0.65
+    memory.forget(newer.id)
+    assert confidence() == 0.8
+    memory.restore(newer.id)
+    assert confidence() == 0.65
+    memory.remember("Uploads have their own limit", supersedes=newer.id)
+    assert confidence() == 0.8

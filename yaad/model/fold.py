@@ -166,6 +166,7 @@ def _standing_links(ordered: list[Operation], state: State) -> list[tuple[Link, 
 
 def _connect(state: State, links: list[tuple[Link, Operation]]) -> None:
     successors: dict[str, dict[str, list[str]]] = {name: {} for name in RELATIONS}
+    contests = []
     for link, op in links:
         relation = RELATIONS[link.relation]
         if relation.acyclic:
@@ -190,6 +191,9 @@ def _connect(state: State, links: list[tuple[Link, Operation]]) -> None:
             target.rests_on.append(source.id)
         elif link.relation == "contradicts":
             _oppose(source, target)
+            contests.append((source, target, op))
+    for source, target, op in contests:
+        if source.status == "active":
             _weigh(target, "contested", op, f"by {source.id[:ID_LENGTH]}")
 
 

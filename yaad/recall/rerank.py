@@ -54,6 +54,10 @@ class Candidate:
         return self.fused * math.prod(self.factors.values())
 
     @property
+    def is_on_named_code(self) -> bool:
+        return [link.relation for link in self.via] == ["touches"]
+
+    @property
     def aptness(self) -> float:
         """What it is worth as a seed. Its neighbour may have the author that it lacks."""
         return math.prod(self.factors[name] for name in ("kind", "period", "superseded"))
@@ -149,10 +153,16 @@ def _by_popularity(
 
 
 def _newer_first(candidates: Mapping[str, Candidate], memories: Mapping[str, Memory]) -> None:
-    """Of two that conflict, the newer takes the better place, unless it is the more doubted."""
+    """Of two that conflict, the newer takes the better place, unless it is the more doubted,
+    or the question names the code of the older alone.
+    """
     for newer in sorted(memories.values(), key=lambda memory: memory.created_at):
         for older in (memories[id] for id in newer.conflicts_with if id in memories):
             trusted = newer.confidence >= min(older.confidence, DEFAULT_CONFIDENCE)
+            trusted &= _FRESHNESS[newer.freshness] >= _FRESHNESS[older.freshness]
+            trusted &= (
+                candidates[newer.id].is_on_named_code >= candidates[older.id].is_on_named_code
+            )
             behind = candidates[older.id].score / candidates[newer.id].score
             if older.created_at < newer.created_at and trusted and behind >= 1:
                 factors = candidates[newer.id].factors

@@ -7,14 +7,15 @@ from yaad.model.operations import Operation
 from yaad.model.relations import RELATIONS
 from yaad.store.transactions import Reader
 
-_ACYCLIC = {name for name, relation in RELATIONS.items() if relation.acyclic}
+_JOINING = {"contradicts", *(name for name, relation in RELATIONS.items() if relation.acyclic)}
 
 
 def refold(journal: Reader, memory_ids: Iterable[str]) -> State:
     """The state of these memories and of all that causal links join to them, derivatives aside.
 
     Whether a causal link stands depends on every other in its component, since it may close
-    a cycle. Of a loose link's far end, only its existence and workspace matter.
+    a cycle. A contradiction counts only while its source is active, so it joins them too.
+    Of any other link's far end, only its existence and workspace matter.
     """
     component: set[str] = set()
     operations: list[Operation] = []
@@ -25,8 +26,8 @@ def refold(journal: Reader, memory_ids: Iterable[str]) -> State:
         # memory, and any cycle lies ahead of each of its links.
         found = [op for op in journal.about(frontier) if op.memory in component or not _cites(op)]
         operations += found
-        causal = (op for op in found if op.is_link and op.body["relation"] in _ACYCLIC)
-        frontier = {end for op in causal for end in op.ends} - component
+        joining = (op for op in found if op.is_link and op.body["relation"] in _JOINING)
+        frontier = {end for op in joining for end in op.ends} - component
     if far_ends := {end for op in operations for end in op.ends} - component:
         operations += [op for op in journal.about(far_ends) if not op.is_link]
     state = fold(operations)

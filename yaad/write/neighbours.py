@@ -1,9 +1,13 @@
 """Finds the memories that say something like a note, or its opposite."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product, starmap
 
+from yaad.code.checkout import in_area, is_glob
+from yaad.code.targets import Target
 from yaad.graph.view import View
 from yaad.model import limits
+from yaad.model.entry import Entry, Snapshot
 from yaad.model.kinds import CLAIM_KINDS, HISTORICAL_KINDS
 from yaad.model.relations import Link
 from yaad.store.search_index import Card, Filter
@@ -41,7 +45,35 @@ def neighbours(
         return cosines[id] >= _SIMILAR_COSINE or shared >= _SIMILAR_SHARE_OF_TERMS
 
     opposed = [id for id in cosines if contradicts(note.text, texts[id])]
+    if opposed and note.snapshots:
+        rivals = view.entries(opposed)
+        opposed = [id for id in opposed if not _is_elsewhere(view, rivals[id], note.snapshots)]
     return list(filter(is_similar, cosines))[:_MOST_REPORTED], opposed[:_MOST_REPORTED]
+
+
+def are_apart(ours: Sequence[Snapshot], theirs: Sequence[Snapshot]) -> bool:
+    """Whether two memories were said of different code, so that both can hold.
+
+    Names in the texts alone do not part them: those may be the very values in dispute.
+    """
+    is_placed = any(each.tie in ("exact", "area") for each in (*ours, *theirs))
+    return bool(ours and theirs and is_placed) and not any(starmap(_meet, product(ours, theirs)))
+
+
+def _meet(one: Snapshot, other: Snapshot) -> bool:
+    if one.path == other.path:
+        return Target(one.path, one.symbol).overlaps(other.symbol)
+    # Whether two globs have a file in common is more than their spelling tells.
+    are_areas = one.tie == other.tie == "area" and is_glob(one.path + other.path)
+    return are_areas or in_area(one.path, other.path) or in_area(other.path, one.path)
+
+
+def _is_elsewhere(view: View, rival: Entry, ours: Sequence[Snapshot]) -> bool:
+    """The graph knows where its code has moved to since."""
+    if not are_apart(ours, rival.snapshots):
+        return False
+    ties = [tie for tie in view.ties({each.path for each in ours}) if tie.memory == rival.id]
+    return are_apart(ours, [*rival.snapshots, *(Snapshot("", "", t.path, t.symbol) for t in ties)])
 
 
 def link_conflicts(ledger: Ledger, memory_id: str, opposed: list[str]) -> None:

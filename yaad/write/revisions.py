@@ -30,7 +30,7 @@ def revise(pipeline: Pipeline, given_id: str, arguments: Mapping[str, Any]) -> s
     if "version" in given and len(given) > 1:
         raise InvalidInput("A roll-back takes no other change. Roll back first, then revise.")
     changes = {} if "version" in given else _changes(pipeline.assessor.bench, entry, given)
-    opposed = _opposed(pipeline.projection, entry, changes["text"]) if "text" in changes else []
+    opposed = _opposed(pipeline.projection, entry, changes) if "text" in changes else []
     with writing(pipeline.journals, entry.scope) as ledger:
         state = ledger.state(entry.id)
         current = ledger.entry(entry.id)
@@ -50,8 +50,9 @@ def revise(pipeline: Pipeline, given_id: str, arguments: Mapping[str, Any]) -> s
     return entry.id
 
 
-def _opposed(projection: Projection, entry: Entry, text: str) -> list[str]:
-    note = make_note({"text": text, "kind": entry.kind, "scope": entry.scope})
+def _opposed(projection: Projection, entry: Entry, changes: Mapping[str, Any]) -> list[str]:
+    note = make_note({"text": changes["text"], "kind": entry.kind, "scope": entry.scope})
+    note.snapshots = list(map(Snapshot.from_fields, changes["anchors"]))
     with suppress(StoreError):
         _, opposed = projection.read(lambda view: neighbours(view, note))
         return [id for id in opposed if id not in entry.contradicts]

@@ -22,7 +22,7 @@ from yaad.text.tokenizer import content_terms, overlap
 from yaad.write.anchors import ground
 from yaad.write.derivatives import derive, derived_note
 from yaad.write.ledger import Ledger
-from yaad.write.neighbours import link_conflicts, neighbours
+from yaad.write.neighbours import are_apart, link_conflicts, neighbours
 from yaad.write.notes import Note
 from yaad.write.reconciliation import echo
 
@@ -96,6 +96,7 @@ def _keep(
     if any(each.is_turned_down and each.kind != "summary" for each in earlier):
         return  # and a model must not bring it back in other words
     known = [entry for entry in known if entry.status == "active"]
+    known = [entry for entry in known if not are_apart(note.snapshots, entry.snapshots)]
     against = [entry for entry in known if contradicts(note.text, entry.text)]
     for entry in known:
         if entry not in against and overlap(entry.text, note.text) >= _KNOWN:
