@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 import pytest
 from support import eventually, files_containing, texts
 
-from yaad import NotFound, Yaad
+from yaad import Link, NotFound, Yaad
 from yaad.model.kinds import CLAIM_KINDS
+from yaad.write.ledger import writing
 
 
 def claims(memory):
@@ -126,23 +127,48 @@ def test_skills_are_stored_and_fetched_by_name(repo, memory):
 
 def test_links_are_inferred_only_on_shared_ground_and_stay_removed(shop, memory):
     send = ["shop/client.py::send"]
-    bug, decision, *_ = (
+    spec, decision, *_ = (
         each.memory.id
         for each in memory.remember_many(
             [
-                {"text": "Double charge", "kind": "bug", "about": send},
+                {"text": "Calls are idempotent", "kind": "spec", "about": send},
                 {"text": "Calls carry a key", "kind": "decision", "about": send},
                 {"text": "Calls are logged", "kind": "convention"},
+                {"text": "Calls charged twice", "kind": "bug", "about": send},
                 *({"text": f"Rule {n}", "kind": "convention", "about": send} for n in "vwxyz"),
             ]
         )
     )
     links = memory.consolidate().links
-    assert [link.inferred for link in links] == [True] * 3
-    assert (bug, "led_to", decision) in [(e.source, e.relation, e.target) for e in links]
-    memory.unlink(bug, "led_to", decision)
-    memory.revise(bug, "A double charge")
-    assert all(link.source != bug for link in memory.consolidate().links)
+    assert [(e.relation, e.target, e.inferred) for e in links] == [("part_of", spec, True)] * 3
+    memory.unlink(decision, "part_of", spec)
+    memory.revise(decision, "Calls carry one key")
+    assert all(link.source != decision for link in memory.consolidate().links)
+
+
+def test_a_cause_that_an_earlier_release_guessed_is_not_followed(shop, memory):
+    bug = memory.remember("Fonts were blurry", kind="bug").memory.id
+    decision = memory.remember("Orders carry a key", about=["shop/client.py::send"]).memory.id
+    with writing(memory._journals, "project") as ledger:
+        ledger.link(Link(bug, "led_to", decision, 0.5, "", inferred=True))
+    assert texts(memory.recall("why do orders carry a key")) == ["Orders carry a key"]
+    assert memory.why("shop/client.py::send").causes == []
+
+
+def test_a_summary_labels_the_quotations_that_the_code_has_outrun(shop, memory):
+    tries = memory.remember("Requests get 3 tries", about=["shop/client.py::send"], topic="http")
+    for text in ("Requests are signed", "Requests are logged"):
+        memory.remember(text, topic="http")
+    memory.consolidate()
+    shop.edit("shop/client.py", "range(3)", "range(5)")
+    label = f"- Requests get 3 tries [stale: {tries.memory.id[:8]}]"
+    (summary,) = memory.mental_models()
+    assert [line for line in summary.text.splitlines() if "[" in line] == [label]
+    assert summary.text in texts(memory.recall("http requests", kinds=["summary"]))
+    assert label in shop.yaad("overview").stdout
+    assert texts(memory.stale()) == ["Requests get 3 tries"]
+    shop.git("checkout", ".")
+    assert "[" not in memory.mental_models()[0].text
 
 
 def test_conflicts_that_a_batch_skipped_are_found(memory):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
+from yaad.freshness.summaries import labelled
 from yaad.freshness.verdicts import Verdict
 from yaad.model.entry import Entry, Snapshot
 from yaad.model.lazy import cached_property
@@ -32,7 +33,7 @@ class Assessment:
         return Memory(
             id=entry.id,
             kind=entry.kind,
-            text=entry.text,
+            text=self._text(entry),
             tags=entry.tags,
             topic=entry.topic,
             key=entry.key,
@@ -61,6 +62,13 @@ class Assessment:
             derived=entry.derived,
             derived_from=entry.derived_from,
         )
+
+    def _text(self, entry: Entry) -> str:
+        if not (entry.derived and entry.kind == "summary"):
+            return entry.text
+        sources = (self.entries[id] for id in entry.derived_from if id in self.entries)
+        judged = {each.id: (self.freshness(each), each.text) for each in sources}
+        return labelled(entry.text, {id: each for id, each in judged.items() if each[0] != "fresh"})
 
     def mark(self, entry: Entry) -> Mark:
         anchors = entry.anchors()

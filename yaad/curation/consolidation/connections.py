@@ -1,4 +1,4 @@
-"""Finds the conflicts that a batch write skipped, and infers a few links from shared ground."""
+"""Finds the conflicts that a batch write skipped, and guesses which spec a memory is part of."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,12 +17,7 @@ from yaad.write.ledger import Ledger
 from yaad.write.neighbours import neighbours
 from yaad.write.notes import make_note
 
-# The relation that is likely between a source and a target of these kinds.
-_LIKELY = {
-    ("decision", "convention"): "led_to",
-    ("bug", "decision"): "led_to",
-    **{(kind, "spec"): "part_of" for kind in ("decision", "convention", "task")},
-}
+_PARTS_OF_A_SPEC = ["decision", "convention", "task"]
 _CLAIMS_A_TURN = 20  # others wait for the lock meanwhile
 _PER_MEMORY = 3
 _WEIGHT = 0.5
@@ -44,6 +39,7 @@ def plan(projection: Projection, news: News) -> list[Plan]:
 
 def _conflicts(view: View, entry: Entry) -> Iterator[Link]:
     note = replace(make_note({"text": "…"}), text=entry.text, kind=entry.kind)
+    note.snapshots = entry.snapshots
     _, opposed = neighbours(view, note)
     for other in view.entries(set(opposed) - {entry.id}).values():
         newer, older = sorted([entry, other], key=lambda each: (each.at, each.id), reverse=True)
@@ -51,11 +47,10 @@ def _conflicts(view: View, entry: Entry) -> Iterator[Link]:
 
 
 def _inferred(view: View, entry: Entry) -> list[Link]:
-    kinds = [
-        other for pair in _LIKELY if entry.kind in pair for other in pair if other != entry.kind
-    ]
-    if not kinds or not (entry.snapshots or entry.entities):
+    is_spec = entry.kind == "spec"
+    if not (is_spec or entry.kind in _PARTS_OF_A_SPEC) or not (entry.snapshots or entry.entities):
         return []
+    kinds = _PARTS_OF_A_SPEC if is_spec else ["spec"]
     only = Filter(view.workspace, kinds=kinds, scopes=["project"])
     words = content_terms(entry.text)[:50]
     ids = {card.id for card, _ in view.search.matching(words, only, _COMPARED)}
@@ -64,10 +59,8 @@ def _inferred(view: View, entry: Entry) -> list[Link]:
     for other in view.entries(ids).values():
         shared = len({*words} & {*content_terms(other.text)})
         if score := _shared_ground(entry, other, shared):
-            for source, target in ((entry, other), (other, entry)):
-                relation = _LIKELY.get((source.kind, target.kind))
-                if relation and (relation != "led_to" or source.at <= target.at):
-                    scored.append((score, Link(source.id, relation, target.id, _WEIGHT, "", True)))
+            part, spec = (other, entry) if is_spec else (entry, other)
+            scored.append((score, Link(part.id, "part_of", spec.id, _WEIGHT, "", True)))
     return [link for _, link in sorted(scored, reverse=True)[:_PER_MEMORY]]
 
 

@@ -140,7 +140,8 @@ def _along_links(starts: list[Step], question: Question, corpus: Corpus) -> Iter
             forwards = start.memory == link.source
             pull = RELATIONS[link.relation].strength(question.intent.name, forwards=forwards)
             pull *= min(link.weight, 1) * min(math.sqrt(_HUB_LINKS / fan[link.relation]), 1)
-            if pull and link not in start.trail:
+            is_guessed_cause = link.inferred and link.relation == "led_to"  # 0.1.0 stored these
+            if pull and link not in start.trail and not is_guessed_cause:
                 yield Step(there, start.gain * pull * share, [*start.trail, link])
 
     first = [step for start in starts for step in onwards(start, 1) if step.gain >= _FAINT]
