@@ -13,7 +13,7 @@ from yaad.recall.rerank import Candidate, fit
 PATHS = {"bm25": bm25.rank, "vector": vector.rank, "graph": graph.rank, "recency": recency.rank}
 _WEIGHTS = {"bm25": 1.0, "vector": 1.0, "graph": 1.2, "recency": 0.05}
 _PERIOD = 1.0  # recency's weight when the question names a time
-# A cause, a predecessor or a successor lies at the far end of an edge, and shares few of the question's words.
+# A cause, predecessor or successor lies at the far end of an edge, and shares few of the words asked.
 _FAR_END = 3.0
 _CANDIDATES = 100
 _WIDER = 16
