@@ -42,16 +42,24 @@ def test_the_real_client_over_stdio(shop, mode, version):
 
             listing = await client.list_tools()
             assert len(listing.tools) <= 12
-            assert len(json.dumps(listing.model_dump(by_alias=True, exclude_none=True))) < 10_000
-            assert [t.input_schema for t in listing.tools] == [
-                d["input_schema"] for d in tool_definitions()
-            ]
+            for tool, whole in zip(listing.tools, tool_definitions(), strict=True):
+                listed, schema = tool.input_schema["properties"], whole["input_schema"]
+                assert listed.items() <= schema["properties"].items()
+                assert {*schema.get("required", ())} <= listed.keys()
+            manual = (await client.read_resource("yaad://instructions")).contents[0].text
+            assert "as_of?" in manual and "observe(session, text, role?" in manual
             hints = {tool.name: tool.annotations for tool in listing.tools}
             assert hints["recall"].read_only_hint and hints["update"].destructive_hint
             assert hints["remember"].read_only_hint is hints["remember"].destructive_hint is False
 
-            await call(client, "remember", text="Retries stay in the client 重试", kind="decision")
-            assert "重试" in await call(client, "recall", query="retries")
+            await call(
+                client,
+                "remember",
+                text="Retries stay in the client 重试",
+                kind="decision",
+                tags='["net"]',
+            )
+            assert "重试" in await call(client, "recall", query="retries", tags=["net"])
             wrong = await client.call_tool("impact", {"targets": ["shop/clent.py"]})
             assert wrong.is_error and "Did you mean shop/client.py" in wrong.content[0].text
 

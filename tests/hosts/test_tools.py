@@ -66,6 +66,35 @@ def test_an_agent_learns_changes_the_code_and_settles_what_went_stale(call, shop
     assert memory.subgraph(choice).links == []
 
 
+def test_one_call_settles_several_memories(call, shop, memory):
+    tries, posts, loop = (
+        memory.remember(text, about=["shop/client.py::send"]).memory.id[:8]
+        for text in ("Requests get three tries", "Orders go as JSON", "The loop is short")
+    )
+    shop.edit("shop/client.py", "range(3)", "range(5)")
+    rulings = [
+        {"id": tries, "action": "revise", "text": "Requests get five tries"},
+        {"id": posts, "action": "confirm"},
+        {"id": loop, "action": "forget"},
+    ]
+
+    def refusal(*memories):
+        result = call_tool(memory, "update", {"action": "settle", "memories": json.dumps(memories)})
+        assert result.is_error
+        return result.text
+
+    assert "Give 1 to 100" in refusal()
+    assert "No memory has the id" in refusal(*rulings, {"id": "nothing", "action": "confirm"})
+    assert "give `text` with revise" in refusal(*rulings, {"id": posts, "action": "revise"})
+    assert "'confirm', 'revise' or 'forget'" in refusal(*rulings, {"id": posts, "action": "purge"})
+    assert len(memory.stale()) == 3
+
+    assert "Settled 3 memories" in call("update", action="settle", memories=rulings)
+    assert memory.stale() == []
+    assert sorted(texts(memory.memories())) == ["Orders go as JSON", "Requests get five tries"]
+    assert f"Settled 1 of 2. Not {loop}:" in refusal({"id": loop, "action": "confirm"}, rulings[1])
+
+
 def test_pinning_forgetting_and_listing(call, memory):
     id = id_in(call("remember", text="Money is kept in cents", tags=["billing"]))
     call("update", action="pin", id=id)
@@ -117,7 +146,7 @@ def test_a_session_hands_its_open_work_to_the_next(call, memory):
         ("recall", {"query": "x", "since": "whenever"}, "Write 2026-03-31"),
         ("recall", '{"query": ', "not JSON"),
         ("recall", "[1]", "Give an object"),
-        ("update", {"id": "a"}, "Use one of: confirm"),
+        ("update", {"id": "a"}, "Use one of: settle, confirm"),
         ("update", {"action": "pin", "id": "a", "text": "x"}, "Call pin(id)"),
     ],
 )
@@ -132,6 +161,9 @@ def test_the_slips_that_models_make_are_forgiven(shop, memory):
     assert not call_tool(memory, "remember", given).is_error
     assert memory.memories()[0].anchors[0].path == "shop/checkout.py"
     assert "Pay goes" in call_tool(memory, "recall", {"query": "pay", "limit": "3"}).text
+    for sent, meant in {'["tax", "vat"]': ["tax", "vat"], "[id]": ["[id]"], "12": ["12"]}.items():
+        call_tool(memory, "remember", {"text": f"Tagged with {sent}", "tags": sent})
+        assert memory.memories()[0].tags == meant
 
 
 def test_no_tool_purges(memory):

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import Names, Tool, described
+from yaad.hosts.tools.declaration import About, Tool, described
 from yaad.hosts.tools.results import bullets, data, first, line, section
 from yaad.model.records import CodeHit, Memory
 from yaad.text.descriptions import describe_link, one_line
@@ -15,13 +15,13 @@ from yaad.text.descriptions import describe_link, one_line
 @Tool.that("reads")
 def impact(
     memory: Yaad,
-    targets: Annotated[Names, described("path or path::Class.method")] = None,
+    targets: About = None,
     staged: bool = False,
     diff: Annotated[str | None, described("A git range: main...HEAD")] = None,
+    *,
     limit: int = 20,
 ) -> str:
-    """Before changing code: the memories, files and tests that the change would reach. Give one
-    of targets, staged or diff."""
+    """The memories, files and tests that a change would reach."""
     found = memory.impact(*targets or (), limit=limit, staged=staged, diff=diff)
     lines = [
         *section("Memories", (line(m.memory, m.reason) for m in found.memories)),
@@ -33,18 +33,18 @@ def impact(
 
 
 @Tool.that("reads")
-def stale(memory: Yaad, diffs: bool = False, limit: Annotated[int, Field(ge=1)] = 20) -> str:
-    """The memories whose code has changed, then those that rest on them."""
+def stale(memory: Yaad, diffs: bool = False, *, limit: Annotated[int, Field(ge=1)] = 20) -> str:
+    """The memories whose code has changed."""
     found = memory.stale(diffs=diffs)
     if not found:
         return "Nothing is stale."
-    advice = "The `update` tool settles each: confirm if it still holds, else revise or forget.\n"
+    advice = "One `settle` of the `update` tool confirms those that hold, and revises the rest.\n"
     return data(first([_with_diffs(each) for each in found], limit)) + advice
 
 
 @Tool.that("reads")
-def why(memory: Yaad, target: Annotated[str, described("path:line, path::symbol or path")]) -> str:
-    """The decisions and bugs behind some code, and what led to them."""
+def why(memory: Yaad, target: Annotated[str, described("path:line or path::symbol")]) -> str:
+    """The decisions and bugs behind some code."""
     found = memory.why(target)
     lines = [
         *section(found.target, bullets(found.memories)),
@@ -55,8 +55,8 @@ def why(memory: Yaad, target: Annotated[str, described("path:line, path::symbol 
 
 
 @Tool.that("reads")
-def search_code(memory: Yaad, query: str, limit: int = 10) -> str:
-    """Find symbols by name or description, with their callers, callees and memories."""
+def search_code(memory: Yaad, query: str, *, limit: int = 10) -> str:
+    """Find symbols by name or description."""
     return data(map(_code_hit, memory.search_code(query, limit=limit)), "No code matches that.")
 
 

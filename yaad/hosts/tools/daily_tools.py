@@ -18,17 +18,17 @@ def remember(
     text: str,
     kind: Kind = None,
     about: About = None,
+    supersedes: Annotated[str | None, described("Id")] = None,
+    pinned: bool = False,
+    scope: Annotated[str, among(SCOPES)] = "project",
+    *,
     tags: Names = None,
     topic: str | None = None,
     key: Annotated[str | None, described("Replaces the memory with this key")] = None,
-    supersedes: Annotated[str | None, described("Id of the memory it replaces")] = None,
-    pinned: bool = False,
-    scope: Annotated[str, among(SCOPES)] = "project",
     session: str | None = None,
     private: bool = False,
 ) -> str:
-    """Store one thing that a later session should know, with its reason. Tie it to code with
-    `about`, so that it is flagged when that code changes."""
+    """Store one thing that a later session should know, with its reason and the code it is about."""
     result = memory.remember(
         text,
         kind=kind,
@@ -63,6 +63,7 @@ def recall(
     memory: Yaad,
     query: str,
     limit: int | None = None,
+    *,
     kinds: Names = None,
     tags: Names = None,
     topic: str | None = None,
@@ -70,8 +71,7 @@ def recall(
     as_of: Annotated[str | None, described("Answer with what was known then")] = None,
     explain: bool = False,
 ) -> str:
-    """Search the project's decisions, conventions, bugs and facts. Ask a whole question: "why"
-    follows causes, "when" the timeline."""
+    """Search decisions, conventions, bugs and facts. Ask a whole question."""
     found = memory.recall(
         query,
         limit=limit,
@@ -89,10 +89,10 @@ def recall(
 def context(
     memory: Yaad,
     task: str | None = None,
+    *,
     budget: Annotated[int | None, described("Tokens")] = None,
     session: str | None = None,
 ) -> str:
-    """The brief to read before starting work: rules, open tasks, stale warnings, the previous
-    session, and what bears on `task`."""
+    """The brief to start work with, if none was given."""
     brief = memory.context(task=task, budget=budget, session=session)
     return brief.text or "Nothing fits. Raise the budget."

@@ -1,12 +1,14 @@
 """Makes a tool's description, schema and checks from plain functions.
 
 Such a function takes the memory and the model's arguments, and returns text. Its docstring and
-its annotations are what the model reads.
+its annotations are what the model reads. A host repeats every tool in every request, so a `brief`
+definition leaves out the keyword-only arguments, which are accepted all the same.
 """
 
 import inspect
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, Literal, TypeVar, get_origin
 
@@ -31,7 +33,7 @@ def among(choices: tuple[str, ...]) -> Any:
 
 # Arguments that several tools take. The facade checks the values.
 Kind = Annotated[str | None, among(KINDS)]
-About = Annotated[list[str] | None, described("path, path::Class.method, folder or glob")]
+About = Annotated[list[str] | None, described("path or path::Class.method")]
 Names = list[str] | None
 
 
@@ -42,7 +44,7 @@ class Tool:
         self.effect = effect
         self._function = function
         self.name = function.__name__.removesuffix("_")
-        self.description = " ".join((function.__doc__ or "").split())
+        self.summary = self.description = " ".join((function.__doc__ or "").split())
         self._parameters = list(inspect.signature(function).parameters.values())[1:]
 
     @classmethod
@@ -54,6 +56,10 @@ class Tool:
         names = (p.name if p.default is p.empty else f"{p.name}?" for p in self._parameters)
         return f"{self.name}({', '.join(names)})"
 
+    @property
+    def manual(self) -> str:
+        return f"{self.usage} {self.summary}".strip()
+
     @cached_property
     def _model(self) -> type[BaseModel]:
         fields: dict[str, Any] = {
@@ -63,9 +69,12 @@ class Tool:
         config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
         return create_model(self.name, __config__=config, **fields)
 
-    def schema(self) -> dict[str, Any]:
+    def schema(self, *, brief: bool = False) -> dict[str, Any]:
         full = self._model.model_json_schema()
-        properties = {name: _compact(each) for name, each in full["properties"].items()}
+        listed = (p.name for p in self._parameters if not (brief and p.kind is p.KEYWORD_ONLY))
+        properties = {
+            name: _compact(full["properties"][name], full.get("$defs", {})) for name in listed
+        }
         required = {"required": full["required"]} if "required" in full else {}
         return {"type": "object", "properties": properties, **required}
 
@@ -73,8 +82,8 @@ class Tool:
         for name, field in self._model.model_fields.items():
             annotation = field.annotation
             options = [annotation, *getattr(annotation, "__args__", ())]
-            if isinstance(given.get(name), str) and list in map(get_origin, options):
-                given[name] = [given[name]]
+            if isinstance(given.get(name), str | dict) and list in map(get_origin, options):
+                given[name] = _as_list(given[name])
         try:
             arguments = self._model.model_validate(given)
         except ValidationError as error:
@@ -89,7 +98,7 @@ class Menu:
     def __init__(self, name: str, summary: str, effect: Effect) -> None:
         self.name = name
         self.effect = effect
-        self._summary = summary
+        self.summary = summary
         self._actions: dict[str, Tool] = {}
 
     def action(self, function: F) -> F:
@@ -100,14 +109,17 @@ class Menu:
 
     @property
     def description(self) -> str:
-        lines = (f"{a.usage} {a.description}".strip() for a in self._actions.values())
-        return "\n".join([self._summary, *lines])
+        return "\n".join([f"{self.summary} Actions:", *(a.manual for a in self._actions.values())])
 
-    def schema(self) -> dict[str, Any]:
+    @property
+    def manual(self) -> str:
+        return f"{self.name}(action, ...) {self.description}".replace("\n", "\n  ")
+
+    def schema(self, *, brief: bool = False) -> dict[str, Any]:
         # Flat, because several models' APIs refuse a oneOf at the top.
         properties = {"action": {"type": "string", "enum": list(self._actions)}}
         for action in self._actions.values():
-            for name, each in action.schema()["properties"].items():
+            for name, each in action.schema(brief=brief)["properties"].items():
                 properties.setdefault(name, {k: v for k, v in each.items() if k != "default"})
         return {"type": "object", "properties": properties, "required": ["action"]}
 
@@ -128,11 +140,21 @@ def read_arguments(arguments: object) -> dict[str, Any]:
     return {name: value for name, value in (arguments or {}).items() if value is not None}
 
 
-def _compact(schema: dict[str, Any]) -> dict[str, Any]:
-    """Without what costs tokens and says nothing: titles, null and empty defaults."""
-    whole = {**schema.get("anyOf", [{}])[0], **schema}
-    return {
-        key: value
-        for key, value in whole.items()
-        if key not in ("title", "anyOf") and (key != "default" or value)
-    }
+def _as_list(given: object) -> object:
+    """Some hosts send a list as a string of JSON, and some models send one item for a list."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(given, str) and isinstance(listed := json.loads(given), list):
+            return listed
+    return [given]
+
+
+def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """In one piece, without what costs tokens and says nothing: titles, null and empty defaults."""
+    named = definitions.get(schema.get("$ref", "").rpartition("/")[2], {})
+    whole = {**named, **schema.get("anyOf", [{}])[0], **schema}
+    if "items" in whole:
+        whole["items"] = _compact(whole["items"], definitions)
+    for name, each in whole.get("properties", {}).items():
+        whole["properties"][name] = _compact(each, definitions)
+    idle = ("title", "anyOf", "$ref", "additionalProperties")
+    return {k: v for k, v in whole.items() if k not in idle and (k != "default" or v)}

@@ -1,16 +1,19 @@
 """The tools that change memories. None purges: a model must not be able to erase for good."""
 
-from typing import Annotated
+from typing import Annotated, Literal
+
+from pydantic import BaseModel
 
 from yaad.engine import Yaad
-from yaad.hosts.tools.declaration import About, Menu, Names, Tool, described
+from yaad.hosts.tools.declaration import About, Menu, Names, Tool, among, described
 from yaad.hosts.tools.results import data, line
+from yaad.model.errors import InvalidInput, YaadError
+from yaad.model.kinds import TASK_STATES, VERDICTS
 from yaad.model.records import Memory
-from yaad.text.descriptions import describe_link, short
+from yaad.text.descriptions import counted, describe_link, short
 
-_RELATIONS = (
-    "led_to, caused_by, supersedes, part_of, depends_on, contradicts, relates_to or your own"
-)
+_MOST_SETTLED = 100
+_RELATIONS = "led_to, supersedes, depends_on..."
 
 
 @Tool.that("changes")
@@ -19,16 +22,43 @@ def link(
     source: str,
     relation: Annotated[str, described(_RELATIONS)],
     target: str,
-    weight: float = 1,
     remove: bool = False,
+    *,
+    weight: float = 1,
 ) -> str:
-    """Link two memories by id, read as `source relation target`; or remove that link."""
+    """Link two memories by id."""
     if remove:
         return f"Unlinked.\n{data([describe_link(memory.unlink(source, relation, target))])}"
     return f"Linked.\n{data([describe_link(memory.link(source, relation, target, weight=weight))])}"
 
 
-update = Menu("update", "Change one memory. Actions:", "changes")
+update = Menu("update", "Change the memory `id`, or settle several `memories`.", "changes")
+
+
+class _Ruling(BaseModel, extra="forbid", coerce_numbers_to_str=True):
+    id: str
+    action: Literal["confirm", "revise", "forget"]
+    text: str | None = None
+
+
+@update.action
+def settle(memory: Yaad, memories: list[_Ruling]) -> str:
+    """confirm, revise or forget each"""
+    if not 0 < len(memories) <= _MOST_SETTLED:
+        raise InvalidInput(f"There are {len(memories):,} memories. Give 1 to {_MOST_SETTLED}.")
+    for each in memories:  # so that a slip in the list changes nothing
+        memory.get(each.id)
+        if (each.action == "revise") != bool(each.text and each.text.strip()):
+            raise InvalidInput(f"{each.id}: give `text` with revise, and only with revise.")
+    settled, refused = [], []
+    for each in memories:
+        try:
+            settled.append(line(_carry_out(memory, each)))
+        except YaadError as error:
+            refused.append(f"{each.id}: {error}")
+    if refused:
+        raise InvalidInput(f"Settled {len(settled)} of {len(memories)}. Not {' '.join(refused)}")
+    return f"Settled {counted(len(settled), 'memory')}.\n{data(settled)}"
 
 
 @update.action
@@ -42,6 +72,7 @@ def revise(
     memory: Yaad,
     id: str,
     text: str | None = None,
+    *,
     kind: str | None = None,
     about: About = None,
     tags: Names = None,
@@ -56,8 +87,9 @@ def revise(
 
 
 @update.action
-def feedback(memory: Yaad, id: str, verdict: str, note: str | None = None) -> str:
-    """helpful, outdated or wrong"""
+def feedback(
+    memory: Yaad, id: str, verdict: Annotated[str, among(VERDICTS)], *, note: str | None = None
+) -> str:
     rated = memory.feedback(id, verdict, note=note)
     return _done(f"Confidence is now {rated.confidence:g}", rated)
 
@@ -69,8 +101,7 @@ def merge(memory: Yaad, id: str, other: str) -> str:
 
 
 @update.action
-def task(memory: Yaad, id: str, state: str) -> str:
-    """open, in_progress, blocked or done"""
+def task(memory: Yaad, id: str, state: Annotated[str, among(TASK_STATES)]) -> str:
     changed = memory.update_task(id, state)
     return _done(f"The task is now {changed.state}", changed)
 
@@ -95,6 +126,12 @@ def forget(memory: Yaad, id: str) -> str:
 @update.action
 def restore(memory: Yaad, id: str) -> str:
     return _done("Restored", memory.restore(id))
+
+
+def _carry_out(memory: Yaad, ruling: _Ruling) -> Memory:
+    if ruling.action == "forget":
+        return memory.get(memory.forget(ruling.id).id)
+    return memory.revise(ruling.id, ruling.text) if ruling.text else memory.confirm(ruling.id)
 
 
 def _done(what: str, memory: Memory) -> str:

@@ -10,7 +10,7 @@ from yaad.model.arguments import check_text
 from yaad.model.errors import InvalidInput
 from yaad.text.descriptions import counted, describe_import, one_line
 
-maintain = Menu("maintain", "Upkeep, when the user asks for it. Actions:", "changes")
+maintain = Menu("maintain", "Upkeep, when the user asks.", "changes")
 
 
 @maintain.action
@@ -25,7 +25,7 @@ def index(memory: Yaad) -> str:
 
 
 @maintain.action
-def gc(memory: Yaad, dry_run: bool = False) -> str:
+def gc(memory: Yaad, *, dry_run: bool = False) -> str:
     """archive what has expired"""
     expired = memory.gc(dry_run=dry_run)
     verb = "Would archive" if dry_run else "Archived"
@@ -41,7 +41,7 @@ def consolidate(memory: Yaad) -> str:
 
 
 @maintain.action
-def compact(memory: Yaad, dry_run: bool = False) -> str:
+def compact(memory: Yaad, *, dry_run: bool = False) -> str:
     """fold weak memories into summaries"""
     made = memory.compact(dry_run=dry_run)
     folded = counted(sum(len(each.folded) for each in made), "memory")
@@ -58,7 +58,7 @@ def export(memory: Yaad, path: str) -> str:
 
 
 @maintain.action
-def import_(memory: Yaad, path: str = "", dry_run: bool = False) -> str:
+def import_(memory: Yaad, path: str = "", *, dry_run: bool = False) -> str:
     """ADRs, rules, git history"""
     source = memory.root if path in ("", ".") else _inside_project(memory, path)
     done = Backstage(memory).import_for_a_model(source, dry_run=dry_run)

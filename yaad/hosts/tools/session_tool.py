@@ -9,11 +9,11 @@ from yaad.model.kinds import OUTCOMES, ROLES
 from yaad.model.records import Session
 from yaad.text.descriptions import ago, counted, one_line, short
 
-session = Menu("session", "Record work, and look back at it. Actions:", "adds")
+session = Menu("session", "Past sessions; or record one, without hooks.", "adds")
 
 
 @session.action
-def start(memory: Yaad, session: str | None = None, task: str | None = None) -> str:
+def start(memory: Yaad, session: str | None = None, *, task: str | None = None) -> str:
     """gives the id and the brief; not needed if you were given a brief"""
     started = memory.start_session(session, task=task)
     brief = memory.context(task=task, session=started.id)
@@ -25,6 +25,7 @@ def observe(
     memory: Yaad,
     session: str,
     text: str,
+    *,
     role: Annotated[str | None, among(ROLES)] = None,
     activity: Annotated[str | None, described("edit, read, run...")] = None,
     outcome: Annotated[str | None, among(OUTCOMES)] = None,
@@ -54,7 +55,7 @@ def replay(memory: Yaad, session: str) -> str:
 
 
 @session.action
-def list_(memory: Yaad, limit: int = 20) -> str:
+def list_(memory: Yaad, *, limit: int = 20) -> str:
     lines = (f"- {_title(s)} {one_line(s.summary, 200)}" for s in memory.sessions(limit=limit))
     return data(lines, "No sessions yet.")
 

@@ -14,7 +14,7 @@ from yaad.text.descriptions import (
     short,
 )
 
-show = Menu("show", "Look at what is stored. Actions:", "reads")
+show = Menu("show", "Look at what is stored.", "reads")
 
 
 @show.action
@@ -44,14 +44,14 @@ def history(memory: Yaad, id: str) -> str:
 
 
 @show.action
-def subgraph(memory: Yaad, id: str, depth: int = 2) -> str:
+def subgraph(memory: Yaad, id: str, *, depth: int = 2) -> str:
     """linked memories"""
     found = memory.subgraph(id, depth=depth)
     return data([*bullets(found.memories), *section("Links", map(describe_link, found.links))])
 
 
 @show.action
-def list_(memory: Yaad, kinds: Names = None, status: str = "active", limit: int = 20) -> str:
+def list_(memory: Yaad, *, kinds: Names = None, status: str = "active", limit: int = 20) -> str:
     """newest first; active, superseded, archived or all"""
     check_count("The limit", limit, RESULTS)
     found = memory.memories(kinds=kinds or (), status=status, limit=limit + 1)
@@ -60,7 +60,7 @@ def list_(memory: Yaad, kinds: Names = None, status: str = "active", limit: int 
 
 
 @show.action
-def tasks(memory: Yaad, states: Names = None, limit: int = 20) -> str:
+def tasks(memory: Yaad, *, states: Names = None, limit: int = 20) -> str:
     check_count("The limit", limit, RESULTS)
     lines = [
         line(task.memory, *(f"waits for {short(id)}" for id in task.waiting_for))
@@ -70,7 +70,7 @@ def tasks(memory: Yaad, states: Names = None, limit: int = 20) -> str:
 
 
 @show.action
-def review(memory: Yaad, limit: int = 10) -> str:
+def review(memory: Yaad, *, limit: int = 10) -> str:
     """conflicts, duplicates and doubts to settle"""
     sections = (
         section(f"{each.kind}: {each.reason}", bullets(each.memories))
@@ -91,7 +91,7 @@ def skill(memory: Yaad, name: str | None = None) -> str:
 
 
 @show.action
-def topics(memory: Yaad, name: str | None = None, limit: int = 20) -> str:
+def topics(memory: Yaad, *, name: str | None = None, limit: int = 20) -> str:
     """with related concepts"""
     check_count("The limit", limit, RESULTS)
     lines = [
@@ -102,7 +102,7 @@ def topics(memory: Yaad, name: str | None = None, limit: int = 20) -> str:
 
 
 @show.action
-def overview(memory: Yaad, limit: int = 20) -> str:
+def overview(memory: Yaad, *, limit: int = 20) -> str:
     """mental models and what is likely next"""
     check_count("The limit", limit, RESULTS)
     found = filter(None, [memory.forward_intent(), *memory.mental_models()])
