@@ -123,3 +123,14 @@ def test_an_imported_commit_is_short_in_a_listing_and_whole_in_show(shop, memory
     assert text.strip().startswith("Fix lost orders / It fails") and text.endswith("…")
     assert places.endswith(" and 1 more")
     assert body in shop.yaad("show", bug.id).stdout
+
+
+def test_a_command_for_all_workspaces_says_so_or_refuses_to_change_them(repo):
+    for reading in (["doctor"], ["secret", "list"]):
+        assert "every workspace" in repo.yaad(*reading, "--workspace", "guest").stderr
+    for change in (
+        ["config", "set", "search.default_limit", "3"],
+        ["secret", "set", "OPENAI_API_KEY"],
+    ):
+        assert "every" in repo.yaad("--workspace", "guest", *change, stdin="key", code=2).stderr
+    assert (repo.json("secret", "list"), (repo.root / ".yaad").exists()) == ([], False)

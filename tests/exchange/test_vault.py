@@ -223,6 +223,16 @@ def test_a_vault_belongs_to_one_project_and_workspace(memory, repo, tmp_path):
         assert moved.sync_vault(vault.folder) == VaultSync(str(vault.folder))
 
 
+def test_a_copy_of_the_project_does_not_take_the_vault_from_the_original(vault, repo, tmp_path):
+    vault.start(RETRIES)
+    with Yaad.open(shutil.copytree(repo.root, tmp_path / "copy")) as copy:
+        copy.remember("Only the copy knows this")
+        with pytest.raises(InvalidInput, match="is a copy"):
+            copy.sync_vault(vault.folder)
+        assert len(copy.sync_vault(tmp_path / "its own").written) == 2
+    assert vault.is_in_step()
+
+
 @pytest.mark.parametrize("writes", range(6))
 def test_an_interrupted_sync_loses_and_doubles_nothing(vault, monkeypatch, writes):
     merged, opposed, gone = vault.start(RETRIES, "Keys expire hourly", "Sessions are short")

@@ -6,11 +6,14 @@ from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
-from yaad.model.fold import FIXED_FIELDS, REVISABLE_FIELDS, State
+from yaad.model.fold import FIXED_FIELDS, REVISABLE_FIELDS, State, fold
+from yaad.model.kinds import VERDICTS
+from yaad.model.operations import Operation, random_id
 from yaad.model.relations import Link
 from yaad.store.cache import Turn
 from yaad.store.journal import Journal
 from yaad.store.journals import Journals
+from yaad.store.transactions import Writer
 
 
 def read_cache(journals: Journals, projection: Projection, journal: Journal) -> State:
@@ -51,13 +54,46 @@ def restore_missing(journal: Journal, cached: State) -> int:
                 {"memory": entry.id, "at": entry.at, "anchors": anchors, **given},
                 entry.author,
             )
-        for id, entry in cached.entries.items():
-            if entry.forgotten and said.isdisjoint({("forget", id), ("restore", id)}):
-                writer.add("forget", {"memory": id}, None)
-            if entry.state != "open" and ("advance", id) not in said:
-                writer.add("advance", {"memory": id, "state": entry.state}, None)
+        today = fold(writer.since()).entries
+        for id in cached.entries.keys() & today.keys():
+            _restore_changes(writer, cached.entries[id], today[id])
         for link in cached.links:
             if (link.source, link.target, link.relation) not in linked:
                 fields = {name: value for name, value in vars(link).items() if name != "source"}
                 writer.add("link", {"memory": link.source, **fields}, None)
     return len(missing)
+
+
+def _restore_changes(writer: Writer, cached: Entry, today: Entry) -> None:
+    operations = [op for op in writer.about([cached.id]) if not op.is_link]
+    types, clocks = {op.type for op in operations}, {op.clock for op in operations}
+
+    def add(type: str, **body: object) -> None:
+        writer.add(type, {"memory": cached.id, **body}, None)
+
+    fields = {name: getattr(cached, name) for name in REVISABLE_FIELDS}
+    anchors = [snapshot.to_fields() for snapshot in cached.snapshots]
+    if cached.updated_at >= today.updated_at:  # or else the cache is behind
+        if any(value != getattr(today, name) for name, value in fields.items()):
+            add("revise", anchors=anchors, **fields | {"private": cached.private or today.private})
+        elif {*cached.snapshots} - {*today.snapshots}:
+            add("repeat", anchors=anchors)
+    if cached.forgotten and types.isdisjoint(("forget", "restore")):
+        add("forget", **({"reason": cached.retired_because} if cached.retired_because else {}))
+    if cached.pinned and not today.pinned and "unpin" not in types:
+        add("pin")
+    if cached.state != "open" and "advance" not in types:
+        add("advance", state=cached.state)
+    # At their own times, for the order of evidence decides the confidence.
+    for piece in (each for each in cached.evidence if each["at"] not in clocks):
+        body: dict[str, object] = {
+            "memory": cached.id,
+            **({"note": piece["note"]} if piece["note"] else {}),
+        }
+        if piece["what"] == "confirmed":
+            type, body = "confirm", body | {"doubts": cached.dismissed_doubts}
+        elif piece["what"] in (*VERDICTS, "echoed"):
+            type, body = "feedback", body | {"verdict": piece["what"]}
+        else:  # a link or a revision gives it again
+            continue
+        writer.merge([Operation(random_id(), piece["at"], piece["author"], "rescue", type, body)])

@@ -43,7 +43,7 @@ def init(
     return Report(setup, show)
 
 
-@command(UPKEEP)
+@command(UPKEEP, on_workspace="explain")
 def hooks(
     memory: Yaad,
     action: Annotated[str, typer.Argument(help="install, uninstall or status.")] = "status",
@@ -82,7 +82,7 @@ def doctor(
     return Report(checks, show, failed=any(check.state == "problem" for check in checks))
 
 
-@command(UPKEEP)
+@command(UPKEEP, on_workspace="explain")
 def query(memory: Yaad, cypher: Annotated[str, typer.Argument(help="One Cypher query.")]) -> Report:
     """Run read-only Cypher on the whole graph."""
     rows = memory.query(cypher)
@@ -95,13 +95,13 @@ def query(memory: Yaad, cypher: Annotated[str, typer.Argument(help="One Cypher q
     return Report(rows, show)
 
 
-@command(UPKEEP, "show", group=config)
+@command(UPKEEP, "show", group=config, on_workspace="explain")
 def show_config(memory: Yaad) -> Report:
     """Show every setting, and where its value comes from."""
     return listing(memory.settings(), _show_setting)
 
 
-@command(UPKEEP, "set", group=config)
+@command(UPKEEP, "set", group=config, on_workspace="refuse")
 def set_config(
     key: Annotated[str, typer.Argument(help="Such as search.default_limit.")],
     value: Annotated[str, typer.Argument(help="For a list, separate items with commas.")],

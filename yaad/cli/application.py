@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, is_dataclass
 from datetime import datetime
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import typer
 from typer.core import TyperGroup
@@ -109,8 +109,17 @@ def listing(found: list[T], show: Callable[[T], None], if_none: str = "") -> Rep
     return Report(found, show_all)
 
 
-def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Callable[[F], F]:
-    """Register a function that returns a Report. If it has a `memory` parameter, that is opened."""
+def command(
+    panel: str,
+    name: str | None = None,
+    group: typer.Typer = app,
+    *,
+    on_workspace: Literal["enter", "explain", "refuse"] = "enter",
+) -> Callable[[F], F]:
+    """Register a function that returns a Report. If it has a `memory` parameter, that is opened.
+
+    One that concerns all workspaces alike says so; or refuses, if it would change the others.
+    """
 
     def register(function: F) -> F:
         parameters = dict(inspect.signature(function).parameters)
@@ -118,6 +127,11 @@ def command(panel: str, name: str | None = None, group: typer.Typer = app) -> Ca
         streams = parameters.pop("as_json", None)  # one that prints as it goes has to know
 
         def call(as_json: bool, workspace: str | None, **given: Any) -> None:
+            if workspace is not None and on_workspace == "refuse":
+                cause = "This would change every workspace. Leave it out."
+                raise typer.BadParameter(cause, param_hint="--workspace")
+            if workspace is not None and (on_workspace == "explain" or not wants_memory):
+                note("This command concerns every workspace alike, so --workspace changes nothing.")
             with one_line_errors(), progress_bars() as progress, ExitStack() as stack:
                 if wants_memory:
                     given["memory"] = stack.enter_context(

@@ -21,7 +21,7 @@ secret = typer.Typer(no_args_is_help=True, help="Keep API keys, encrypted.")
 app.add_typer(secret, name="secret", rich_help_panel=UPKEEP)
 
 
-@command(UPKEEP, "set", group=secret)
+@command(UPKEEP, "set", group=secret, on_workspace="refuse")
 def set_secret(
     name: Name, stray: Annotated[list[str] | None, typer.Argument(hidden=True)] = None
 ) -> Report:
@@ -50,7 +50,7 @@ def list_secrets() -> Report:
     )
 
 
-@command(UPKEEP, "rm", group=secret)
+@command(UPKEEP, "rm", group=secret, on_workspace="refuse")
 def remove_secret(name: Name) -> Report:
     """Remove a stored key."""
     secrets = _secrets()
@@ -58,7 +58,7 @@ def remove_secret(name: Name) -> Report:
     return Report(secrets.describe(), lambda: note(f"Removed {name} from the store."))
 
 
-@command(UPKEEP, "rotate", group=secret)
+@command(UPKEEP, "rotate", group=secret, on_workspace="refuse")
 def rotate_secrets() -> Report:
     """Encrypt the stored keys again, under a new encryption key."""
     secrets = _secrets()

@@ -52,6 +52,7 @@ class State:
     notes: dict[str, Record] = field(default_factory=dict)
     arriving: dict[str, str] = field(default_factory=dict)
     deleted: list[str] = field(default_factory=list)
+    registry: str = ""  # where its journal lists its vaults, which tells a copy from a move
 
 
 def load(journals: Journals, folder: Path, journal: Snapshot, *, may_be_gone: bool) -> State:
@@ -60,13 +61,14 @@ def load(journals: Journals, folder: Path, journal: Snapshot, *, may_be_gone: bo
     if folder.exists() and not folder.is_dir():
         raise InvalidInput(f"{folder} is a file. Give a folder.")
     place, marker = digest(os.fsencode(journals.project.path)), folder / MARKER
+    registry = str(journals.project.vaults)
     if not marker.exists():
         if folder in registered(journals.project.vaults) and not may_be_gone:
             raise NotFound(
                 f"The vault {folder} is gone or has lost its {MARKER}, so nothing was changed. "
                 "Mount it, or write it anew with `yaad vault sync --missing restore`."
             )
-        return State(place, journals.workspace)
+        return State(place, journals.workspace, registry=registry)
     try:
         state = TypeAdapter(State).validate_python(json.loads(decode(marker.read_bytes())))
     except ValueError:
@@ -77,9 +79,14 @@ def load(journals: Journals, folder: Path, journal: Snapshot, *, may_be_gone: bo
         raise InvalidInput(
             f"{folder} is the vault of another project or clone. Give another folder."
         )
+    if state.place != place and state.registry and folder in registered(Path(state.registry)):
+        raise InvalidInput(
+            f"{folder} is the vault of {Path(state.registry).parent}, of which this project is a "
+            "copy. Give another folder, or remove the original first."
+        )
     if state.workspace != journals.workspace:
         raise InvalidInput(f"{folder} is the vault of another workspace. Give another folder.")
-    state.place = place
+    state.place, state.registry = place, registry
     return state
 
 
