@@ -2,11 +2,15 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -84,3 +88,14 @@ def eventually(condition, seconds=60):
 def files_containing(needle, *folders):
     files = (file for folder in folders for file in folder.rglob("*") if file.is_file())
     return [file for file in files if needle.encode() in file.read_bytes()]
+
+
+def clock_ahead(days):
+    true = time.time_ns
+    return patch("time.time_ns", lambda: true() + days * 86_400 * 10**9)
+
+
+def require(program):
+    """Skips the test where the real tool is missing, but never in CI."""
+    if not (shutil.which(program) or os.environ.get("CI")):
+        pytest.skip(f"{program} is not installed")

@@ -122,6 +122,26 @@ def test_the_doctor_rescues_from_the_cache_what_the_journal_lost(shop, stocked):
     assert answers(stocked) == before
 
 
+def test_the_doctor_rescues_what_was_said_of_a_memory_since(shop, stocked):
+    doubted, reworded, pinned = (each.id for each in stocked.memories()[-3:])
+    stocked.feedback(doubted, "helpful"), stocked.feedback(doubted, "wrong", note="It is not")
+    stocked.revise(reworded, "In other words"), stocked.confirm(reworded), stocked.pin(pinned)
+
+    def said():
+        found = map(stocked.get, (doubted, reworded, pinned))
+        return [(each.text, each.confidence, each.evidence, each.pinned) for each in found]
+
+    before = said()
+    DAMAGE["truncated"](Path(stocked.status().journal))
+    doctor(shop.root, fix=True)
+    assert said() == before
+
+
+def test_the_doctor_gives_gits_own_remedy_for_a_repository_that_it_distrusts(shop):
+    checks = shop.json("doctor", env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"})
+    assert "safe.directory" in {check["name"]: check["detail"] for check in checks}["hooks"]
+
+
 def test_a_newer_journal_is_refused_untouched(shop, memory):
     memory.remember("one")
     journal = Path(memory.status().journal)

@@ -1,3 +1,4 @@
+import shlex
 from datetime import UTC, datetime
 
 import pytest
@@ -125,6 +126,36 @@ def test_a_purge_leaves_the_text_in_no_file(shop, memory, tmp_path, scope):
     assert memory.recall("zebra", as_of=datetime.now()).hits == others[0].recall("zebra").hits == []
     assert memory.subgraph(kept).links == []
     assert memory.forget(secret, purge=True).purged == [secret]
+
+
+@pytest.mark.parametrize("scope", ["project", "user"])
+def test_a_purge_takes_the_events_that_said_it_and_what_came_of_them(memory, tmp_path, scope):
+    text = "Always unlock the vault's door with zebra42"
+    said = {"kind": "event", "role": "user", "session": "one"}
+    memory.remember("Remember this: always unlock the door of the vault with zebra42.", **said)
+    command = shlex.join(["yaad", "remember", text])
+    memory.observe("one", f"Ran {command}", action=command)
+    kept = memory.remember("The vault is in the cellar", **said).memory.id
+    memory.end_session("one"), memory.consolidate()
+    result = memory.forget(memory.remember(text, scope=scope).memory.id, purge=True)
+    assert (len(result.purged) > 3, result.unreached) == (True, [])
+    assert files_containing("zebra42", tmp_path) == []
+    assert memory.get(kept).status == "active"
+
+
+def test_a_purge_names_the_other_memories_that_hold_its_words(memory):
+    other = memory.remember("Ask for 4471 at the desk").memory.id
+    result = memory.forget(memory.remember("The door opens to 4471").memory.id, purge=True)
+    assert (other[:8] in result.unreached[0], memory.get(other).status) == (True, "active")
+
+
+def test_a_purged_source_is_skipped_in_a_batch_and_refused_alone(memory):
+    feed = [{"text": f"Ticket {x}", "source": x} for x in ("one", "two", "three")]
+    memory.forget(memory.remember(**feed[1]).memory.id, purge=True)
+    assert [each.outcome for each in memory.remember_many(feed)] == ["added", "purged", "added"]
+    assert sorted(texts(memory.memories())) == ["Ticket one", "Ticket three"]
+    with pytest.raises(InvalidInput, match="was purged"):
+        memory.remember(**feed[1])
 
 
 def test_purging_a_successor_does_not_revive_what_it_replaced(memory, runners):

@@ -11,6 +11,7 @@ from yaad.code.git import Git
 from yaad.config.locations import Locations
 from yaad.config.settings import Settings
 from yaad.config.sources import load_settings
+from yaad.exchange.arrivals import misdated
 from yaad.freshness.assessor import Assessor
 from yaad.freshness.marks import index
 from yaad.graph.projection import Projection
@@ -25,7 +26,7 @@ from yaad.store.journals import Journals
 from yaad.store.passage_index import PassageIndex
 from yaad.store.sqlite import delete_database
 from yaad.store.vector_index import awaiting, put_vectors, vectors_by_text
-from yaad.text.descriptions import ago
+from yaad.text.descriptions import ago, counted
 
 _SAME_MODEL_COSINE = 0.95  # servers differ a little from run to run
 
@@ -86,7 +87,19 @@ def _journal(journals: Journals, projection: Projection, journal: Journal, fix: 
         )
     if not (os.access(journal.path, os.W_OK) and os.access(journal.path.parent, os.W_OK)):
         return "warning", f"{journal.path} is read-only. Make it writable to remember anything."
-    return "ok", f"{count:,} operations in {journal.path}"
+    return _clock(journal, fix) or ("ok", f"{count:,} operations in {journal.path}")
+
+
+def _clock(journal: Journal, fix: bool) -> Finding | None:
+    with journal.read() as reader:
+        if not (ahead := reader.ahead()):
+            return None
+    if any(op.channel for op in ahead):  # it was not in the future when it arrived
+        return "warning", "This machine's clock is behind what it has received. Set it right."
+    if not fix:
+        return "warning", misdated(ahead)[0]
+    with journal.write() as writer:
+        return "fixed", f"Dated {counted(writer.redate(), 'operation')} now, from the future."
 
 
 def _cache(journals: Journals, projection: Projection, assessor: Assessor, fix: bool) -> Finding:
@@ -119,7 +132,7 @@ def _hooks(journals: Journals, fix: bool) -> Finding:
     if common_dir is None:
         return "ok", "none, since this is not a git repository"
     if not git.works:
-        return "warning", "git cannot be run here. Install it."
+        return "warning", git.complaint()
     if all(hook.installed for hook in hooks.status(git, common_dir)):
         return "ok", ", ".join(hooks.EVENTS)
     if fix and journals.project.exists():

@@ -60,6 +60,14 @@ class Git:
     def works(self) -> bool:
         return self.run("rev-parse", "--git-dir") is not None
 
+    def complaint(self) -> str:
+        """Why it does not work, in git's own words, which hold the remedy."""
+        process = self._start(("rev-parse", "--git-dir"), subprocess.PIPE)
+        if process is None:
+            return "git cannot be run here. Install it."
+        said = " ".join(process.communicate()[1].decode(errors="replace").split())
+        return f"git refuses this repository: {said.removeprefix('fatal: ')}"
+
     @cached_property
     def head(self) -> str | None:
         return self.commit_id("HEAD")
@@ -72,6 +80,10 @@ class Git:
     @property
     def is_shallow(self) -> bool:
         return self.line("rev-parse", "--is-shallow-repository") == "true"
+
+    def worktrees(self) -> list[Path]:
+        listing = (self.run("worktree", "list", "--porcelain") or b"").splitlines()
+        return [Path(os.fsdecode(line[9:])) for line in listing if line.startswith(b"worktree ")]
 
     def commit_id(self, name: str) -> str | None:
         return self.line(
@@ -134,7 +146,9 @@ class Git:
             environment |= {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)}
         return environment
 
-    def _start(self, arguments: tuple[str, ...]) -> subprocess.Popen[bytes] | None:
+    def _start(
+        self, arguments: tuple[str, ...], errors: int = subprocess.DEVNULL
+    ) -> subprocess.Popen[bytes] | None:
         if self.git_dir is None:
             return None
         try:
@@ -144,7 +158,7 @@ class Git:
                 env=os.environ | self.environment,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
+                stderr=errors,
             )
         except (OSError, ValueError):  # no git, or a NUL in an argument
             return None

@@ -125,7 +125,7 @@ class Writing(Base):
         return self._written(edits.switch(self._journals, id, "unpin"))
 
     def forget(self, id: str, *, purge: bool = False) -> Forgotten:
-        """Archive a memory; or `purge` it, and all that was derived from it, beyond recovery."""
+        """Archive a memory; or `purge` it beyond recovery, with what records or derives from it."""
         if not purge:
             return Forgotten(edits.switch(self._journals, id, "forget"))
         from yaad.exchange.team.shared_folder import remove_purged

@@ -13,17 +13,16 @@ from yaad.model.arguments import check_metadata, check_tags, check_text, check_w
 from yaad.model.entry import Snapshot
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.kinds import KINDS, ROLES, SCOPES, TASK_STATES
-from yaad.model.operations import VERSION, Operation, now
+from yaad.model.operations import VERSION, Operation, horizon, to_datetime
+from yaad.text.descriptions import counted
 from yaad.text.redaction import Redactor
 from yaad.write.ledger import Ledger
-from yaad.write.purge import erase_derivatives
+from yaad.write.purge import erase_traces, texts_of
 
 _Id = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 _String = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 # Microseconds, in the years 1 to 9999.
 _Time = Annotated[int, Field(ge=-62_135_596_800 * 10**6, lt=253_402_300_800 * 10**6)]
-# One accepted from further ahead would drag this journal's clock along, and beat every later edit.
-_CLOCK_TOLERANCE_MICROSECONDS = 86_400 * 10**6
 _REQUIRED = {
     "remember": ("memory", "text"),
     "advance": ("memory", "state"),
@@ -55,14 +54,26 @@ def read_line(line: str, redactor: Redactor) -> Operation:
 
 
 def is_from_the_future(op: Operation) -> bool:
-    return op.clock > now() + _CLOCK_TOLERANCE_MICROSECONDS
+    return op.clock > horizon()
+
+
+def misdated(operations: Sequence[Operation]) -> list[str]:
+    """A note for whoever holds these, if any is dated in the future."""
+    if not (ahead := [op.clock for op in operations if is_from_the_future(op)]):
+        return []
+    return [
+        f"{counted(len(ahead), 'operation')} here dated in the future, up to "
+        f"{to_datetime(max(ahead)):%Y-%m-%d}, will be held back by teammates and by `yaad import`. "
+        "Check this machine's clock; once it is right, `yaad doctor --fix` dates them anew."
+    ]
 
 
 def accept(ledger: Ledger, operations: Sequence[Operation]) -> list[Operation]:
     """Store the new ones and return them. What was derived here follows its sources' fate."""
     known = {op.id for op in ledger.writer.about({op.memory for op in operations})}
     news = [op for op in operations if op.id not in known]
-    erase_derivatives(ledger, list({op.memory: None for op in news if op.type == "purge"}))
+    if purged := list({op.memory: None for op in news if op.type == "purge"}):
+        erase_traces(ledger, purged, texts_of(ledger, purged))
     added = ledger.writer.merge(news)
     # A summary that arrives with them was made in their light.
     arrived = {op.memory for op in news if op.type == "remember"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from yaad.config.files import decode
-from yaad.exchange.arrivals import accept, is_from_the_future, read_line
+from yaad.exchange.arrivals import accept, is_from_the_future, misdated, read_line
 from yaad.exchange.output import is_marked, write_export
 from yaad.exchange.tally import Tally
 from yaad.graph.projection import Projection
@@ -52,7 +52,7 @@ def export(
     )
     memories = len({op.memory for op in operations if op.type == "remember"})
     path = write_export(journals, output, text, ".jsonl", _MARK)
-    return Exported(path, len(operations), notes, memories)
+    return Exported(path, len(operations), notes + misdated(operations), memories)
 
 
 def is_export(path: Path) -> bool:
@@ -83,7 +83,8 @@ def import_file(
     if held_back := len(operations) - len(timely):
         tally.skipped["an operation dated in the future"] += held_back
         notes.append(
-            f"{held_back} dated in the future were held back. Check the clock, and import it again."
+            f"{held_back} dated in the future were held back. Check the clock, and import it again; "
+            "or run `yaad doctor --fix` where it was exported, and export again."
         )
     if header["journal"] == "user":
         notes.append("These are user-scope memories: they show in all your projects.")

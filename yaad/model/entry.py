@@ -71,6 +71,7 @@ class Entry:
     pinned: bool = False
     origin: str | None = None  # who last worded it, and by which sync, if it came by one
     derived: bool = False
+    adopted: bool = False  # derived, and since confirmed, pinned, reworded or said by someone
     forgotten: bool = False
     retired_because: str = ""  # empty when a person forgot it
     state: str = "open"  # of a task
@@ -103,6 +104,11 @@ class Entry:
         return not (
             is_personal or self.kind == "event" or (self.derived and self.kind == "summary")
         )
+
+    @property
+    def awaits_adoption(self) -> bool:
+        """What yaad made of prompts and commands stays on this machine until then."""
+        return self.derived and not self.adopted
 
     @property
     def is_turned_down(self) -> bool:

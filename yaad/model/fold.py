@@ -78,11 +78,18 @@ def _create(op: Operation) -> Entry:
     entry.origin = _origin(op)
     if entry.derived:
         entry.confidence = DERIVED_CONFIDENCE
+        entry.adopted = bool(op.channel) or entry.pinned
     _accept(entry, op)
     return entry
 
 
+def _adopts(op: Operation) -> bool:
+    is_rewording = op.type == "revise" and ("text" in op.body or op.body.get("private") is False)
+    return op.author != "yaad" and (is_rewording or op.type in ("confirm", "pin", "repeat"))
+
+
 def _change(entry: Entry, op: Operation, state: State) -> None:
+    entry.adopted |= entry.derived and _adopts(op)
     match op.type:
         case "revise":
             _revise(entry, op, state)
@@ -133,8 +140,10 @@ def _origin(op: Operation) -> str | None:
 
 
 def _weigh(entry: Entry, what: str, op: Operation, note: str | None = None) -> None:
-    entry.confidence = min(1.0, max(0.01, round(BELIEF[what](entry.confidence), 3)))
     piece = {"what": what, "at": op.clock, "author": op.author, "note": note}
+    if piece in entry.evidence[-1:]:
+        return  # the doctor's copy of a lost operation, which a teammate has since brought back
+    entry.confidence = min(1.0, max(0.01, round(BELIEF[what](entry.confidence), 3)))
     entry.evidence = [*entry.evidence[1 - _EVIDENCE_KEPT :], piece]
 
 

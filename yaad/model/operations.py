@@ -17,6 +17,7 @@ _FIELDS = ("v", "id", "clock", "author", "origin", "type", "body")
 _COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+_CLOCK_TOLERANCE = 86_400 * 10**6
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,11 @@ class Operation:
         """When it took effect, which for a backdated memory is not when it was written."""
         backdated = self.type in ("remember", "link")
         return int(self.body.get("at", self.clock)) if backdated else self.clock
+
+    @property
+    def is_redated(self) -> bool:
+        """Whether it was once dated in the future, as which others may still be holding it back."""
+        return "misdated" in self.unknown
 
     def handles(self) -> set[str]:
         """The names under which the journal finds this operation again."""
@@ -121,6 +127,11 @@ def random_id() -> str:
 
 def now() -> int:
     return time.time_ns() // 1000
+
+
+def horizon() -> int:
+    """A clock beyond this was set wrong. Such an operation is held back, and drags no other along."""
+    return now() + _CLOCK_TOLERANCE
 
 
 def to_microseconds(moment: datetime) -> int:

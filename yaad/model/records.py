@@ -99,7 +99,10 @@ class Memory:
 
 @dataclass(frozen=True)
 class Remembered:
-    """`outcome` is `added`, `duplicate` or `replaced`; `redactions` names what was removed."""
+    """`outcome` is `added`, `duplicate` or `replaced`; `redactions` names what was removed.
+
+    In a batch it may be `purged`: the note's source was, so nothing is stored.
+    """
 
     memory: Memory
     outcome: str

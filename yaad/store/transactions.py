@@ -5,9 +5,10 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from yaad.model.operations import Operation, memory_handle, now, random_id
+from yaad.model.operations import Operation, horizon, memory_handle, now, random_id
 from yaad.store.sqlite import IN_ARRAY, array
 
 _LAST = "\U0010ffff"  # sorts after any character
@@ -54,6 +55,13 @@ class Reader:
         )
         with self._guard():
             return [from_line(*row[1:]) for row in rows], rows[-1][0] if rows else seq
+
+    def ahead(self) -> list[Operation]:
+        """Those dated in the future, in order."""
+        return self._operations("clock > ? ORDER BY clock, id", horizon())
+
+    def named(self, ids: Iterable[str]) -> list[Operation]:
+        return self._operations(f"id {IN_ARRAY}", array(ids))
 
     def ids(self) -> set[str]:
         return {id for (id,) in self._rows("SELECT id FROM operations")}
@@ -108,12 +116,39 @@ class Writer(Reader):
     def __init__(self, db: sqlite3.Connection) -> None:
         super().__init__(db)
         self._origin = db.execute("SELECT origin FROM identity").fetchone()[0]
-        self._clock = db.execute("SELECT max(clock) FROM operations").fetchone()[0] or 0
+        self._horizon = horizon()
+        latest = "SELECT max(clock) FROM operations WHERE clock <= ?"
+        self._clock = db.execute(latest, (self._horizon,)).fetchone()[0] or 0
+        ahead = db.execute("SELECT 1 FROM operations WHERE clock > ? LIMIT 1", (self._horizon,))
+        self._has_ahead = ahead.fetchone() is not None
 
     def add(self, type: str, body: Mapping[str, Any], author: str | None) -> Operation:
         op = Operation(random_id(), max(now(), self._clock + 1), author, self._origin, type, body)
+        if self._has_ahead:  # an edit must still come after what it edits
+            earlier = (each.clock + 1 for each in self.about([op.memory]) if each.ends == op.ends)
+            op = replace(op, clock=max([op.clock, *earlier]))
         self._insert(op)
         return op
+
+    def redate(self) -> int:
+        """Date those in the future now, in their order, and as new arrivals. Returns how many."""
+        ahead = self.ahead()
+        for op in ahead:
+            seq = self.position().seq + 1  # never its own again, or a cache would miss the change
+            (old,) = self._db.execute(
+                "SELECT seq FROM operations WHERE id = ?", (op.id,)
+            ).fetchone()
+            self._clock = max(now(), self._clock + 1)
+            new = replace(op, clock=self._clock, unknown={**op.unknown, "misdated": op.clock})
+            self._db.execute(
+                "UPDATE operations SET seq = ?, clock = ?, line = ? WHERE seq = ?",
+                (seq, new.clock, to_line(new), old),
+            )
+            self._db.executemany(
+                "UPDATE handles SET seq = ? WHERE handle = ? AND seq = ?",
+                [(seq, handle, old) for handle in op.handles()],
+            )
+        return len(ahead)
 
     def set_cursor(self, name: str, reached: int) -> None:
         self._db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (name, reached))
@@ -160,7 +195,8 @@ class Writer(Reader):
             (op.id, op.clock, to_line(op), op.channel),
         )
         if added.rowcount:
-            self._clock = max(self._clock, op.clock)
+            if op.clock <= max(self._horizon, self._clock + 1):
+                self._clock = max(self._clock, op.clock)
             handles = [(handle, added.lastrowid) for handle in op.handles()]
             self._db.executemany("INSERT INTO handles VALUES (?, ?)", handles)
         return bool(added.rowcount)

@@ -17,10 +17,10 @@ from yaad.model.progress import tracked
 from yaad.model.records import Remembered
 from yaad.store.journals import Journals
 from yaad.write.anchors import ground
-from yaad.write.ledger import writing
+from yaad.write.ledger import Ledger, writing
 from yaad.write.neighbours import NEIGHBOURS, link_conflicts, neighbours, rivals_of
 from yaad.write.notes import Note, make_note
-from yaad.write.reconciliation import reconcile
+from yaad.write.reconciliation import Purged, id_of_source, reconcile
 
 
 @dataclass
@@ -74,8 +74,11 @@ class Pipeline:
         self._prepare(notes)
         with writing(self.journals, notes[0].scope) as ledger:
             steps = tracked(notes, len(notes), "Remembering", self.assessor.bench.progress)
-            outcomes = [reconcile(ledger, note) for note in steps]
+            outcomes = [_reconcile_in_batch(ledger, note) for note in steps]
             entries = ledger.state(*(memory_id for memory_id, _ in outcomes)).entries
+        entries |= {
+            id: Entry(id, forgotten=True) for id, outcome in outcomes if outcome == "purged"
+        }
         self.embeddings.settle()
         show = Assessment(entries, self.assessor.judge).memory
         return [
@@ -96,6 +99,13 @@ class Pipeline:
                 )
             note.supersedes = [old.id for old in replaced]
         ground(notes, self.assessor.bench)
+
+
+def _reconcile_in_batch(ledger: Ledger, note: Note) -> tuple[str, str]:
+    try:
+        return reconcile(ledger, note)
+    except Purged:  # a feed that is read again still has the record
+        return id_of_source(ledger.workspace, note.source or "", note.scope), "purged"
 
 
 def _batch(given: Iterable[Mapping[str, object]]) -> list[Note]:

@@ -1,16 +1,24 @@
 """Erases a memory's text from every file that yaad keeps."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 
-from yaad.config.locations import FOLDER
+from yaad.code.git import is_tracked
+from yaad.config.locations import FOLDER, locate
 from yaad.graph.projection import Projection
-from yaad.model.errors import NotFound, StoreError
+from yaad.model.errors import NotFound, StoreError, YaadError
 from yaad.model.fold import fold
 from yaad.model.records import Forgotten
 from yaad.store.journal import Journal
+from yaad.store.journals import Journals
 from yaad.store.registry import registered, unregister
 from yaad.store.salvage import damaged_copies
+from yaad.store.transactions import Reader
+from yaad.text.descriptions import counted, short
 from yaad.write.ledger import Ledger, writing
+from yaad.write.quotations import quotations
+
+_IDS_LISTED = 10
 
 
 def erase(projection: Projection, given: str) -> Forgotten:
@@ -22,19 +30,66 @@ def erase(projection: Projection, given: str) -> Forgotten:
             return finished
         raise
     with writing(journals, entry.scope) as ledger:
-        purged = [entry.id, *erase_derivatives(ledger, [entry.id])]
+        texts = texts_of(ledger, [entry.id])
+    purged, unreached = [entry.id], []
+    # Its own journal comes last: a purge that is cut short before then still knows what to seek.
+    for journal in _other_journals(journals, entry.scope):
+        try:
+            with journal.write() as writer:
+                erased, left = erase_traces(Ledger(writer, journals.workspace, None), [], texts)
+            purged += erased
+            unreached += _still_held(left, f" in {journal.path}")
+            unreached += scrub(projection, journal) if erased else []
+        except StoreError as error:
+            unreached.append(f"the events in {journal.path}: {error}")
+    with writing(journals, entry.scope) as ledger:
+        erased, left = erase_traces(ledger, [entry.id], texts)
         _blank(ledger, entry.id)
-    return Forgotten(entry.id, purged, scrub(projection, journals.of(entry.scope)))
+    unreached += [*_still_held(left), *scrub(projection, journals.of(entry.scope))]
+    return Forgotten(entry.id, purged + erased, unreached)
 
 
-def erase_derivatives(ledger: Ledger, origins: Sequence[str]) -> list[str]:
-    """Purge all that was derived from these, which may quote them. Returns their ids."""
-    found = list(origins)
+def texts_of(ledger: Ledger, ids: Collection[str]) -> list[str]:
+    """Every wording that these memories have had."""
+    worded = (op for op in ledger.writer.about(ids) if op.type in ("remember", "revise"))
+    return [op.body["text"] for op in worded if "text" in op.body]
+
+
+def erase_traces(
+    ledger: Ledger, origins: Sequence[str], texts: list[str]
+) -> tuple[list[str], list[str]]:
+    """Purge the events that say these `texts`, and all that was derived from them or the `origins`.
+
+    Returns their ids, and those of the memories that hold some of the texts and are left.
+    """
+    events, others = quotations(ledger.writer.since() if texts else [], texts, ledger.workspace)
+    found = list(dict.fromkeys([*origins, *events]))
     for id in found:  # grows as derivatives are found
         found += [each.id for each in ledger.derivatives(id) if each.id not in found]
     for id in found[len(origins) :]:
         _blank(ledger, id)
-    return found[len(origins) :]
+    return found[len(origins) :], [id for id in others if id not in found]
+
+
+def has_synced(reader: Reader) -> bool:
+    return bool(reader.cursors("git") or reader.cursors("sent:"))
+
+
+def _other_journals(journals: Journals, scope: str) -> Iterator[Journal]:
+    """Those where events may have recorded it. The user's memories are told in every project."""
+    paths = {journal.path for journal in journals}
+    for root in registered(journals.locations.user_data / "projects") if scope == "user" else ():
+        with suppress(YaadError):  # it is gone
+            paths.add(locate(root, is_tracked).journal)
+    for path in sorted(paths - {journals.of(scope).path}):
+        if path.exists():
+            yield Journal(path, journals.project.timeout)
+
+
+def _still_held(ids: list[str], where: str = "") -> list[str]:
+    listed = ", ".join([*map(short, ids[:_IDS_LISTED]), *["…"] * (len(ids) > _IDS_LISTED)])
+    place = f"{counted(len(ids), 'other memory')}{where} with its words, or a code or number of it"
+    return [f"{place}, to read and perhaps purge too: {listed}"] if ids else []
 
 
 def _blank(ledger: Ledger, memory_id: str) -> None:
@@ -45,6 +100,7 @@ def _blank(ledger: Ledger, memory_id: str) -> None:
         op for op in ledger.writer.about([memory_id]) if op.type == "remember"
     ).entries.values()
     was_public = any(each.is_shareable for each in versions) or entry.origin is not None
+    was_public &= not entry.awaits_adoption or has_synced(ledger.writer)  # as yaad 0.1 shared those
     ledger.unfold(entry)
     ledger.add("purge", memory_id, workspace=entry.workspace, shared=was_public)
     ledger.writer.blank([memory_id])

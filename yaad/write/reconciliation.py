@@ -11,6 +11,10 @@ from yaad.write.ledger import Ledger
 from yaad.write.notes import Note, guess_kind
 
 
+class Purged(InvalidInput):
+    """The note's source was purged, and must not bring the text back."""
+
+
 def reconcile(ledger: Ledger, note: Note, *, is_distinct: bool = False) -> tuple[str, str]:
     """Returns the memory's id and the outcome. `note.supersedes` holds whole ids.
 
@@ -75,9 +79,7 @@ def _body(ledger: Ledger, note: Note) -> dict[str, Any]:
 def _from_source(ledger: Ledger, memory_id: str, note: Note) -> Entry | None:
     state = ledger.state(memory_id)
     if memory_id in state.purged:
-        raise InvalidInput(
-            f"The memory from {note.source!r} was purged. Give another source, or none."
-        )
+        raise Purged(f"The memory from {note.source!r} was purged. Give another source, or none.")
     return state.entries.get(memory_id)
 
 
@@ -109,7 +111,8 @@ def _merge(ledger: Ledger, known: Entry, note: Note) -> None:
             if (each.anchor, each.tie, each.fingerprint) not in accepted
         ],
     }
-    if news := {name: value for name, value in additions.items() if value}:
+    news = {name: value for name, value in additions.items() if value}
+    if news or (known.awaits_adoption and not note.derived):
         ledger.add("repeat", known.id, note.author, **news)
     echo(ledger, known, note.role)
 

@@ -40,7 +40,8 @@ def revise(pipeline: Pipeline, given_id: str, arguments: Mapping[str, Any]) -> s
                 versions[check_count("The version", given["version"], len(versions)) - 1]
             )
             del changes["private"]  # rolling back a text must not publish it
-        if any(value != _fields(current)[name] for name, value in changes.items()):
+        is_shared_now = current.awaits_adoption and changes.get("private") is False
+        if is_shared_now or any(value != _fields(current)[name] for name, value in changes.items()):
             ledger.add("revise", entry.id, **changes)
             if "text" in changes or changes.get("private"):
                 ledger.withdraw_summaries(entry.id)

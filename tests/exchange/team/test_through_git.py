@@ -1,11 +1,12 @@
 import json
+import shutil
 import time
 from datetime import datetime, timedelta
 
 import pytest
-from support import eventually, files_containing, texts
+from support import clock_ahead, eventually, files_containing, texts
 
-from yaad import InvalidInput, Yaad
+from yaad import InvalidInput, Yaad, doctor
 from yaad.engine import Backstage
 
 
@@ -234,3 +235,95 @@ def test_imported_rules_follow_each_persons_branch_and_do_not_flap(shop, memory,
     repo.write({f".yaad/shared/{f.name}": f.read_text() for f in shop.root.glob(".yaad/shared/*")})
     assert (theirs.sync().received, {*texts(theirs.memories())}) == (3, {kept, dropped})
     assert theirs.sync().sent == 0
+
+
+@pytest.mark.parametrize(
+    "take_up",
+    [
+        lambda memory, found: memory.confirm(found.id),
+        lambda memory, found: memory.pin(found.id),
+        lambda memory, found: memory.revise(found.id, private=False),
+        lambda memory, found: memory.remember(found.text, kind=found.kind),
+    ],
+    ids=["confirm", "pin", "share", "say"],
+)
+def test_what_was_derived_from_a_prompt_leaves_only_once_taken_up(shop, memory, clone, take_up):
+    memory.remember("Never deploy on Fridays.", kind="event", role="user", session="one")
+    memory.consolidate()
+    (found,) = memory.memories(kinds=["convention"])
+    memory.feedback(found.id, "helpful")
+    assert (found.derived, memory.sync().sent) == (True, 0)
+    take_up(memory, found)
+    share(shop, memory)
+    _, theirs = clone("other")
+    theirs.sync()
+    assert texts(theirs.memories()) == [found.text]
+
+
+def test_a_fast_clock_holds_back_its_own_write_alone_and_the_sender_can_mend_it(
+    shop, memory, clone, state, tmp_path
+):
+    with clock_ahead(days=30):
+        early = memory.remember("Written by a fast clock").memory.id
+    later = memory.remember("Written afterwards").memory
+    assert later.created_at.timestamp() < time.time() + 60
+    assert memory.revise(early, "Revised afterwards").text == "Revised afterwards"
+    for notes in (share(shop, memory).notes, memory.export(tmp_path / "all.jsonl").notes):
+        assert "doctor --fix" in notes[0]
+    repo, theirs = clone("other")
+    assert (theirs.sync().held_back, texts(theirs.memories())) == (2, [later.text])
+
+    assert {check.name: check.state for check in doctor(shop.root)}["journal"] == "warning"
+    doctor(shop.root, fix=True), memory.hooks("uninstall")
+    assert share(shop, memory).notes == []
+    pull(repo, shop)
+    assert theirs.sync().held_back == 0
+    assert state(theirs) == state(memory)
+    assert theirs.get(early).text == "Revised afterwards"
+
+
+@pytest.mark.parametrize(
+    ("edit", "complaint"),
+    [
+        (lambda text: text.replace("Three", "Five"), "edited by hand"),
+        (lambda text: f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> topic\n", "conflict markers"),
+        (lambda text: text[:-9], "no longer valid JSON"),
+        (lambda text: json.dumps(json.loads(text), indent=4).replace("\n", "\r\n"), None),
+        (lambda text: json.dumps(json.loads(text), indent=2, sort_keys=True), None),
+    ],
+    ids=["reworded", "conflict", "cut", "formatted", "sorted"],
+)
+def test_old_and_new_clones_agree_on_an_edited_file_and_say_so(
+    shop, memory, clone, edit, complaint
+):
+    memory.remember("Three tries")
+    share(shop, memory), memory.sync()
+    (file,) = shop.root.glob(".yaad/shared/*")
+    file.write_bytes(edit(file.read_text()).encode())
+    shop.commit()
+    for each in (memory, clone("new")[1], memory):
+        problems = each.sync().problems
+        assert [complaint in problem for problem in problems] == [True] * bool(complaint)
+        assert texts(each.memories()) == ["Three tries"]
+    file.unlink()
+    assert (memory.sync().problems, "Three tries" in file.read_text()) == ([], True)
+
+
+def test_a_purge_clears_the_shared_files_of_every_worktree_or_names_it(shop, memory, tmp_path):
+    id = memory.remember("The cache holds hunter2").memory.id
+    share(shop, memory)
+    for name in ("near", "unmounted"):
+        shop.git("worktree", "add", str(tmp_path / name))
+    shutil.rmtree(tmp_path / "unmounted")
+    assert "unmounted" in memory.forget(id, purge=True).unreached[0]
+    assert files_containing("hunter2", tmp_path / "near") == []
+
+
+def test_a_teammates_purge_takes_the_events_here_that_quote_it(shop, memory, clone):
+    id = memory.remember("The cache holds hunter2").memory.id
+    share(shop, memory)
+    repo, theirs = clone("other")
+    theirs.sync(), theirs.observe("one", "echo 'The cache holds hunter2'")
+    memory.forget(id, purge=True), share(shop, memory)
+    pull(repo, shop), theirs.sync()
+    assert files_containing("hunter2", repo.root / ".yaad", repo.root / ".git/yaad") == []

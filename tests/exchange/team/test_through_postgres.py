@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import psycopg
 import pytest
-from postgres import PASSWORD
-from support import eventually, texts
+from postgres import PASSWORD, pgbouncer
+from support import clock_ahead, eventually, require, texts
 
-from yaad import InvalidInput, SyncError, Yaad, YaadError
+from yaad import InvalidInput, SyncError, Yaad, YaadError, doctor
 
 
 def sql(url, query):
@@ -178,3 +178,39 @@ def test_a_missing_extra_gives_the_install_command(memory, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(YaadError, match=r'pip install "yaad-memory\[postgres\]"'):
         memory.sync(remote="postgresql:///unused")
+
+
+def test_behind_a_pooler_nothing_is_left_on_the_connection(clone, server, url, monkeypatch):
+    require(pgbouncer() or "pgbouncer")
+    monkeypatch.setattr(
+        "yaad.exchange.team.postgres._BATCH", 5
+    )  # a statement's sixth use prepares it
+    replicas = [clone(name)[1] for name in "ab"]
+    settings = "SELECT name FROM pg_settings WHERE source = 'session' AND name LIKE '%timeout'"
+    with server.pooled(url) as pooled:
+        for memory in replicas:
+            memory.remember_many({"text": f"{memory.root.name} wrote n{n}"} for n in range(40))
+            assert memory.sync(remote=pooled).sent == 40
+        assert replicas[0].sync(remote=pooled).received == 40
+        assert sql(pooled, f"{settings} UNION SELECT name FROM pg_prepared_statements") == []
+
+
+def test_a_sender_hears_that_its_clock_is_fast_and_can_mend_what_it_sent(memory, clone, url):
+    with clock_ahead(days=30):
+        memory.remember("Written by a fast clock")
+        assert "ahead of the server's" in memory.sync(remote=url).notes[0]
+    _, other = clone("other")
+    assert other.sync(remote=url).held_back == 1
+    doctor(memory.root, fix=True)
+    assert memory.sync(remote=url).notes == other.sync(remote=url).notes == []
+    assert texts(other.memories()) == ["Written by a fast clock"]
+
+
+def test_a_derived_memory_is_sent_with_its_past_once_confirmed(memory, clone, url):
+    memory.remember("Never deploy on Fridays.", kind="event", role="user", session="one")
+    memory.consolidate()
+    assert memory.sync(remote=url).sent == 0
+    memory.confirm(memory.memories(kinds=["convention"])[0].id)
+    _, other = clone("other")
+    memory.sync(remote=url), other.sync(remote=url)
+    assert texts(other.memories()) == ["Never deploy on Fridays."]

@@ -1,6 +1,5 @@
 """Installs yaad's lines in git's hooks, beside whatever is there, and takes them out again."""
 
-import os
 import re
 from pathlib import Path
 
@@ -47,9 +46,7 @@ def install(git: Git, common_dir: Path) -> tuple[list[str], list[str]]:
 
 def uninstall(git: Git, common_dir: Path) -> list[str]:
     """Restore what `install` changed, in every worktree. Returns the hooks removed."""
-    listing = (git.run("worktree", "list", "--porcelain") or b"").splitlines()
-    roots = [Path(os.fsdecode(line[9:])) for line in listing if line.startswith(b"worktree ")]
-    others = [Git(root, root / ".git") for root in roots if (root / ".git").exists()]
+    others = [Git(root, root / ".git") for root in git.worktrees() if (root / ".git").exists()]
     try:
         removed = {
             event for each in [git, *others] for event in _withdraw(Routes(each, common_dir))

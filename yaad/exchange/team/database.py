@@ -11,7 +11,7 @@ from psycopg.conninfo import conninfo_to_dict
 from yaad.config.resources import resource
 from yaad.model import limits
 from yaad.model.errors import InvalidInput, SyncError
-from yaad.model.operations import Operation, digest
+from yaad.model.operations import Operation, digest, to_microseconds
 
 # Step n takes the schema from version n to n + 1. A released step is never edited.
 _MIGRATIONS = ("schema/postgres.sql",)
@@ -43,7 +43,10 @@ def connected(url: str, project: str, *, may_create: bool) -> Iterator["Database
         )
     where = f"{given.get('host', 'the local server')}/{given.get('dbname', '')}"
     try:
-        with psycopg.connect(autocommit=True, client_encoding="utf8", **_DEFAULTS | given) as db:
+        # A pooler gives each transaction any server connection: nothing may be prepared or set on one.
+        with psycopg.connect(
+            autocommit=True, prepare_threshold=None, client_encoding="utf8", **_DEFAULTS | given
+        ) as db:
             yield Database(db, project, where, may_create=may_create)
     except psycopg.Error as error:
         cause = " ".join(str(error).split()).replace(given.get("password") or "\0", "[redacted]")
@@ -62,8 +65,6 @@ class Database:
         self._db = db
         self._project = project
         self.description = f"{where}, project {project}"
-        # A client that hangs in mid-write must not keep the others out for long.
-        db.execute("SET idle_in_transaction_session_timeout = '60s'; SET lock_timeout = '120s'")
         if may_create and self._version() < len(_MIGRATIONS):
             self._migrate()
         if self._version() > len(_MIGRATIONS):
@@ -94,6 +95,13 @@ class Database:
     def rows(self, seqs: list[int]) -> dict[int, str]:
         return dict(self._all(f"{_ROWS} AND seq = ANY(%s)", self._project, seqs))
 
+    def now(self) -> int:
+        return to_microseconds(self._db.execute("SELECT now()").fetchall()[0][0])
+
+    def among(self, memory_ids: set[str]) -> set[str]:
+        select = "SELECT memory FROM yaad.operations WHERE project = %s AND memory = ANY(%s)"
+        return {id for (id,) in self._all(select, self._project, list(memory_ids))}
+
     def lacking(self, operations: Sequence[Operation]) -> list[Operation]:
         select = "SELECT id FROM yaad.operations WHERE project = %s AND id = ANY(%s)"
         ids = [op.id for op in operations]
@@ -108,14 +116,28 @@ class Database:
         """
         if not operations:
             return []
-        with self._db.transaction():
-            self._db.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-            self._all("SELECT pg_advisory_xact_lock(%s)", int(self.identity, 16) >> 1)
+        with self._turn(int(self.identity, 16) >> 1):
             added = self._without_purged(self.lacking(operations))
             if added:
                 self._insert(added)
                 self._erase([op.memory for op in added if op.type == "purge"])
+            for op in (each for each in operations if each.is_redated):  # readers try it again
+                update = "UPDATE yaad.operations SET line = %s WHERE project = %s AND id = %s"
+                for kept in self._without_purged([op]):
+                    self._db.execute(update, (kept.to_json(), self._project, op.id))
         return added
+
+    @contextmanager
+    def _turn(self, lock: int) -> Iterator[None]:
+        with self._db.transaction():
+            self._db.execute(
+                "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;"
+                # A client that hangs in mid-write must not keep the others out for long.
+                "SET LOCAL idle_in_transaction_session_timeout = '60s';"
+                "SET LOCAL lock_timeout = '120s'"
+            )
+            self._db.execute("SELECT pg_advisory_xact_lock(%s)", (lock,))
+            yield
 
     def _without_purged(self, operations: list[Operation]) -> list[Operation]:
         """Someone who has yet to hear of a purge must not bring the text back."""
@@ -169,9 +191,7 @@ class Database:
         return int(self._db.execute("SELECT version FROM yaad.store").fetchall()[0][0])
 
     def _migrate(self) -> None:
-        with self._db.transaction():
-            self._db.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
-            self._db.execute("SELECT pg_advisory_xact_lock(%s)", (_MIGRATION_LOCK,))
+        with self._turn(_MIGRATION_LOCK):
             for version in range(self._version(), len(_MIGRATIONS)):
                 self._db.execute(resource(_MIGRATIONS[version]))
                 self._db.execute("UPDATE yaad.store SET version = %s", (version + 1,))

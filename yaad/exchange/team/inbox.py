@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
-from yaad.exchange.arrivals import NewerVersion, accept, is_from_the_future, read_line
-from yaad.exchange.team.policy import check_incoming
+from yaad.exchange.arrivals import NewerVersion, accept, is_from_the_future, misdated, read_line
+from yaad.exchange.team.policy import check_incoming, shareable
 from yaad.graph.projection import Projection
 from yaad.model.errors import InvalidInput
 from yaad.model.fold import fold
@@ -65,7 +65,12 @@ class Inbox(Generic[K]):
         if self._purged or any(op.type == "purge" for op in sent):
             notes.append(f"The text of a purged memory may remain in {history}.")
         if self.held_back:
-            notes.append(f"Held back {counted(self.held_back, 'operation')} dated in the future.")
+            notes.append(
+                f"Held back {counted(self.held_back, 'operation')} dated in the future. "
+                "Check this machine's clock, and have the sender run `yaad doctor`."
+            )
+        with self.projection.journals.project.read() as reader:
+            notes += misdated(shareable(reader, reader.ahead()))
         if self._redactor.removed:
             notes.append(
                 f"Removed before storing: {', '.join(dict.fromkeys(self._redactor.removed))}."
@@ -87,12 +92,14 @@ class Inbox(Generic[K]):
                 if isinstance(error, NewerVersion):
                     self.waiting.add(key)
                 continue
-            if is_from_the_future(op):
-                self.held_back += 1
-                self.waiting.add(key)
-            else:
-                operations[key] = replace(op, channel=self.channel)
-        return operations
+            operations[key] = replace(op, channel=self.channel)
+        if ahead := {key: op.id for key, op in operations.items() if is_from_the_future(op)}:
+            with self.projection.journals.project.read() as reader:
+                own = {op.id for op in reader.named(ahead.values())}
+            held = {key for key, id in ahead.items() if id not in own}
+            self.held_back += len(held)
+            self.waiting |= held
+        return {key: op for key, op in operations.items() if key not in ahead}
 
     def _admitted(self, writer: Writer, operations: dict[K, Operation]) -> list[Operation]:
         history = writer.about({end for op in operations.values() for end in op.ends})

@@ -1,6 +1,6 @@
 """What may leave this machine, and what may enter it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
@@ -10,14 +10,24 @@ from yaad.model.operations import Operation
 from yaad.store.transactions import Reader
 
 _HOUSEKEEPING = (COMPACTED, "expired")  # it follows this machine's use
+_OPENING = ("remember", "confirm", "pin", "repeat")
 
 
-def shareable(reader: Reader, operations: Collection[Operation]) -> list[Operation]:
-    """Those that concern only shareable memories, or shared ones that were purged."""
+def shareable(
+    reader: Reader,
+    operations: Collection[Operation],
+    already_shared: Callable[[set[str]], set[str]] = lambda ids: set(),
+) -> list[Operation]:
+    """Those that concern only shareable memories, or shared ones that were purged.
+
+    yaad 0.1 shared what it derived. What the team has of that goes on being kept in step.
+    """
     everything = reader.about({end for op in operations for end in op.ends})
     history = sorted((op for op in everything if not op.is_link), key=lambda op: (op.clock, op.id))
     entries = fold(history).entries
     allowed = {id for id, entry in entries.items() if entry.is_shareable}
+    if waiting := {id for id in allowed if entries[id].awaits_adoption}:
+        allowed -= waiting - already_shared(waiting)
     # Only a word spoken here makes public what was made private here.
     own = {
         op.memory: op.body["private"] for op in history if "private" in op.body and not op.channel
@@ -38,7 +48,9 @@ def with_history(reader: Reader, news: Iterable[Operation]) -> list[Operation]:
     """The news, and the past of each memory that the news may have made shareable."""
     found = {op.id: op for op in news}
     opening = [
-        op for op in found.values() if op.type == "remember" or {"private", "kind"} & op.body.keys()
+        op
+        for op in found.values()
+        if op.type in _OPENING or {"private", "kind", "text"} & op.body.keys()
     ]
     found |= {op.id: op for op in reader.about({op.memory for op in opening})}
     return sorted(found.values(), key=lambda op: (op.clock, op.id))

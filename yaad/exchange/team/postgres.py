@@ -18,6 +18,7 @@ from yaad.text.descriptions import counted
 from yaad.write.ledger import writing
 
 _BATCH = 2000
+_DAY = 86_400 * 10**6
 _NAMED = "project:"
 _HISTORY = "the database's logs and backups"
 
@@ -38,6 +39,12 @@ def sync(
                 f"This role is read-only, so {counted(len(sent), 'operation')} stayed here."
             )
             sent = []
+        if days := int((now() - database.now()) / _DAY):
+            notes.append(
+                f"This machine's clock is {counted(abs(days), 'day')} "
+                f"{'ahead of' if days > 0 else 'behind'} the server's, so operations are held back "
+                "as dated in the future. Set it right, and run `yaad doctor --fix`."
+            )
         return inbox.report(database.description, sent, notes, _HISTORY)
 
 
@@ -100,7 +107,7 @@ def _push(
             news, reached = reader.batch(reached, _BATCH, other_than=inbox.channel)
             reached = reached if news else end
             unsent = [op for op in with_history(reader, news) if op.channel != inbox.channel]
-            outgoing = shareable(reader, unsent)
+            outgoing = shareable(reader, unsent, database.among)
         added = database.append(outgoing) if is_real else database.lacking(outgoing)
         sent |= {op.id: op for op in added}
         if is_real:
