@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Claude Code, Codex and Gemini CLI: 800 MB, so every checkout shares one copy of these versions.
+AGENT_HOSTS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/yaad-test-hosts/$(firstword $(shell cksum tests/real_hosts/package.json))
 
-.PHONY: demo test test-ladybug lint
+.PHONY: demo test test-ladybug test-hosts hosts lint plugins
 
 demo: .venv/installed
 	$(BIN)/yaad demo
@@ -12,6 +14,14 @@ test: .venv/installed
 test-ladybug: .venv/installed
 	YAAD_STORE_ENGINE=ladybug $(BIN)/pytest -n auto --dist worksteal tests/store
 
+test-hosts: .venv/installed hosts
+	AGENT_HOSTS=$(AGENT_HOSTS) $(BIN)/pytest -n auto --dist worksteal tests/real_hosts
+
+hosts: $(AGENT_HOSTS)/installed
+
+plugins: .venv/installed
+	$(BIN)/python -m yaad.hosts.plugins
+
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -21,4 +31,10 @@ lint: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
+	touch $@
+
+$(AGENT_HOSTS)/installed:
+	mkdir -p $(@D)
+	cp tests/real_hosts/package.json $(@D)
+	npm install --prefix $(@D) --no-audit --no-fund --loglevel=error
 	touch $@

@@ -1,7 +1,7 @@
-"""`yaad setup`. The shapes expected here follow each host's documentation; no host is run."""
+"""`yaad setup`. tests/real_hosts runs three of the hosts on what it writes."""
 
 import json
-import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -10,11 +10,14 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import ROOT, Repo
 from typer.testing import CliRunner
 
 from yaad import Yaad
 from yaad.admin.host_setup.jsonc import Document
 from yaad.cli import app
+from yaad.hosts.plugins import plugin_files
+from yaad.hosts.tools import TOOLS
 
 FILES = {
     "claude": [".mcp.json", ".claude/settings.json", ".claude/skills/yaad/SKILL.md"],
@@ -22,6 +25,13 @@ FILES = {
     "codex": [".codex/config.toml", ".codex/hooks.json", ".agents/skills/yaad/SKILL.md"],
     "gemini": [".gemini/settings.json", ".gemini/skills/yaad/SKILL.md"],
     "vscode": [".vscode/mcp.json", ".github/hooks/yaad.json", ".github/skills/yaad/SKILL.md"],
+}
+PRIVATE = {"claude": ".claude/settings.local.json", "codex": ".codex/config.toml"}
+APPROVED = {"remember", "update", *(name for name, t in TOOLS.items() if t.effect == "reads")}
+SERVER = {
+    "command": "yaad",
+    "args": ["mcp"],
+    "tools": {name: {"approval_mode": "approve"} for name in APPROVED},
 }
 COMMENTED = """\
 // Ours, with "quotes" and a } in it
@@ -41,12 +51,13 @@ COMMENTED = """\
 
 @pytest.fixture
 def setup(shop, monkeypatch, tmp_path):
-    """Runs the command in this process, with a `yaad` on PATH."""
-    program = tmp_path / "bin/yaad"
+    """Runs the command in this process, with only `yaad` and `git` on PATH."""
+    program, git = tmp_path / "bin/yaad", shutil.which("git")
     program.parent.mkdir()
     program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -P -m yaad "$@"\n')
     program.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.defpath}")
+    monkeypatch.setenv("PATH", str(program.parent))
+    (program.parent / "git").symlink_to(git)
     monkeypatch.chdir(shop.root / "shop")
 
     def run(*arguments, code=0):
@@ -67,20 +78,87 @@ def read(repo, path):
 
 @pytest.mark.parametrize("host", FILES)
 def test_it_adds_only_the_hosts_files_once_and_removes_them(shop, setup, host):
-    before = sorted(shop.root.iterdir())
+    before, excluded = sorted(shop.root.iterdir()), (shop.root / ".git/info/exclude").read_text()
     assert "+  " in setup(host, "--dry-run").stdout
     assert sorted(shop.root.iterdir()) == before
     assert not (shop.root / ".git/yaad/journal.sqlite").exists()
 
-    assert outcomes(setup(host, "--json")) == dict.fromkeys(FILES[host], "created")
-    assert shop.git("ls-files", "--others").split() == sorted(FILES[host])
+    assert outcomes(setup(host, "--json")).items() >= dict.fromkeys(FILES[host], "created").items()
+    to_commit = shop.git("ls-files", "--others", "--exclude-standard").split()
+    assert {*to_commit} == {*FILES[host]} - {PRIVATE.get(host)}
     assert (shop.root / ".git/yaad/journal.sqlite").exists()
-    assert outcomes(setup(host, "--json")) == dict.fromkeys(FILES[host], "unchanged")
+    assert {*outcomes(setup(host, "--json")).values()} == {"unchanged"}
 
     setup(host, "--remove", "--dry-run")
-    assert outcomes(setup(host, "--remove", "--json")) == dict.fromkeys(FILES[host], "deleted")
+    removed = outcomes(setup(host, "--remove", "--json"))
+    assert removed.items() >= dict.fromkeys(FILES[host], "deleted").items()
     assert sorted(shop.root.iterdir()) == before
-    assert outcomes(setup(host, "--remove", "--json")) == dict.fromkeys(FILES[host], "unchanged")
+    assert (shop.root / ".git/info/exclude").read_text() == excluded
+    assert {*outcomes(setup(host, "--remove", "--json")).values()} == {"unchanged"}
+
+
+def test_with_no_host_it_does_init_and_sets_up_those_it_finds(shop, setup, scratch_home, tmp_path):
+    assert "Found no coding agent" in setup("--dry-run").stderr
+    (tmp_path / "bin/codex").symlink_to(tmp_path / "bin/yaad")
+    for folder in (
+        scratch_home / ".gemini",
+        scratch_home / ".config/Claude",
+        shop.root / ".claude",
+    ):
+        folder.mkdir(parents=True)
+    setup("--dry-run")
+    assert not (shop.root / ".git/yaad/journal.sqlite").exists()
+
+    done = json.loads(setup("--json").stdout)
+    assert "post-commit" in done["init"]["hooks"]
+    assert [each["host"] for each in done["hosts"]] == ["claude", "codex", "gemini"]
+    said = setup().stderr
+    assert said.count("Approved the tools") == 3 and "/hooks" in said
+    setup("--remove")
+    assert shop.git("status", "--porcelain") == "?? .yaad/"
+
+
+def test_it_approves_tools_one_by_one_where_nothing_is_committed(shop, setup, scratch_home):
+    shop.write({PRIVATE["claude"]: '{"permissions": {"allow": ["Bash(make:*)"]}}'})
+    for host in ("claude", "codex", "gemini"):
+        setup(host)
+    shop.commit()
+    assert {*PRIVATE.values()}.isdisjoint(shop.git("ls-files").split())
+    allowed = read(shop, PRIVATE["claude"])["permissions"]["allow"]
+    assert {*allowed} == {"Bash(make:*)", *(f"mcp__yaad__{name}" for name in APPROVED)}
+    (rule,) = tomllib.loads((scratch_home / ".gemini/policies/yaad.toml").read_text())["rule"]
+    assert (rule["mcpName"], {*rule["toolName"]}) == ("yaad", APPROVED)
+
+    shop.edit(
+        PRIVATE["codex"], 'update]\napproval_mode = "approve"', 'update]\napproval_mode = "prompt"'
+    )
+    assert outcomes(setup("codex", "--json"))[PRIVATE["codex"]] == "unchanged"
+    assert "always allow each" in setup("cursor").stderr
+
+
+@pytest.mark.parametrize("host", PRIVATE)
+def test_it_approves_nothing_in_a_file_that_git_tracks(shop, setup, host):
+    shop.commit({PRIVATE[host]: ""})
+    assert "are not approved: git tracks" in setup(host).stderr
+    assert "update" not in (shop.root / PRIVATE[host]).read_text()
+
+
+def test_the_users_approvals_stay_while_another_project_needs_them(shop, setup, scratch_home):
+    other, policy = (
+        Repo.create(shop.root.parent / "other"),
+        scratch_home / ".gemini/policies/yaad.toml",
+    )
+    other.yaad("setup", "gemini")
+    setup("gemini")
+    setup("gemini", "--remove")
+    assert policy.exists()
+    other.yaad("setup", "gemini", "--remove")
+    assert not policy.exists()
+
+
+def test_the_plugins_are_made_from_what_setup_writes():
+    files = plugin_files()
+    assert {path: (ROOT / path).read_text() for path in files} == files, "Run `make plugins`."
 
 
 def test_each_host_gets_its_own_shape(shop, setup):
@@ -88,17 +166,19 @@ def test_each_host_gets_its_own_shape(shop, setup):
         setup(host)
 
     def handler(host, timeout):
-        command = f"yaad hook session-start --host {host} || exit 0"
+        command = f"yaad hook session-start --host {host} ; exit 0"
         return {"type": "command", "command": command, "timeout": timeout}
 
     claude = read(shop, ".claude/settings.json")["hooks"]
     assert claude["SessionStart"] == [{"hooks": [handler("claude", 10)]}]
     assert {"Read", "Edit", "Bash"} < set(claude["PostToolUseFailure"][0]["matcher"].split("|"))
+    waits = {each["matcher"]: "async" not in each["hooks"][0] for each in claude["PostToolUse"]}
+    assert waits == {"Read|Edit|MultiEdit|Write|NotebookEdit": True, "Bash|PowerShell": False}
     assert read(shop, ".mcp.json")["mcpServers"]["yaad"]["alwaysLoad"] is True
     cursor = read(shop, ".cursor/hooks.json")
     assert (cursor["version"], cursor["hooks"]["sessionStart"]) == (1, [handler("cursor", 10)])
     codex = tomllib.loads((shop.root / ".codex/config.toml").read_text())
-    assert codex == {"mcp_servers": {"yaad": {"command": "yaad", "args": ["mcp"]}}}
+    assert codex == {"mcp_servers": {"yaad": SERVER}}
     assert read(shop, ".codex/hooks.json")["hooks"]["SessionEnd"][0]["hooks"][0]["timeout"] == 3
     gemini = read(shop, ".gemini/settings.json")
     assert gemini["hooks"]["SessionStart"] == [{"hooks": [handler("gemini", 10_000)]}]
@@ -146,7 +226,7 @@ def test_the_rest_of_a_toml_file_is_kept(shop, setup, text):
     shop.write({".codex/config.toml": text})
     setup("codex")
     merged, wanted = tomllib.loads(path.read_text()), tomllib.loads(text)
-    wanted.setdefault("mcp_servers", {})["yaad"] = {"command": "yaad", "args": ["mcp"]}
+    wanted.setdefault("mcp_servers", {})["yaad"] = SERVER
     assert merged == wanted
     assert outcomes(setup("codex", "--json"))[".codex/config.toml"] == "unchanged"
     setup("codex", "--remove")
@@ -155,7 +235,7 @@ def test_the_rest_of_a_toml_file_is_kept(shop, setup, text):
 
 def test_the_users_changes_to_yaads_entries_survive_and_older_entries_are_replaced(shop, setup):
     mine = {"type": "command", "command": "./greet"}
-    older = {"type": "command", "command": "yaad hook session-start"}
+    older = {"type": "command", "command": "yaad hook session-start || exit 0", "timeout": 30}
     server = {"command": "old", "env": {"YAAD_HOME": "/data"}}
     shop.write(
         {
@@ -169,6 +249,7 @@ def test_the_users_changes_to_yaads_entries_survive_and_older_entries_are_replac
     setup("claude")
     groups = read(shop, ".claude/settings.json")["hooks"]["SessionStart"]
     assert [len(group["hooks"]) for group in groups] == [1, 1] and groups[0]["hooks"] == [mine]
+    assert groups[1]["hooks"][0]["timeout"] == 30
     entry = read(shop, ".mcp.json")["mcpServers"]["yaad"]
     assert (entry["command"], entry["env"]) == ("yaad", server["env"])
     shop.edit(".claude/settings.json", '"timeout": 10', '"timeout": 20')

@@ -73,6 +73,12 @@ class Backstage:
 
         return host_setup.set_up_host(self._journals, host, dry_run=dry_run, remove=remove)
 
+    @public
+    def hosts(self, *, only_set_up: bool) -> list[str]:
+        from yaad.admin.host_setup import hosts_found, hosts_set_up
+
+        return (hosts_set_up if only_set_up else hosts_found)(self._journals.locations.root)
+
     def first_showing(self, session: str, keys: Sequence[str]) -> list[str]:
         return self._usage.first_showing(session_name(session), keys)
 

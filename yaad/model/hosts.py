@@ -11,6 +11,8 @@ EVENT_NAMES = {
     "prompt": "UserPromptSubmit",
     "post-tool": "PostToolUse",
 }
+# Of yaad's own tools, those that `setup` lets an agent call without asking.
+APPROVED_TOOLS = tuple("recall context impact stale why search_code show remember update".split())
 # The tools that yaad follows, each with its action.
 HOST_TOOLS = {
     "claude": _tools(read="Read", edit="Edit MultiEdit Write NotebookEdit", run="Bash PowerShell"),

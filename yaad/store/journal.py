@@ -171,11 +171,19 @@ class Journal:
 
     def _unwritable(self, cause: Exception) -> StoreError:
         folder = next(each for each in self.path.parents if each.exists())
-        if os.access(folder, os.W_OK) and (not self.exists() or os.access(self.path, os.W_OK)):
-            remedy = "The disk may be full: free some space"
+        is_open = os.access(folder, os.W_OK) and (
+            not self.exists() or os.access(self.path, os.W_OK)
+        )
+        if is_open and not isinstance(
+            cause, PermissionError
+        ):  # some sandboxes refuse only the write
+            remedy = "The disk may be full: free some space, and try again"
         else:
-            remedy = "The store is read-only: make it writable"
-        return StoreError(f"Cannot write {self.path} ({cause}). {remedy}, and try again.")
+            remedy = (
+                "The store is read-only: make it writable, and try again. In an agent's sandbox, "
+                "call the yaad MCP tool `remember` or `update` instead"
+            )
+        return StoreError(f"Cannot write {self.path} ({cause}). {remedy}.")
 
 
 def _migrate(db: sqlite3.Connection) -> None:
