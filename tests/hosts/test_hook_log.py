@@ -1,6 +1,7 @@
 """What goes wrong in a hook reaches the doctor, and no memory's text goes with it."""
 
 import json
+import os
 import shlex
 import sys
 
@@ -47,6 +48,15 @@ def test_a_git_hooks_failure_is_a_warning_until_one_finishes(shop, log):
 def test_an_interpreter_that_cannot_start_yaad_is_logged(shop, log):
     shop.edit(".git/yaad/hook", shlex.quote(sys.executable), "/bin/false")
     assert after_commit(shop, "yaad could not be started").state == "warning"
+
+
+def test_an_update_that_never_ended_is_a_warning(shop, log, monkeypatch):
+    os.utime(log.with_name("hook"), (0, 0))
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+    shop.git("-c", "core.hooksPath=nowhere", "commit", "--allow-empty", "--message", "Unheard")
+    assert (hooks(shop).state, "no update ended" in hooks(shop).detail) == ("warning", True)
+    doctor(shop.root, fix=True)
+    assert hooks(shop).state == "ok"
 
 
 @pytest.mark.parametrize("step", [(shared_folder, "keep_current"), (importers, "follow_git")])

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from yaad.admin.rescue import read_cache, restore_missing
@@ -29,6 +30,7 @@ from yaad.store.vector_index import awaiting, put_vectors, vectors_by_text
 from yaad.text.descriptions import ago, counted
 
 _SAME_MODEL_COSINE = 0.95  # servers differ a little from run to run
+_LONGEST_UPDATE = timedelta(minutes=1)  # but for the first, in a large repository
 
 Finding = tuple[str, str]  # a Check's state and detail
 
@@ -38,6 +40,7 @@ def examine(
     projection: Projection,
     embedder: Embedder | None,
     assessor: Assessor,
+    settings: Settings,
     finding: Finding,
     *,
     fix: bool,
@@ -48,7 +51,7 @@ def examine(
         "journal": partial(_journal, journals, projection, journals.project, fix),
         "user journal": partial(_journal, journals, projection, journals.user, fix),
         "cache": partial(_cache, journals, projection, assessor, fix),
-        "hooks": lambda: _with_log(_hooks(journals, fix), HookLog(journals.locations)),
+        "hooks": lambda: _with_log(_hooks(journals, settings, fix), HookLog(journals.locations)),
         "model": partial(_model, projection, embedder, fix),
     }
     if finding[0] == "problem":  # the default model may not be the one that the user chose
@@ -127,20 +130,33 @@ def _cache(journals: Journals, projection: Projection, assessor: Assessor, fix: 
     return "warning", f"Discarded the damaged {' and '.join(damaged)}. The next call rebuilds it."
 
 
-def _hooks(journals: Journals, fix: bool) -> Finding:
+def _hooks(journals: Journals, settings: Settings, fix: bool) -> Finding:
     common_dir, git = journals.locations.common_dir, Git.of(journals.locations)
     if common_dir is None:
         return "ok", "none, since this is not a git repository"
     if not git.works:
         return "warning", git.complaint()
     if all(hook.installed for hook in hooks.status(git, common_dir)):
-        return "ok", ", ".join(hooks.EVENTS)
+        due = hooks.last_due(git, common_dir) if settings.git_watch else None
+        if not (due and journals.project.exists() and _never_ended(due, journals.locations)):
+            return "ok", ", ".join(hooks.EVENTS)
+        if not fix:
+            return "warning", (
+                f"They are installed, but no update ended after the commit made {ago(due)}. Run "
+                "`yaad doctor --fix`; if this comes back, something skips or kills git's hooks."
+            )
     if fix and journals.project.exists():
         hooks.install(git, common_dir)
     missing = [hook for hook in hooks.status(git, common_dir) if not hook.installed]
     if not missing:
         return "fixed", "Installed them."
     return "warning", f"{', '.join(hook.event for hook in missing)}: {missing[0].note}"
+
+
+def _never_ended(due: datetime, locations: Locations) -> bool:
+    """An update that is killed, or never started, cannot log that itself."""
+    ends = [at for at, _, _ in HookLog(locations).read()]
+    return datetime.now(UTC) - due > _LONGEST_UPDATE and not any(at >= due for at in ends)
 
 
 def _with_log(finding: Finding, log: HookLog) -> Finding:

@@ -45,7 +45,9 @@ def doctor(path: StrPath = ".", *, fix: bool = False) -> list[Check]:
     settings, finding = usable_settings(locations)
     embedder = make_embedder(settings, Secrets(locations))
     with Base(locations, settings, embedder) as parts, parts._assessor() as assessor:
-        return examine(parts._journals, parts._projection, embedder, assessor, finding, fix=fix)
+        return examine(
+            parts._journals, parts._projection, embedder, assessor, settings, finding, fix=fix
+        )
 
 
 @public

@@ -1,16 +1,17 @@
 """Installs yaad's lines in git's hooks, beside whatever is there, and takes them out again."""
 
 import re
+from datetime import UTC, datetime
 from pathlib import Path
 
 from yaad.code.git import Git
-from yaad.code.hooks import blocks, launcher, scripts
+from yaad.code.hooks import blocks, launcher, lfs, scripts
 from yaad.code.hooks.launcher import command
 from yaad.code.hooks.routes import Route, Routes, lefthook_entry
 from yaad.model.errors import YaadError
 from yaad.model.reports import HookStatus
 
-__all__ = ["EVENTS", "command", "install", "status", "uninstall"]
+__all__ = ["EVENTS", "command", "install", "last_due", "status", "uninstall"]
 
 EVENTS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
 
@@ -74,9 +75,18 @@ def status(git: Git, common_dir: Path) -> list[HookStatus]:
     return found
 
 
+def last_due(git: Git, common_dir: Path) -> datetime | None:
+    """When a commit in this checkout last had to start an update."""
+    listed = git.line("reflog", "-1", "--grep-reflog=^commit", "--date=unix", "--format=%gd")
+    at = re.search(r"\{(\d+)\}$", listed or "")
+    if at and int(at[1]) > launcher.written_at(common_dir):
+        return datetime.fromtimestamp(int(at[1]), UTC)
+    return None
+
+
 def _fault(routes: Routes, route: Route, event: str, common_dir: Path) -> str:
     if _is_open(route, event):
-        broken = launcher.fault(common_dir)
+        broken = launcher.fault(common_dir) or lfs.fault(route.path)
         return broken and f"{broken} {_REMEDY}"
     if route.way == "manual":
         return route.note

@@ -6,8 +6,8 @@ from pathlib import Path
 from yaad.config.files import write_atomically
 
 OPENING = b"# >>> yaad\n"
-_CLOSING = b"# <<< yaad\n"
-_BLOCK = re.compile(OPENING + b".*?" + _CLOSING, re.DOTALL)
+CLOSING = b"# <<< yaad\n"
+_BLOCK = re.compile(OPENING + b".*?" + CLOSING, re.DOTALL)
 # Tells a file that yaad made from one that was just as empty before.
 _MADE = b"# Made by yaad.\n"
 _SHEBANG = b"#!/bin/sh\n"
@@ -17,7 +17,7 @@ _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?(?:#!.*\n|(?:[#%].*\n|\r?\n)*---\s*?\
 
 def add(path: Path, lines: str, *, executable: bool = False) -> None:
     """Put `lines` at the top: the rest may end in `exit`, `exec` or half a line."""
-    block = OPENING + lines.encode() + b"\n" + _CLOSING
+    block = OPENING + lines.encode() + b"\n" + CLOSING
     if not path.exists():
         header = _SHEBANG + _MADE if executable else _MADE
         write_atomically(path, header + block, mode=0o755 if executable else None)

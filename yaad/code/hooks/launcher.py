@@ -17,6 +17,8 @@ if [ "$1" = post-commit ] || [ "$1 $2" = "post-rewrite amend" ]; then
     git_dir=$(git rev-parse --git-dir)
     if [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ]; then exit 0; fi
 fi
+# lefthook runs this in a terminal of its own, which hangs up as soon as the script ends.
+trap '' HUP
 # It exits 0 whenever it runs at all. Overwriting keeps the log small where yaad is gone.
 "$python" -P -m yaad hook "$1" ||
     date -u "+%Y-%m-%dT%H:%M:%SZ git yaad could not be started" >"$(dirname "$0")/hooks.log" &
@@ -38,6 +40,10 @@ def is_called(path: Path, event: str) -> bool:
 def write(common_dir: Path) -> None:
     script = _SCRIPT.format(python=shlex.quote(Path(sys.executable).as_posix()))
     write_atomically(common_dir / _LOCATION, script.encode(errors="surrogateescape"))
+
+
+def written_at(common_dir: Path) -> float:
+    return (common_dir / _LOCATION).stat().st_mtime
 
 
 def remove(common_dir: Path) -> None:

@@ -8,7 +8,7 @@ import os
 import re
 from pathlib import Path
 
-from yaad.code.hooks import blocks
+from yaad.code.hooks import blocks, lfs
 from yaad.config.files import write_atomically
 from yaad.model.errors import YaadError
 
@@ -26,7 +26,8 @@ if [ -f "$earlier" ] && [ -x "$earlier" ]; then "$earlier" "$@" || exit; fi
 def join(hook: Path, line: str) -> str:
     """Make `hook` run `line`. Returns a note if what was there had to move."""
     if not os.path.lexists(hook) or is_plain_shell(hook):
-        blocks.add(hook, line, executable=True)
+        if not lfs.join(hook, line):
+            blocks.add(hook, line, executable=True)
         return ""
     earlier = _set_aside(hook)
     try:
@@ -43,6 +44,7 @@ def leave(hook: Path) -> None:
     """Undo `join`, also after a hook manager has renamed the file."""
     if hook.is_symlink() or not hook.is_file():
         return
+    lfs.leave(hook)
     blocks.remove(hook)
     # A stand-in that someone has added to is theirs now, and goes on running the earlier hook.
     for earlier in list(_aside(hook.parent).glob("*")):
