@@ -18,7 +18,10 @@ from statistics import mean
 
 from yaad import Yaad
 
-SOURCE = (".py", ".go", ".rs", ".ts", ".tsx", ".js", ".jsx", ".java", ".c", ".h", ".cc", ".cpp")
+_LATER = 300
+SOURCE = tuple(
+    ".py .go .rs .ts .tsx .js .jsx .java .c .h .cc .cpp .cs .kt .rb .php .swift .scala .vue".split()
+)
 
 
 def git(root, *arguments):
@@ -41,7 +44,10 @@ def freeze(clone, folder, back):
     git(folder, "fetch", "--quiet", "--no-tags", clone, frozen)
     git(folder, "checkout", "--quiet", "-b", "frozen", frozen)
     sources = {path for path in git(folder, "ls-files").splitlines() if path.endswith(SOURCE)}
-    later = [touched & sources for touched in commits(clone, f"{frozen}..HEAD")]
+    until = git(
+        clone, "rev-list", "--max-count=1", f"--skip={max(back - _LATER, 0)}", "HEAD"
+    ).strip()
+    later = [touched & sources for touched in commits(clone, f"{frozen}..{until}")]
     return [touched for touched in later if 2 <= len(touched) <= 10]
 
 

@@ -2,11 +2,13 @@
 
 PATH is a clone or an unpacked sdist, and is only read. Needs `pip install grimp jedi`.
 Python's imports are compared with grimp's, and a seeded sample of its calls with jedi's answers.
+For a language with no such judge, `--read .kt --sample 50` prints seeded edges beside their code.
 """
 
 import argparse
 import ast
 import random
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -107,7 +109,7 @@ def call_sites(file: Path, source: Definition) -> list[tuple[str, int, int]]:
 
 def compare_calls(jedi: Jedi, files: Files, sample: int, seed: int, verbose: bool) -> None:
     python = sorted(path for path in files if path.endswith(".py"))
-    calls = [(path, call) for path in python for call in files[path].wiring.calls]
+    calls = [(path, call) for path in python for call in files[path].wiring.calls if call.source]
     for label, guessed in (("resolved", False), ("guessed", True)):
         population = [(path, call) for path, call in calls if call.guessed == guessed]
         chosen = sorted(random.Random(seed).sample(population, min(sample, len(population))))
@@ -123,6 +125,32 @@ def compare_calls(jedi: Jedi, files: Files, sample: int, seed: int, verbose: boo
                 print(f"  {verdict}: {path}::{call.source} -> {call.path}::{call.name}")
 
 
+def print_sample(root: Path, files: Files, ending: str, sample: int, seed: int) -> None:
+    """Edges of every kind, guesses included, each with the lines that name its far end."""
+    edges = []
+    for path, file in sorted(files.items()):
+        if path.endswith(ending):
+            edges += [(path, "Imports", Use("", each, "", False)) for each in file.wiring.imports]
+            edges += [(path, kind, use) for kind, uses in file.wiring.edges.items() for use in uses]
+    print(Counter(kind + "?" * use.guessed for _, kind, use in edges))
+    for path, kind, use in random.Random(seed).sample(edges, min(sample, len(edges))):
+        lines = (root / path).read_text(errors="replace").splitlines()
+        far = files[use.path].outline.definitions
+        for each in files[path].outline.definitions:
+            if each.name == use.source:
+                lines = lines[each.line - 1 : each.end_line]
+        names = [short_name(use.name)] if use.name else [Path(use.path).stem]
+        names += [] if use.name else [short_name(each.name) for each in far]
+        shown = [
+            line.strip()[:110]
+            for name in names
+            for line in lines
+            if re.search(rf"\b{re.escape(name)}\b", line)
+        ]
+        print(f"{Path(path).name}:{use.source} {kind}{'?' * use.guessed} {use.path}:{use.name}")
+        print("".join(f"    {line}\n" for line in shown[:2]), end="")
+
+
 def share(part: int, whole: int) -> str:
     return f"{part / whole:.1%} ({part}/{whole})" if whole else "none"
 
@@ -133,9 +161,13 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=300, help="calls of each kind to check")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--verbose", action="store_true", help="list each disagreement")
+    parser.add_argument("--read", metavar="ENDING", help="print the edges from such files")
     options = parser.parse_args()
     root = options.path.resolve()
     files = index_files(root)
+    if options.read:
+        print_sample(root, files, options.read, options.sample, options.seed)
+        return
     inits = sorted([*root.glob("*/__init__.py"), *root.glob("src/*/__init__.py")])
     packages = [init.parent.relative_to(root) for init in inits if init.parent.name != "tests"]
     for package in packages:

@@ -7,6 +7,7 @@ CREATE TABLE files (
     hash TEXT NOT NULL,      -- empty once the file is gone
     language TEXT NOT NULL,
     skipped TEXT NOT NULL,   -- why it was not parsed
+    has_errors INTEGER NOT NULL,
     revision INTEGER NOT NULL,
     wiring BLOB,             -- compressed JSON
     outline BLOB             -- compressed JSON
@@ -23,7 +24,8 @@ CREATE TABLE symbols (
 CREATE INDEX symbols_by_short_name ON symbols (short);
 CREATE INDEX symbols_by_shape ON symbols (shape);
 
--- What a file's wiring rests on: libraries that it imports, and files that it consulted.
+-- What a file's wiring rests on: libraries that it imports, files that it consulted and keys that it
+-- sought. Also the keys that it has.
 CREATE TABLE uses (
     path TEXT NOT NULL,
     what TEXT NOT NULL,

@@ -22,5 +22,8 @@ CREATE REL TABLE Touches(FROM Memory TO File, FROM Memory TO Symbol, gone STRING
 CREATE REL TABLE Defines(FROM File TO Symbol);
 CREATE REL TABLE Imports(FROM File TO File);
 CREATE REL TABLE ChangesWith(FROM File TO File, weight DOUBLE, commits INT64);
-CREATE REL TABLE Calls(FROM Symbol TO Symbol, guessed BOOLEAN);
+// From a file, these are of its code outside any symbol. `Uses` is any use but a call.
+CREATE REL TABLE Calls(FROM Symbol TO Symbol, FROM File TO Symbol, guessed BOOLEAN);
+CREATE REL TABLE Uses(FROM Symbol TO Symbol, FROM File TO Symbol, guessed BOOLEAN);
+CREATE REL TABLE Overrides(FROM Symbol TO Symbol, guessed BOOLEAN);
 CREATE REL TABLE Inherits(FROM Symbol TO Symbol, guessed BOOLEAN);

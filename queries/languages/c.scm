@@ -24,6 +24,8 @@
 (preproc_include path: (_) @import.module) @import @import.all
 
 (call_expression) @call
+[(identifier) (type_identifier)] @mention
+(preproc_params) @label
 
 [(parameter_declaration type: (_) @type declarator: (_) @local)
  (declaration type: (_) @type declarator: [(identifier) (pointer_declarator) (array_declarator)] @local)

@@ -21,6 +21,9 @@
  (nested_namespace_specifier (namespace_identifier) @package)]
 
 (new_expression) @call
+(qualified_identifier) @mention
+(qualified_identifier name: [(identifier) (type_identifier)] @label)
+(function_declarator declarator: (_) @label)
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
 
 [(optional_parameter_declaration type: (_) @type declarator: (_) @local)

@@ -85,7 +85,11 @@
 
 [(call_expression) (new_expression)] @call
 (decorator [(identifier) (member_expression)] @callee)
-(member_expression object: [(identifier) (member_expression)]) @mention
+[(identifier) (shorthand_property_identifier) (member_expression)] @mention
+[(import_statement) (export_clause)] @label
+(export_statement value: (identifier) @label)
+((assignment_expression left: (_) @_exports right: [(identifier) @label (object [(shorthand_property_identifier) @label (pair value: (identifier) @label)])])
+ (#match? @_exports "^(module\\.)?exports\\b"))
 
 (arrow_function parameter: (_) @local)
 (catch_clause parameter: (_) @local)

@@ -24,7 +24,7 @@
 (composite_literal type: [(type_identifier) (qualified_type) (generic_type)]) @call
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @base))))
 (type_spec type: (interface_type (type_elem . (_) @base .)))
-[(identifier) (type_identifier) (qualified_type) (selector_expression operand: (identifier))] @mention
+[(identifier) (type_identifier) (qualified_type) (selector_expression)] @mention
 (qualified_type name: (_) @label)
 (keyed_element . (literal_element (identifier) @label))
 

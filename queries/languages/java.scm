@@ -18,12 +18,13 @@
 (explicit_constructor_invocation constructor: (super) @callee)
 (superclass (_) @base)
 [(super_interfaces (type_list (_) @base)) (extends_interfaces (type_list (_) @base))]
-(type_identifier) @mention
-[(method_invocation object: (identifier) @mention)
- (field_access object: (identifier) @mention)
- (method_reference . (identifier) @mention)
- (annotation name: (identifier) @mention)
- (marker_annotation name: (identifier) @mention)]
+[(identifier) (type_identifier) (scoped_type_identifier) (field_access)] @mention
+[(import_declaration) (package_declaration)] @label
+[(method_invocation name: (_) @label)
+ (field_access field: (_) @label)
+ (scoped_type_identifier (type_identifier) @label .)
+ (method_reference "::" (identifier) @label)
+ (element_value_pair key: (_) @label)]
 
 [(formal_parameter type: (_) @type name: (_) @local)
  (enhanced_for_statement type: (_) @type name: (_) @local)

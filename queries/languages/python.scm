@@ -17,7 +17,27 @@
 ((call function: (_) @_function) @call (#not-eq? @_function "super"))
 (decorator [(identifier) (attribute)] @callee)
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
-((attribute object: [(identifier) (attribute)]) @mention (#not-match? @mention "^self\\."))
+[(primary_expression/identifier) (attribute)] @mention
+(generic_type (identifier) @mention)
+[(return_statement (_) @result) (yield "yield" . (expression) @result)]
+
+; What pytest calls by itself.
+(function_definition
+  name: (_) @_name
+  parameters: (parameters [(identifier) @injected (typed_parameter . (identifier) @injected)])
+  (#match? @_name "^test"))
+(decorated_definition
+  (decorator) @_decorator
+  definition: (function_definition
+    parameters: (parameters [(identifier) @injected (typed_parameter . (identifier) @injected)]))
+  (#match? @_decorator "^@(\\w+\\.)?fixture\\b"))
+((decorator (call function: (attribute attribute: (_) @_mark) arguments: (argument_list (string (string_content) @injected))))
+ (#eq? @_mark "usefixtures"))
+((decorator (call arguments: (argument_list (keyword_argument name: (_) @ambient value: (true)))))
+ (#eq? @ambient "autouse"))
+; And what a framework calls, once the module has registered it.
+((decorator [(attribute attribute: (_) @ambient) (call function: (attribute attribute: (_) @ambient))])
+ (#match? @ambient "^(route|get|post|put|patch|delete|websocket|command|task|tool|register|connect|on(_\\w+)?|(before|after)_\\w+|\\w*handler|middleware)$"))
 
 (parameters (identifier) @local (#not-match? @local "^(self|cls)$"))
 (parameters [(list_splat_pattern) (dictionary_splat_pattern)] @local)

@@ -26,7 +26,10 @@
 (token_tree ["(" "[" "{" "," ";" "&" "=" "=>"] . (identifier) @callee . (token_tree "("))
 (impl_item trait: (_) @base)
 (trait_item bounds: (trait_bounds (_) @base))
-[(scoped_identifier) (scoped_type_identifier)] @mention
+[(identifier) (type_identifier) (scoped_identifier) (scoped_type_identifier)] @mention
+[(use_declaration) (attribute_item) (lifetime)] @label
+[(scoped_identifier name: (_) @label) (scoped_type_identifier name: (_) @label) (enum_variant name: (_) @label)]
+(token_tree ["." "::"] . (identifier) @label)
 
 [(parameter pattern: (_) @local type: (_) @type) (field_declaration name: (_) @local type: (_) @type)]
 (let_declaration pattern: (_) @local type: (_)? @type value: (_)? @value)

@@ -15,7 +15,9 @@
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
-(nested_type_identifier) @mention
+[(type_identifier) (nested_type_identifier)] @mention
+(nested_type_identifier name: (_) @label)
+(type_parameter name: (_) @label)
 
 [(required_parameter pattern: (_) @local type: (_)? @type)
  (optional_parameter pattern: (_) @local type: (_)? @type)]

@@ -1,4 +1,5 @@
 import random
+from itertools import chain
 
 import pytest
 from wired import indexed
@@ -28,7 +29,7 @@ CASES = [
             "db/__init__.py": "from .pool import connect",
             "db/pool.py": POOL,
         },
-        "f>db/pool.py:connect g>db/pool.py:Pool h>db/pool.py:connect",
+        ">db/pool.py:connect f>db/pool.py:connect g>db/pool.py:Pool h>db/pool.py:connect",
     ),
     case(
         "python: parameters and variables shadow, while they last",
@@ -176,6 +177,101 @@ CASES = [
         "App.f>db.cc:Pool.take App.f>db.h:help g>db.cc:Pool.take h>app.cc:App.f",
         "App>db.h:Pool",
     ),
+    case(
+        "c#: namespaces, global usings, partial classes and extensions",
+        {
+            "App.cs": "namespace Shop.Web; using static Shop.Text;\n"
+            "partial class App : Base, IStore { Pool pool;\n"
+            "  void F() { pool?.Take(); Trim(); Open(); More(); }\n"
+            "  void G(Action Open) { Open(); var p = new Pool(); p.Drain(); new Far(); } }",
+            "App.More.cs": "namespace Shop.Web; partial class App { void More() {} }",
+            "Base.cs": "namespace Shop { class Base { void Open() {} }\n"
+            "  static class Text { static void Trim() {} } }",
+            "Db.cs": "namespace Db; interface IStore {} class Pool { void Take() {} }\n"
+            "static class Pools { static void Drain(this Pool pool) {} }",
+            "Far.cs": "namespace Elsewhere; class Far {}",
+            "Usings.cs": "global using Db;",
+        },
+        "App.F>App.More.cs:App.More App.F>Base.cs:Base.Open App.F>Base.cs:Text.Trim "
+        "App.F>Db.cs:Pool.Take App.G>Db.cs:Pool App.G>Db.cs:Pools.Drain",
+        "App>Base.cs:Base App>Db.cs:IStore",
+    ),
+    case(
+        "kotlin: its own package, Java's classes, companions and extensions",
+        {
+            "App.kt": "package k\nimport db.Pool as P\nimport db.drain\n"
+            "class App(val pool: P) : Base() {\n  fun f() { pool.take(); start(); help() }\n"
+            "  fun g() { val p = P.make(); p.drain(); far() }\n}\n",
+            "Base.java": "package k; public class Base { void start() {} }",
+            "tools.kt": "package k\nfun help() {}\n",
+            "far.kt": "package other\nfun far() {}\n",
+            "db.kt": "package db\nclass Pool {\n  fun take() {}\n"
+            "  companion object {\n    fun make(): Pool = Pool()\n  }\n}\nfun Pool.drain() {}\n",
+        },
+        "App>Base.java:Base App.f>Base.java:Base.start App.f>db.kt:Pool.take App.f>tools.kt:help "
+        "App.g>db.kt:Pool.drain App.g>db.kt:Pool.make",
+        "App>Base.java:Base",
+    ),
+    case(
+        "scala: selectors, enclosing packages, objects and traits",
+        {
+            "App.scala": "package shop\npackage web\nimport db.{Pool => P, _}\n"
+            "class App(pool: P) extends Base with Store {\n"
+            "  def f() = { pool.take; open(); Text.trim() }\n  def g(open: () => Int) = open()\n}\n",
+            "Base.scala": "package shop\nclass Base { def open() = 1 }\nobject Text { def trim() = 1 }\n",
+            "Db.scala": "package db\ntrait Store\nclass Pool { def take = 1 }\n",
+        },
+        "App.f>Base.scala:Base.open App.f>Base.scala:Text.trim App.f>Db.scala:Pool.take",
+        "App>Base.scala:Base App>Db.scala:Store",
+    ),
+    case(
+        "ruby: autoloaded constants, mixins, fields and super",
+        {
+            "app.rb": "module Shop\n  class App < Base\n    include Db::Store\n"
+            "    def initialize\n      @pool = Db::Pool.new\n      super\n    end\n"
+            "    def f(load)\n      @pool.take\n      open\n      load\n    end\n"
+            "    def g\n      load\n    end\n  end\nend\n",
+            "shop/base.rb": "class Shop::Base\n  def initialize; end\n  def open; end\nend\n",
+            "db/pool.rb": "module Db\n  class Pool\n    def take; end\n  end\nend\n",
+            "db/store.rb": "module Db\n  module Store\n    def load; end\n  end\nend\n",
+        },
+        "Shop.App.f>db/pool.rb:Db.Pool.take Shop.App.f>shop/base.rb:Shop.Base.open "
+        "Shop.App.g>db/store.rb:Db.Store.load Shop.App.initialize>db/pool.rb:Db.Pool "
+        "Shop.App.initialize>shop/base.rb:Shop.Base.initialize",
+        "Shop.App>db/store.rb:Db.Store Shop.App>shop/base.rb:Shop.Base",
+    ),
+    case(
+        "php: namespaces, groups, traits, promoted fields and global functions",
+        {
+            "App.php": "<?php namespace Shop; use Db\\{Pool as P, Loads};\n"
+            "class App extends Base { use Loads; function __construct(private P $pool) {}\n"
+            "  function f() { $this->pool->take(); $this->load(); parent::open(); help(); }\n"
+            "  function g() { \\Db\\Pool::make()->take(); new Pool(); } }",
+            "Base.php": "<?php namespace Shop; class Base { function open() {} }",
+            "db.php": "<?php namespace Db; trait Loads { function load() {} }\n"
+            "class Pool { function take() {} static function make(): self {} }",
+            "helpers.php": "<?php function help() {}",
+        },
+        "App.f>Base.php:Base.open App.f>db.php:Loads.load App.f>db.php:Pool.take "
+        "App.f>helpers.php:help App.g>db.php:Pool.make App.g>db.php:Pool.take",
+        "App>Base.php:Base App>db.php:Loads",
+    ),
+    case(
+        "swift: modules, extensions and protocols",
+        {
+            "Sources/Web/App.swift": "import Db\nclass App: Store {\n  let pool = Pool()\n"
+            "  func f() { pool.take(); pool.drain(); load(); help(); far() }\n}\n",
+            "Sources/Web/Tools.swift": "func help() {}\nextension Pool { func drain() {} }\n",
+            "Sources/Db/Db.swift": "protocol Store {}\nextension Store { func load() {} }\n"
+            "class Pool { func take() {} }\n",
+            "Sources/Far/Far.swift": "func far() {}\n",
+            "Package.swift": 'let targets = ["Web", "Db", "Far"]\n',
+        },
+        "App.f>Sources/Db/Db.swift:Pool.take App.f>Sources/Db/Db.swift:Store.load "
+        "App.f>Sources/Web/Tools.swift:Pool.drain App.f>Sources/Web/Tools.swift:help "
+        "App.pool>Sources/Db/Db.swift:Pool",
+        "App>Sources/Db/Db.swift:Store",
+    ),
 ]
 
 
@@ -185,6 +281,45 @@ def test_calls_and_bases_are_exactly_these(repo, files, calls, inherits):
     wiring = indexed(repo)[next(iter(files))].wiring
     assert spelt(wiring.calls) == calls
     assert spelt(wiring.inherits) == inherits
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "uses"),
+    [
+        (
+            "a.py",
+            "N = 1\ndef v(): ...\ndef f(x=Depends(v)): return N\ndef g(v, N): v, N",
+            "f>N f>v",
+        ),
+        ("a.py", "def v(): ...\nROUTES = {'/': v}\nrun(v, v=1)", ">v ROUTES>v"),
+        (
+            "a.ts",
+            "const N = 1; function v() {} function f() { xs.map(v); return { N } }",
+            "f>N f>v",
+        ),
+        ("a.go", "package a\nconst N = 1\nfunc v() {}\nfunc f() { on(N, v) }", "f>N f>v"),
+        ("a.rs", "const N: u8 = 1; fn v() {} fn f() { on(N, v) }", "f>N f>v"),
+        ("a.c", "#define N 1\nvoid v() {}\nvoid f() { on(N, &v); }", "f>N f>v"),
+        ("A.java", "class A { static int N; int f() { return N; } }", "A.f>A.N"),
+        (
+            "A.cs",
+            "class A { const int N = 1; void V() {} void F() { On(N, V); } }",
+            "A.F>A.N A.F>A.V",
+        ),
+        ("a.kt", "const val N = 1\nfun v() {}\nfun f() { on(N, ::v) }\n", "f>N f>v"),
+        ("a.swift", "let n = 1\nfunc v() {}\nfunc f() { on(n, then: v) }\n", "f>n f>v"),
+        ("a.scala", "val N = 1\ndef v() = 1\ndef f() = on(N, v)\n", "f>N f>v"),
+        ("a.rb", "N = 1\ndef f\n  on(N)\nend\n", "f>N"),
+        (
+            "a.php",
+            "<?php class A { const N = 1; function v() {} function f() { on(self::N, [$this, 'v']); } }",
+            "A.f>A.N A.f>A.v",
+        ),
+    ],
+)
+def test_what_is_read_or_passed_on_is_used(repo, path, code, uses):
+    repo.write({path: code})
+    assert [f"{use.source}>{use.name}" for use in indexed(repo)[path].wiring.uses] == uses.split()
 
 
 def test_very_long_chains_are_cut_short_without_failing(repo):
@@ -218,6 +353,6 @@ def test_an_incremental_index_equals_a_full_one(repo, tmp_path, seed):
         for path, file in files.items():
             assert (file.outline, file.wiring) == (full[path].outline, full[path].wiring), path
             assert set(file.wiring.imports) <= files.keys()
-            for use in file.wiring.calls + file.wiring.inherits:
-                assert use.source in {each.name for each in file.outline.definitions}
+            for use in chain(*file.wiring.edges.values()):
+                assert use.source in {"", *(each.name for each in file.outline.definitions)}
                 assert use.name in {each.name for each in files[use.path].outline.definitions}

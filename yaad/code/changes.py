@@ -61,7 +61,7 @@ def narrowed(
     bench: Workbench, path: str, before: Version | None, after: Version | None
 ) -> list[Target]:
     old, new = bench.syntax(before), bench.syntax(after)
-    if old is None or new is None:
+    if old is None or new is None or new.is_embedded:  # its template may have changed too
         return [Target(path)]
     changed = [name for name in {**old.sites, **new.sites} if _differs(old, new, name)]
     innermost = [

@@ -11,7 +11,7 @@ from yaad.code.checkout import Checkout
 from yaad.code.cochange import habits
 from yaad.code.reader import Job, read_files
 from yaad.code.resolve import Wirer
-from yaad.code.resolve.project import Project
+from yaad.code.resolve.project import Project, homes
 from yaad.model.outline import Outline
 from yaad.model.progress import Progress, tracked
 from yaad.store.code_index import CodeIndex, IndexedFile, Update
@@ -42,7 +42,7 @@ def refresh(checkout: Checkout, index: CodeIndex, progress: Progress) -> Refresh
         restamped = {job.path: job.stamp for job in jobs if job.stamp and job.path not in parsed}
         removed = known.keys() - stamps.keys()
         same_paths = known.keys() == stamps.keys()
-        to_rewire = index.consulters(parsed) if same_paths else known.keys() - removed
+        to_rewire = _concerned(index, parsed) if same_paths else known.keys() - removed
         rewired = _wire(checkout, index, stamps, parsed, to_rewire - parsed.keys())
         update = Update({**dict.fromkeys(removed), **rewired, **parsed}, restamped)
         if not (same_paths and index.is_built()):
@@ -78,6 +78,14 @@ def _stamps(checkout: Checkout) -> tuple[dict[str, str], Counter[str]]:
     return stamps, unlisted
 
 
+def _concerned(index: CodeIndex, parsed: dict[str, IndexedFile]) -> set[str]:
+    """The files whose wiring these may alter."""
+    keys: set[str] = set()
+    for path, before in index.files(p for p, file in parsed.items() if file.outline.keys).items():
+        keys |= {*parsed[path].outline.keys} - {*before.outline.keys}
+    return index.consulters(parsed, keys)
+
+
 def _wire(
     checkout: Checkout,
     index: CodeIndex,
@@ -93,7 +101,9 @@ def _wire(
         file = parsed.get(path) or stored.get(path) or index.files([path]).get(path)
         return file.outline if file else Outline()
 
-    wirer = Wirer(Project(stamps, outline, cache(checkout.text)))
+    at_hand = {path: file.outline for path, file in (stored | parsed).items()}
+    others_with = index.homes if len(at_hand) < len(stamps) else lambda _: []
+    wirer = Wirer(Project(stamps, outline, cache(checkout.text), homes(at_hand, others_with)))
     for path, file in parsed.items():
         file.wiring = wirer.wire(path)
     rewired = {path: replace(file, wiring=wirer.wire(path)) for path, file in stored.items()}

@@ -11,7 +11,8 @@ from posixpath import splitext
 class Language:
     """`name` is also the grammar's; `family` names the resolver of its imports, if it has one.
 
-    A definition extends over the `wrappers` that enclose it and the `prefixes` before it.
+    A definition extends over the `wrappers` that enclose it and the `prefixes` before it. A format
+    that `embeds` scripts has no grammar of its own, and names the language that they are usually in.
     """
 
     name: str
@@ -20,6 +21,12 @@ class Language:
     family: str = ""
     wrappers: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = ()
+    embeds: str = ""
+
+    @property
+    def shares_names(self) -> bool:
+        """Whether a file may use another's names without saying which file that is."""
+        return self.family not in ("", "python", "ecmascript", "rust", "c")
 
 
 def _ecmascript(name: str, extensions: tuple[str, ...], *queries: str) -> Language:
@@ -45,15 +52,18 @@ LANGUAGES = {
         Language("c", (".c",), ("c",), "c"),
         # A .h file may be either language, and C++'s grammar reads nearly all of C.
         Language("cpp", _CPP_EXTENSIONS, ("cpp", "c"), "c", ("template_declaration",)),
-        Language("csharp", (".cs",), ("csharp",)),
-        Language("kotlin", (".kt", ".kts"), ("kotlin",)),
-        Language("ruby", (".rb", ".rake"), ("ruby",)),
-        Language("php", (".php",), ("php",)),
-        Language("swift", (".swift",), ("swift",)),
-        Language("scala", (".scala", ".sc"), ("scala",)),
+        Language("csharp", (".cs",), ("csharp",), "csharp"),
+        Language("kotlin", (".kt", ".kts"), ("kotlin",), "kotlin"),
+        Language("ruby", (".rb", ".rake"), ("ruby",), "ruby"),
+        Language("php", (".php",), ("php",), "php"),
+        Language("swift", (".swift",), ("swift",), "swift"),
+        Language("scala", (".scala", ".sc"), ("scala",), "scala"),
         Language("bash", (".sh", ".bash"), ("bash",), wrappers=("declaration_command",)),
         Language("lua", (".lua",), ("lua",), wrappers=("variable_declaration",)),
         Language("sql", (".sql",), ("sql",)),
+        Language("vue", (".vue",), (), "ecmascript", embeds="typescript"),
+        Language("svelte", (".svelte",), (), "ecmascript", embeds="typescript"),
+        Language("notebook", (".ipynb",), (), "python", embeds="python"),
     )
 }
 _BY_EXTENSION = {each: language for language in LANGUAGES.values() for each in language.extensions}

@@ -8,7 +8,11 @@ if TYPE_CHECKING:
 else:
     Grammar = Node = Query = Any
 
-__all__ = ["Captures", "Grammar", "Match", "Node", "Query"]
+__all__ = ["Captures", "Grammar", "Match", "Node", "Query", "Unparsed"]
 
 Captures = dict[str, list[Node]]
 Match = tuple[int, Captures]
+
+
+class Unparsed(Exception):
+    """The file has no tree to give. The message says why, in a word or two."""

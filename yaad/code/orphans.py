@@ -4,15 +4,17 @@ The graph cannot say: an import of a missing file makes no edge.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from yaad.code.languages import family_of
+from yaad.code.nodes import Unparsed
 from yaad.code.resolve import Wirer
-from yaad.code.resolve.project import Project
+from yaad.code.resolve.project import Project, homes
 from yaad.code.workbench import Version, Workbench
-from yaad.model.outline import Outline
+from yaad.model.outline import Outline, short_name
 
 
 class Vanished(NamedTuple):
@@ -27,11 +29,22 @@ def find_orphans(bench: Workbench, vanished: Sequence[Vanished]) -> Iterator[tup
     gone = {each.version.path: each for each in vanished if family_of(each.version.path)}
     if not gone:
         return
+    lost = {}
+    for path, each in gone.items():
+        with suppress(Unparsed):
+            if syntax := bench.syntax(each.version):
+                lost[path] = syntax.outline()
     index, text = bench.current_index(), cache(bench.checkout.text)
     present = index.paths()
     families = set(map(family_of, gone))
     folders = set(map(dirname, gone))
     names = {splitext(basename(p))[0] for p in gone} | set(map(basename, folders - {""}))
+    names |= {
+        short_name(each.name)
+        for own in lost.values()
+        for each in own.definitions
+        if each.name in own.keys and "." not in each.name
+    }
     suspects = index.files(
         [
             path
@@ -44,12 +57,11 @@ def find_orphans(bench: Workbench, vanished: Sequence[Vanished]) -> Iterator[tup
     @cache
     def outline(path: str) -> Outline:
         if path in gone:
-            syntax = bench.syntax(gone[path].version)
-            return syntax.outline() if syntax else Outline()
+            return lost.get(path) or Outline()
         file = suspects.get(path) or index.files([path]).get(path)
         return file.outline if file else Outline()
 
-    wirer = Wirer(Project({*present, *gone}, outline, text))
+    wirer = Wirer(Project({*present, *gone}, outline, text, homes(lost, index.homes)))
     for path, file in sorted(suspects.items()):
         for imported in wirer.wire(path).imports:
             if imported in gone and gone[imported].successor not in (path, *file.wiring.imports):

@@ -18,6 +18,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from yaad.code.languages import language_of
+from yaad.code.nodes import Unparsed
 from yaad.code.syntax import Syntax
 from yaad.config.files import decode, is_binary
 from yaad.model.limits import SOURCE_FILE_BYTES
@@ -89,14 +90,17 @@ def _read(job: Job) -> IndexedFile | None:
         skipped = "huge" if data is None else _reason_to_skip(job.path, data)
     except OSError:
         data, skipped = None, "unreadable"
-    state = FileState(
-        job.stamp, digest(data or skipped), language.name if language else "", skipped
-    )
-    if state.hash == job.known_hash:
+    hash = digest(data or skipped)
+    if hash == job.known_hash:
         return None
-    outline = (
-        Syntax(language, decode(data)).outline() if language and data and not skipped else Outline()
-    )
+    outline, has_errors = Outline(), False
+    if language and data and not skipped:
+        try:
+            syntax = Syntax(language, decode(data))
+            outline, has_errors = syntax.outline(), syntax.root.has_error
+        except Unparsed as reason:
+            skipped = str(reason)
+    state = FileState(job.stamp, hash, language.name if language else "", skipped, has_errors)
     return IndexedFile(state, outline, Wiring())
 
 

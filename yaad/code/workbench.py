@@ -7,6 +7,7 @@ from yaad.code.checkout import Checkout
 from yaad.code.fingerprint import print_of_file, print_of_symbol, print_of_text, scheme
 from yaad.code.indexer import Refresh, refresh
 from yaad.code.languages import language_of
+from yaad.code.nodes import Unparsed
 from yaad.code.syntax import Syntax
 from yaad.config.files import decode, is_binary
 from yaad.model.entry import Snapshot
@@ -36,7 +37,10 @@ class Version:
         language = language_of(self.path)
         if language is None or is_binary(self.data) or len(self.data) > SOURCE_FILE_BYTES:
             return None
-        return Syntax(language, decode(self.data))
+        try:
+            return Syntax(language, decode(self.data))
+        except Unparsed:
+            return None
 
 
 class Workbench:
@@ -127,7 +131,7 @@ class Workbench:
         syntax = self.syntax(version)
         if symbol:
             return print_of_symbol(syntax, symbol) if syntax else None
-        if syntax:
+        if syntax and not syntax.is_embedded:  # a template counts as much as its script
             return print_of_file(syntax)
         return print_of_text(
             digest(version.data) if is_binary(version.data) else decode(version.data)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 
 from yaad.model.entry import Entry
 from yaad.model.operations import to_datetime
@@ -71,6 +72,7 @@ def add_links(patch: Patch, links: Iterable[Link]) -> None:
 
 
 def add_files(patch: Patch, files: Mapping[str, IndexedFile | None]) -> None:
+    key_of = cache(pk)
     for path, file in files.items():
         key = pk(path)
         patch.files.add(key)
@@ -78,13 +80,16 @@ def add_files(patch: Patch, files: Mapping[str, IndexedFile | None]) -> None:
             continue
         patch.add("File", key, path, file.state.language, file.habits.churn)
         for each in file.outline.definitions:
-            symbol = pk(path, each.name)
+            symbol = key_of(path, each.name)
             patch.add("Symbol", symbol, key, each.name, each.kind, each.line, each.end_line)
             patch.add("Defines", key, symbol)
         for imported in file.wiring.imports:
             patch.add("Imports", key, pk(imported))
         for partner in file.habits.partners:
             patch.add("ChangesWith", key, pk(partner.path), partner.weight, partner.commits)
-        for edges, uses in (("Calls", file.wiring.calls), ("Inherits", file.wiring.inherits)):
+        for edges, uses in file.wiring.edges.items():
             for use in uses:
-                patch.add(edges, pk(path, use.source), pk(use.path, use.name), use.guessed)
+                start, source = (
+                    (key_of(path, use.source), "Symbol") if use.source else (key, "File")
+                )
+                patch.add(edges, start, key_of(use.path, use.name), use.guessed, source=source)

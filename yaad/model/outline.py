@@ -6,9 +6,15 @@ from typing import Any, NamedTuple
 
 CALL = "()"  # the step of an expression that calls a function or makes an instance of a type
 UNKNOWN = "?"  # begins an expression whose first value the file does not tell
+ROOT = "\\"  # begins a name that is given from the outermost namespace
+INJECTED = "&"  # begins a parameter's name, for the fixture that a test runner fills it from
+EVERYWHERE = "*"  # the scope of an import that holds in every file of its project
 
 TYPE_KINDS = frozenset({"class", "interface", "type"})
 FUNCTION_KINDS = frozenset({"function", "method"})
+_CONSTRUCTORS = frozenset(
+    "__init__ __new__ __post_init__ constructor __construct init initialize this".split()
+)
 
 
 class Definition(NamedTuple):
@@ -40,9 +46,11 @@ class Outline:
     """What a file says, read on its own.
 
     Expressions are spelt alike in every language, as in `Client.().pool.get`: steps joined by dots,
-    with local variables replaced by what they hold. `calls` and `bases` list them by definition.
-    `values` has what each constant or field holds, and what each function returns. `mentions` are
-    the names that may come from another file, and `packages` those that the file declares itself in.
+    with local variables replaced by what they hold. `calls`, `mentions` (what is read or passed on)
+    and `bases` list them by definition, with code outside any under the empty name. `values` has
+    what each constant or field holds, and what each function returns; `receivers`, the types that
+    each extension is for. `packages` are those that the file declares itself in, and `keys` what
+    other files may find it by without naming it.
     """
 
     definitions: list[Definition] = field(default_factory=list)
@@ -50,8 +58,10 @@ class Outline:
     calls: dict[str, list[str]] = field(default_factory=dict)
     bases: dict[str, list[str]] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)
-    mentions: list[str] = field(default_factory=list)
+    mentions: dict[str, list[str]] = field(default_factory=dict)
+    receivers: dict[str, list[str]] = field(default_factory=dict)
     packages: list[str] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Outline":
@@ -62,7 +72,7 @@ class Outline:
 
 
 class Use(NamedTuple):
-    """`source`, a definition in this file, uses the definition `name` in the file `path`."""
+    """`source` uses the definition `name` in `path`. It is empty for code outside any definition."""
 
     source: str
     path: str
@@ -74,21 +84,34 @@ class Use(NamedTuple):
 class Wiring:
     """What a file's imports and names mean in this project.
 
-    `consulted` lists the files read to find out, so that a change to one of them redoes it.
+    `consulted` lists the files read to find out and `sought` the keys, so that a change redoes it.
     """
 
     imports: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)
     consulted: list[str] = field(default_factory=list)
+    sought: list[str] = field(default_factory=list)
     calls: list[Use] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
     inherits: list[Use] = field(default_factory=list)
+    overrides: list[Use] = field(default_factory=list)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any]) -> "Wiring":
         wiring = cls(**fields)
-        wiring.calls = [Use(*each) for each in wiring.calls]
-        wiring.inherits = [Use(*each) for each in wiring.inherits]
+        for uses in wiring.edges.values():
+            uses[:] = [Use(*each) for each in uses]
         return wiring
+
+    @property
+    def edges(self) -> dict[str, list[Use]]:
+        """By their table in the graph."""
+        return {
+            "Calls": self.calls,
+            "Uses": self.uses,
+            "Inherits": self.inherits,
+            "Overrides": self.overrides,
+        }
 
 
 class Print(NamedTuple):
@@ -111,6 +134,24 @@ def parent_name(qualified: str) -> str:
 
 def qualify(scope: str, name: str) -> str:
     return f"{scope}.{name}" if scope else name
+
+
+def is_constructor(qualified: str) -> bool:
+    owner, _, name = qualified.rpartition(".")
+    return bool(owner) and (name in _CONSTRUCTORS or name == short_name(owner))
+
+
+def extension_key(name: str) -> str:
+    return f"extension {name}"
+
+
+def package_key(name: str) -> str:
+    return f"package {name}"
+
+
+def requirement_key(name: str) -> str:
+    """Of the files in which an interface asks for a method of this name."""
+    return f"requirement {name}"
 
 
 def place_name(path: str, symbol: str | None) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from yaad.code.languages import LANGUAGES
 from yaad.code.workbench import Workbench
 from yaad.model.outline import FUNCTION_KINDS, Definition, short_name
 from yaad.model.progress import Progress
@@ -33,11 +34,13 @@ def update_passages(bench: Workbench, passages: PassageIndex, progress: Progress
         for path, file in bench.index.files(path for path in step if path in wanted).items():
             lines = bench.checkout.text(path).split("\n")
             found = (
-                _symbols(path, file.outline.definitions, lines)
+                list(_symbols(path, file.outline.definitions, lines))
                 if file.outline.definitions
-                else _windows(path, lines)
+                else []
             )
-            sources[path] = Source(file.state.hash, list(found))
+            if not found or LANGUAGES[file.state.language].embeds:
+                found += _windows(path, lines)
+            sources[path] = Source(file.state.hash, found)
         passages.replace(sources)
         progress("Preparing code search", start + len(step), len(changed))
 

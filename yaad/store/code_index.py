@@ -13,7 +13,7 @@ from yaad.store.disposable import DisposableDatabase
 from yaad.store.sqlite import IN_ARRAY, array
 from yaad.store.transactions import Position
 
-_PARSER = "1"  # raise it when a query or resolver makes something else of the same file
+_PARSER = "2"  # raise it when a query or resolver makes something else of the same file
 _MAX_ANSWERS = 50_000
 
 
@@ -22,6 +22,7 @@ class FileState(NamedTuple):
     hash: str
     language: str = ""
     skipped: str = ""
+    has_errors: bool = False
 
 
 @dataclass
@@ -77,7 +78,9 @@ class CodeIndex(DisposableDatabase):
         return self._use(_revision, "DEFERRED")
 
     def states(self) -> dict[str, FileState]:
-        select = "SELECT path, stamp, hash, language, skipped FROM files WHERE hash != ''"
+        select = (
+            "SELECT path, stamp, hash, language, skipped, has_errors FROM files WHERE hash != ''"
+        )
         return {path: FileState(*state) for path, *state in self._rows(select)}
 
     def paths(self) -> list[str]:
@@ -116,9 +119,15 @@ class CodeIndex(DisposableDatabase):
             name for (name,) in self._rows("SELECT DISTINCT name FROM uses WHERE what = 'library'")
         }
 
-    def consulters(self, paths: Iterable[str]) -> set[str]:
-        select = f"SELECT path FROM uses WHERE what = 'file' AND name {IN_ARRAY}"
-        return {path for (path,) in self._rows(select, array(paths))}
+    def consulters(self, paths: Iterable[str], keys: Iterable[str]) -> set[str]:
+        """The files whose wiring rests on one of these files, or on who has one of these keys."""
+        select = f"SELECT path FROM uses WHERE what = ? AND name {IN_ARRAY}"
+        rows = self._rows(select, "file", array(paths)) + self._rows(select, "sought", array(keys))
+        return {path for (path,) in rows}
+
+    def homes(self, key: str) -> list[str]:
+        select = "SELECT path FROM uses WHERE what = 'key' AND name = ?"
+        return [path for (path,) in self._rows(select, key)]
 
     def commit_log(self) -> CommitLog:
         return CommitLog(**self._unpacked("SELECT log FROM history") or {})
@@ -214,7 +223,7 @@ def _advance(db: sqlite3.Connection) -> int:
 
 
 def _files(db: sqlite3.Connection, where: str, value: object) -> dict[str, IndexedFile | None]:
-    columns = "path, outline, wiring, habits, stamp, hash, language, skipped"
+    columns = "path, outline, wiring, habits, stamp, hash, language, skipped, has_errors"
     select = f"SELECT {columns} FROM files LEFT JOIN habits USING (path) WHERE {where}"
     found: dict[str, IndexedFile | None] = {}
     for path, outline, wiring, habits, *state in db.execute(select, (value,)):
@@ -242,7 +251,7 @@ def _put_history(
 def _put(db: sqlite3.Connection, path: str, file: IndexedFile | None, revision: int) -> None:
     db.execute("DELETE FROM symbols WHERE path = ?", (path,))
     db.execute("DELETE FROM uses WHERE path = ?", (path,))
-    insert = "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    insert = "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
     if file is None:
         db.execute(insert, (path, *FileState("", ""), revision, None, None))
         return
@@ -255,6 +264,8 @@ def _put(db: sqlite3.Connection, path: str, file: IndexedFile | None, revision: 
     )
     uses = [(path, "library", name) for name in file.wiring.libraries]
     uses += [(path, "file", name) for name in file.wiring.consulted]
+    uses += [(path, "sought", key) for key in file.wiring.sought]
+    uses += [(path, "key", key) for key in file.outline.keys]
     db.executemany("INSERT INTO uses VALUES (?, ?, ?)", uses)
 
 

@@ -40,8 +40,12 @@ def tables() -> list[Table]:
 
 
 @cache
-def table(name: str, target: str = "") -> Table:
-    return next(each for each in tables() if each.name == name and target in ("", each.target))
+def table(name: str, target: str = "", source: str = "") -> Table:
+    return next(
+        each
+        for each in tables()
+        if each.name == name and target in ("", each.target) and source in ("", each.source)
+    )
 
 
 def pk(*name: str) -> int:
@@ -71,8 +75,8 @@ class Patch:
     files: set[int] = field(default_factory=set)
     rows: dict[Table, set[Row]] = field(default_factory=lambda: defaultdict(set))
 
-    def add(self, name: str, *row: Any, to: str = "") -> None:
-        self.rows[table(name, to)].add(row)
+    def add(self, name: str, *row: Any, to: str = "", source: str = "") -> None:
+        self.rows[table(name, to, source)].add(row)
 
     def size(self) -> int:
         return sum(map(len, self.rows.values()))

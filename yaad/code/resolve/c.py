@@ -12,6 +12,7 @@ _SYSTEM_FOLDERS = frozenset("sys arpa net netinet linux asm bits mach machine ex
 
 class CResolver(Resolver):
     members_are_in_scope = True
+    opens_namespaces = True
 
     def locate(self, importer: str, imported: Import) -> Place | None:
         header = imported.module.strip('"<>')

@@ -1,12 +1,13 @@
 """Go's imports: a package is a folder, named from the go.mod above it."""
 
 import re
+from collections.abc import Iterator
 from posixpath import dirname
 from typing import ClassVar
 
 from yaad.code.resolve.project import inside, nearest, remembered
 from yaad.code.resolve.resolver import Place, Resolver, Target
-from yaad.model.outline import Import
+from yaad.model.outline import Import, requirement_key, short_name
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _VERSION = re.compile(r"v\d+")
@@ -16,7 +17,6 @@ class GoResolver(Resolver):
     """Any file of a package stands for it, since each sees the names of all."""
 
     keywords: ClassVar = {}
-    shares_package = True
 
     def locate(self, importer: str, imported: Import) -> Place | None:
         for manifest in nearest(self.project.named.get("go.mod", ()), importer):
@@ -47,6 +47,16 @@ class GoResolver(Resolver):
 
     def companions(self, path: str) -> list[str]:
         return self._members(dirname(path), self._package(path), _is_test(path))
+
+    def requirements(self, method: Target) -> Iterator[Target]:
+        name = short_name(method.name)
+        for path in self.project.homes(requirement_key(name)):
+            if path.endswith(".go") and (
+                name[0].isupper() or dirname(path) == dirname(method.path)
+            ):
+                for each in self.project.outline(path).definitions:
+                    if each.kind == "method" and short_name(each.name) == name:
+                        yield Target(path, each.name)
 
     @remembered
     def _module_name(self, manifest: str) -> str:

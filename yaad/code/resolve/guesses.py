@@ -20,12 +20,11 @@ _OF_STANDARD_LIBRARIES = frozenset(
 )
 
 
-def guess(name: str, tables: Iterable[Table]) -> Target | None:
-    """The only method that has this name, if the name is distinctive.
+def is_distinctive(name: str) -> bool:
+    return name not in _OF_STANDARD_LIBRARIES and _SEVERAL_WORDS.search(name) is not None
 
-    It looks in a few files only, so that no change elsewhere can alter a guess.
-    """
-    if name in _OF_STANDARD_LIBRARIES or not _SEVERAL_WORDS.search(name):
-        return None
-    found = [each for table in tables if name in table.methods for each in table.methods[name]]
-    return found[0] if len(found) == 1 else None
+
+def guess(name: str, tables: Iterable[Table], extensions: Iterable[Target]) -> Target | None:
+    """The only method that has this name, in a few files or among the extensions in sight."""
+    found = {*extensions, *(each for table in tables for each in table.methods.get(name, ()))}
+    return found.pop() if len(found) == 1 else None

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from yaad.code.resolve.modules import Modules, Table
 from yaad.code.resolve.project import remembered
-from yaad.code.resolve.resolver import OUTSIDE, Keyword, Resolver, Target
+from yaad.code.resolve.resolver import NAMESPACE, OUTSIDE, Keyword, Resolver, Target
 from yaad.model.outline import (
     CALL,
     FUNCTION_KINDS,
+    INJECTED,
     TYPE_KINDS,
     UNKNOWN,
     parent_name,
     short_name,
 )
+
+_RECEIVERS = ("Self.()", "typing.Self.()", "t.Self.()", "static.()", "self")
 
 
 class Names:
@@ -22,45 +25,56 @@ class Names:
         self.project = resolver.project
         self.modules = Modules(resolver, self.member)
         self.table = self.modules.table
-        self._resolver = resolver
+        self.resolver = resolver
 
     def evaluate(self, path: str, scope: str, expression: str) -> Target | None:
-        if not expression:
-            return OUTSIDE
-        head, *steps = expression.split(".")
-        if head == UNKNOWN:
-            return None
-        if keyword := self._resolver.keywords.get(head):
-            if not (owner := self._owner(path, scope)):
-                return None
-            if keyword is Keyword.BASE:
-                return self._inherited(path, owner, steps)
-            return self.follow(path, owner._replace(is_instance=keyword is Keyword.INSTANCE), steps)
-        return self.follow(path, self._lookup(path, scope, head), steps)
+        return self.trail(path, scope, expression.split("."))[-1] if expression else OUTSIDE
 
-    def follow(self, path: str, target: Target | None, steps: list[str]) -> Target | None:
-        """Take `steps` from `target`, as code in the file `path` does."""
-        for step in steps:
-            if target is None or target is OUTSIDE:
-                break
-            if step == CALL:
-                target = self._result(target)
+    def trail(self, path: str, scope: str, steps: list[str]) -> list[Target | None]:
+        """What each step of an expression leads to."""
+        head = steps[0]
+        keyword = self.resolver.keywords.get(head)
+        trail: list[Target | None]
+        if head == UNKNOWN or keyword is Keyword.UNKNOWN:
+            trail = [None]
+        elif head[:1] == INJECTED:
+            trail = [self._fixture(path, scope, head[1:])]
+        elif not keyword:
+            trail = [self._lookup(path, scope, head)]
+        elif not (owner := self.owner(path, scope)):
+            trail = [None]
+        elif keyword is Keyword.BASE:
+            trail = self._inherited(owner, steps)
+        else:
+            trail = [Target(owner.path, owner.name, keyword is Keyword.INSTANCE)]
+        for step in steps[len(trail) :]:
+            receiver = trail[-2] if step == CALL and len(trail) > 1 else None
+            if receiver and self._returns_receiver(trail[-1]) and self.kind(receiver) in TYPE_KINDS:
+                trail.append(receiver._replace(is_instance=True))
             else:
-                found = self.member(target, step)
-                target = found if found is not OUTSIDE else self._extension(path, target, step)
-        return target
+                trail.append(self.step(path, trail[-1], step))
+        return trail
+
+    def step(self, path: str, target: Target | None, step: str) -> Target | None:
+        """Take a step from `target`, as code in the file `path` does."""
+        if target is None or target is OUTSIDE:
+            return target
+        if step == CALL:
+            return self._result(target)
+        found = self.member(target, step)
+        return found if found is not OUTSIDE else self._extension(path, target, step)
 
     @remembered
     def member(self, target: Target, name: str) -> Target | None:
         if not target.name:
-            return self.modules.find(target.path, name)
+            return OUTSIDE if target.is_instance else self.modules.find(target.path, name)
         table = self.table(target.path)
         kind = table.kinds.get(target.name)
         if kind == "constant" or kind in FUNCTION_KINDS:
             if table.kinds.get(qualified := f"{target.name}.{name}") == "method":
                 return Target(target.path, qualified)  # of an object literal or a prototype
             value = self._value(target)  # a method that is not called is a property
-            return self.follow(target.path, value, [name])
+            return self.step(target.path, value, name)
         if kind == "module":
             return self.modules.declared(target.path, table, f"{target.name}.{name}") or OUTSIDE
         return self._first_member(self.lineage(target._replace(is_instance=False)) or (), name)
@@ -74,8 +88,11 @@ class Names:
         return tuple(reversed(dict.fromkeys(reversed(line))))
 
     def bases(self, type_: Target) -> Iterator[Target]:
-        for expression in self.table(type_.path).outline.bases.get(type_.name, ()):
+        table = self.table(type_.path)
+        for expression in table.outline.bases.get(type_.name, ()):
             base = self.called(self.evaluate(type_.path, parent_name(type_.name), expression))
+            if not base and (nested := f"{type_.name}.{expression}") in table.kinds:
+                base = Target(type_.path, nested)  # Ruby includes a module from inside the class
             if base and self.kind(base) == "constant":
                 base = self.called(self._value(base)) or base
             if base and base != type_:
@@ -83,8 +100,8 @@ class Names:
 
     def called(self, target: Target | None) -> Target | None:
         """The definition, if any, that calling or extending `target` uses."""
-        if target and not target.name and target is not OUTSIDE and self._resolver.main_export:
-            target = self.member(target, self._resolver.main_export)
+        if target and not target.name and target is not OUTSIDE and self.resolver.main_export:
+            target = self.member(target, self.resolver.main_export)
         return target if target and not target.is_instance and self.kind(target) else None
 
     def kind(self, target: Target) -> str | None:
@@ -101,10 +118,12 @@ class Names:
             if kind and kind not in TYPE_KINDS:
                 if table.kinds.get(qualified := f"{scope}.{name}") != "method":
                     found = self.modules.declared(path, table, qualified)
-            elif self._resolver.members_are_in_scope and name != short_name(scope):
-                found = self.follow(path, self._type(path, scope), [name])
+            elif self.resolver.members_are_in_scope and name != short_name(scope):
+                found = self.step(path, self.type(path, scope), name)
                 if found is None:
                     return None
+                if found.name and self._held(found) == f"{name}.{CALL}":
+                    found = None  # in C#'s `Pool Pool { get; }`, the type serves for both
             elif in_body and table.kinds.get(qualified := f"{scope}.{name}") in TYPE_KINDS:
                 found = Target(path, qualified)
             if found and (found is not OUTSIDE or f"{scope}.{name}" in table.imports):
@@ -123,57 +142,103 @@ class Names:
             for path, other in self._companions(type_.path) or ():
                 if qualified in other.kinds and type_.name not in other.kinds:
                     return Target(path, qualified)
+            if added := self.resolver.added(type_, name):
+                return added
         return OUTSIDE
 
     @remembered
     def _companions(self, path: str) -> list[tuple[str, Table]]:
-        return [(other, self.table(other)) for other in self._resolver.companions(path)]
+        return [(other, self.table(other)) for other in self.resolver.companions(path)]
 
-    def _extension(self, path: str, type_: Target, name: str) -> Target:
-        """A method that the file `path` adds to a type defined elsewhere."""
-        if type_.name and type_.path != path:
+    def _extension(self, path: str, receiver: Target, name: str) -> Target:
+        """A method that is added to a type from outside it, as the file `path` sees it."""
+        if receiver.name and receiver.path != path:
             kinds = self.table(path).kinds
-            if (qualified := f"{type_.name}.{name}") in kinds and type_.name not in kinds:
+            if (qualified := f"{receiver.name}.{name}") in kinds and receiver.name not in kinds:
                 return Target(path, qualified)
+        if extensions := self.resolver.extensions(path, name):
+            for type_ in self._type_names(receiver):
+                for each in extensions:
+                    if type_ in self.table(each.path).outline.receivers[each.name]:
+                        return each
         return OUTSIDE
 
-    def _inherited(self, path: str, owner: Target, steps: list[str]) -> Target | None:
-        ancestors = (self.lineage(owner) or ())[1:]
-        if steps[:1] == [CALL]:  # Python's super()
-            steps = steps[1:]
-        if not steps:
-            return ancestors[0] if ancestors else OUTSIDE
-        return self.follow(path, self._first_member(ancestors, steps[0]), steps[1:])
+    def _type_names(self, receiver: Target) -> list[str]:
+        """The short names of its type and that type's ancestors, even those of a library."""
+        if self.kind(receiver) in ("constant", *FUNCTION_KINDS):
+            receiver = self._value(receiver) or OUTSIDE
+        if not receiver.name:
+            return [short_name(receiver.path.removeprefix(NAMESPACE))]
+        lineage = self.lineage(receiver._replace(is_instance=False)) or ()
+        names = [type_.name for type_ in lineage]
+        for type_ in lineage:
+            names += self.table(type_.path).outline.bases.get(type_.name, ())
+        return list(map(short_name, names))
 
-    def _owner(self, path: str, scope: str) -> Target | None:
+    def _inherited(self, owner: Target, steps: list[str]) -> list[Target | None]:
+        """The beginning of a trail from `super`."""
+        ancestors = (self.lineage(owner) or ())[1:]
+        at = 2 if steps[1:2] == [CALL] else 1  # Python's super()
+        if len(steps) == at:
+            return [ancestors[0] if ancestors else OUTSIDE] * at
+        return [*[OUTSIDE] * at, self._first_member(ancestors, steps[at])]
+
+    def _fixture(self, path: str, scope: str, name: str) -> Target | None:
+        """The nearest of that name, but for the one that is asking."""
+        places = [
+            self.owner(path, scope),
+            Target(path),
+            *map(Target, self.resolver.providers(path)),
+        ]
+        for place in filter(None, places):
+            found = self.member(place, name)
+            if found and found.name and found != Target(path, scope):
+                decorators = self.table(found.path).outline.calls.get(found.name, ())
+                if "fixture" in map(short_name, decorators):
+                    return found
+        return None
+
+    def owner(self, path: str, scope: str) -> Target | None:
         """The type that `this` belongs to."""
         kinds = self.table(path).kinds
         while scope and (kind := kinds.get(scope)) not in TYPE_KINDS:
             scope = parent_name(scope)
             if kind == "method":
                 break
-        return self._type(path, scope) if scope else None
+        return self.type(path, scope) if scope else None
 
-    def _type(self, path: str, name: str) -> Target:
+    def type(self, path: str, name: str) -> Target:
         """The type that qualifies methods here, though it may be defined in another file."""
         if name in self.table(path).kinds:
             return Target(path, name)
-        return self.called(self.member(Target(path), short_name(name))) or Target(path, name)
+        outer, *inner = name.split(".")
+        found = self.member(Target(path), outer)
+        for step in inner:  # Swift's `extension A.B`
+            found = self.member(found, step) if found and found.name else None
+        found = self.called(found) or self.called(self.member(Target(path), short_name(name)))
+        return found or Target(path, name)
 
     @remembered
     def _result(self, callee: Target) -> Target | None:
+        if callee.path.startswith(NAMESPACE):  # of a library's type, only the name is known
+            return OUTSIDE if callee.is_instance else callee._replace(is_instance=True)
         if not (target := self.called(callee)):
             return None
         kind = self.kind(target)
         if kind in TYPE_KINDS:
             return target._replace(is_instance=True)
         value = self._value(target)
-        return self.follow(target.path, value, [CALL]) if kind == "constant" else value
+        return self.step(target.path, value, CALL) if kind == "constant" else value
 
     @remembered
     def _value(self, target: Target) -> Target | None:
         """What a constant or field holds, or a function returns."""
-        expression = self.table(target.path).outline.values.get(target.name, UNKNOWN)
         is_function = self.kind(target) in FUNCTION_KINDS
         scope = target.name if is_function else parent_name(target.name)
-        return self.evaluate(target.path, scope, expression)
+        return self.evaluate(target.path, scope, self._held(target))
+
+    def _returns_receiver(self, method: Target | None) -> bool:
+        return method is not None and self._held(method) in _RECEIVERS
+
+    def _held(self, target: Target) -> str:
+        return self.table(target.path).outline.values.get(target.name, UNKNOWN)

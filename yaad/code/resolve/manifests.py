@@ -10,6 +10,8 @@ from yaad.code.resolve.project import Project, ancestors, inside, remembered
 from yaad.text.json_comments import strict_json
 
 _CONFIG = re.compile(r"[tj]sconfig(\..+)?\.json")
+# What Vite's templates, Nuxt and SvelteKit set up, in files that are generated or are programs.
+_SHORTHAND = re.compile(r"(@|~|\$lib)(?:/|$)")
 _BUILT = re.compile(r"^(\./)?(dist|distribution|build|lib|out)/((esm|cjs|es|types)/)?")
 
 
@@ -33,7 +35,15 @@ class Manifests:
                 yield from (inside(start, path) for path in _mapped(aliases.paths, name))
                 if aliases.base_url is not None:
                     yield inside(aliases.base_url, name)
-        if name.startswith("#"):
+        if shorthand := _SHORTHAND.match(name):
+            source = "src/lib" if shorthand[1] == "$lib" else "src"
+            for folder in ancestors(importer):
+                if inside(folder, "package.json") in self.project.paths or not folder:
+                    yield from (
+                        inside(folder, each, name[shorthand.end() :]) for each in (source, ".")
+                    )
+                    break
+        elif name.startswith("#"):
             above = (inside(folder, "package.json") for folder in ancestors(importer))
             if manifest := self.project.first(above):
                 yield from _sources(manifest, _mapped(self._section(manifest, "imports"), name))
@@ -54,7 +64,9 @@ class Manifests:
             entries += _strings(
                 [settings.get(key) for key in ("source", "module", "main", "types")]
             )
-        yield from _sources(manifest, iter([*entries, subpath, f"src/{subpath}"]))
+        found = _sources(manifest, iter([*entries, subpath, f"src/{subpath}"]))
+        source = inside(dirname(manifest), "src")  # an entry outside it only loads what is built
+        yield from sorted(found, key=lambda path: not f"{path}/".startswith(f"{source}/"))
 
     @remembered
     def _packages(self) -> dict[str, str]:

@@ -43,7 +43,11 @@ class Modules:
                 return self.declared(source.path, other, qualified) or OUTSIDE
         # A C++ namespace holds whatever the file can see.
         tables = [table, *(other for _, other in wildcards)]
-        return Target(path) if any(name in each.outline.packages for each in tables) else OUTSIDE
+        if self._resolver.opens_namespaces and any(
+            name in each.outline.packages for each in tables
+        ):
+            return Target(path)
+        return self._resolver.fallback(path, name)
 
     def declared(self, path: str, table: Table, name: str) -> Target | None:
         """What the file itself defines or imports under a qualified name."""

@@ -1,8 +1,8 @@
 """What a resolver may ask about the project, with a record of the files that each answer rests on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from functools import wraps
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from functools import cache, wraps
 from posixpath import basename, commonprefix, dirname, normpath
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
@@ -10,6 +10,7 @@ from yaad.model.lazy import cached_property
 from yaad.model.outline import Outline
 
 _MAX_DEPTH = 40  # questions open at once; keeps a long chain of aliases within Python's stack
+_SOUGHT = "\0"  # marks a key among the files consulted
 
 
 class _Answer(NamedTuple):
@@ -26,11 +27,13 @@ class Project:
         paths: Collection[str],
         outline: Callable[[str], Outline],
         text: Callable[[str], str],
+        homes: Callable[[str], list[str]],
     ) -> None:
         self.paths = frozenset(paths)
         self.consulted: set[str] = set()
         self._outline = outline
         self._text = text
+        self._homes = homes
         self._answers: dict[Hashable, _Answer] = {}
         self._open: set[Hashable] = set()
         self._deepest = 0
@@ -47,6 +50,17 @@ class Project:
             return ""
         self.consulted.add(path)
         return self._text(path)
+
+    def homes(self, key: str) -> list[str]:
+        """The files that have a key. Consult the one that you take, since it may lose it."""
+        self.consulted.add(_SOUGHT + key)
+        return [path for path in self._homes(key) if path in self.paths]
+
+    def take_record(self) -> tuple[set[str], set[str]]:
+        """The files consulted and the keys sought since the last time."""
+        consulted, self.consulted = self.consulted, set()
+        keys = {each for each in consulted if each[0] == _SOUGHT}
+        return consulted - keys, {each[1:] for each in keys}
 
     def answer(self, work: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Any:
         """`work(*arguments)`, worked out once; None if it depends on itself.
@@ -118,6 +132,17 @@ def remembered(method: Callable[Concatenate[A, P], T]) -> Callable[Concatenate[A
         return arguments[0].project.answer(method, arguments)
 
     return cast("Callable[Concatenate[A, P], T | None]", ask)
+
+
+def homes(
+    outlines: Mapping[str, Outline], stored: Callable[[str], list[str]]
+) -> Callable[[str], list[str]]:
+    """Finds files by key: among these `outlines`, and for any other file as it was `stored`."""
+    by_key = defaultdict(list)
+    for path, outline in outlines.items():
+        for key in outline.keys:
+            by_key[key].append(path)
+    return cache(lambda key: sorted(by_key[key] + [p for p in stored(key) if p not in outlines]))
 
 
 def ancestors(path: str) -> Iterator[str]:

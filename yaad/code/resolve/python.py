@@ -65,6 +65,10 @@ class PythonResolver(Resolver):
             return Target(module)
         return Target(f"{stem}/__init__.py") if stem in self._folders else None
 
+    def providers(self, path: str) -> list[str]:
+        above = (f"{folder}/conftest.py".lstrip("/") for folder in ancestors(path))
+        return [each for each in above if each in self.project.paths and each != path]
+
     def library(self, imported: Import) -> str | None:
         top = imported.module.partition(".")[0]
         return top if top and top not in sys.stdlib_module_names else None
