@@ -50,6 +50,48 @@ def test_history_is_this_repositorys_whatever_a_hook_left_in_the_environment(
     assert [file.path for file in memory.impact("deploy.yaml").files] == ["shop/__init__.py"]
 
 
+def cloned(origin, folder, option):
+    """With three commits to a.py and b.yaml, of which one renames and edits another file."""
+    origin.git("config", "uploadpack.allowFilter", "true")
+    lines = "".join(f"{number}\n" for number in range(30))
+    origin.commit({"a.py": "def f():\n    return 0\n", "old.txt": lines, "AGENTS.md": RULES})
+    for number in (1, 2, 3):
+        files = {"a.py": f"def f():\n    return {number}\n", "b.yaml": str(number)}
+        files |= {"old.txt": None, "new.txt": f"{lines}more"} if number == 2 else {}
+        files |= {"AGENTS.md": f"{RULES}- Always squash a branch\n"} if number == 1 else {}
+        origin.commit(files, f"Return {number}, because the gateway drops the rest")
+    origin.git("clone", "--quiet", option, origin.root.as_uri(), str(folder))
+    return Repo(folder)
+
+
+def shared_commits(repo):
+    files = Yaad.open(repo.root).impact("a.py").files
+    return [reason for file in files if file.path == "b.yaml" for reason in file.reasons]
+
+
+def test_a_clone_without_blobs_has_its_history_read_with_no_fetch(repo, tmp_path):
+    clone = cloned(repo, tmp_path / "clone", "--filter=blob:none")
+    packs = set(clone.root.glob(".git/objects/pack/*"))
+    assert shared_commits(clone) == ["changed with a.py in 3 commits"]
+    assert Yaad.open(clone.root).import_from(clone.root).added >= 4
+    assert set(clone.root.glob(".git/objects/pack/*")) == packs
+
+
+@pytest.mark.parametrize(
+    ("option", "remedy"),
+    [
+        ("--filter=tree:0", "--refetch --filter=blob:none"),
+        ("--depth=1", "--unshallow"),
+        ("--depth=2", "--deepen=2"),
+    ],
+)
+def test_history_that_was_missing_is_read_once_it_is_fetched(repo, tmp_path, option, remedy):
+    clone = cloned(repo, tmp_path / "clone", option)
+    assert shared_commits(clone) != ["changed with a.py in 3 commits"]
+    clone.git("fetch", *remedy.split())
+    assert shared_commits(clone) == ["changed with a.py in 3 commits"]
+
+
 def loads_gitpython(repo, *arguments, stdin=""):
     done = repo.yaad(*arguments, stdin=stdin, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert done.stdout, done.stderr

@@ -78,3 +78,9 @@ def test_a_shallow_clone_is_indexed_and_judges_imported_anchors(shop, memory, tm
     shallow.import_from(tmp_path / "export")
     assert [each.freshness for each in shallow.stale()] == ["stale"]
     assert shallow.impact("shop/client.py").files[0].path == "shop/checkout.py"
+
+
+def test_a_file_that_would_take_for_ever_is_given_up_and_the_rest_are_read(repo, memory):
+    repo.write({"open.py": "[" * 400_000, "fine.py": "def f(): ..."})
+    assert memory.index().skipped == {"too slow": 1}
+    assert memory.remember("It is small", about=["fine.py::f"]).memory.freshness == "fresh"

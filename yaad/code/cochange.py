@@ -20,23 +20,34 @@ _EPOCH = 1_577_836_800
 _LATEST = 4_102_444_800  # a wrong clock must not overflow them
 
 
-def follow_history(git: Git, index: CodeIndex) -> None:
-    """Bring the habits of the indexed files up to HEAD."""
+def follow_history(git: Git, index: CodeIndex) -> bool:
+    """Bring the habits of the indexed files up to HEAD. False if git cannot read the history."""
     while index.is_built():
-        revision, log = index.revision(), index.commit_log()
-        if log.head == (git.head or ""):
-            return
-        log = _extended(git, log, git.head) if git.head else CommitLog()
+        revision, known = index.revision(), index.commit_log()
+        if known.cut and known.cut != _cut(git):
+            known = CommitLog()
+        elif known.head == (git.head or ""):
+            break
+        log = _extended(git, known, git.head) if git.head else CommitLog()
+        if log is None:
+            return False
         if index.save(revision, Update({}, {}, log, habits(log, set(index.paths())))):
-            return
+            break
+    return True
 
 
-def _extended(git: Git, log: CommitLog, head: str) -> CommitLog:
+def _cut(git: Git) -> str:
+    return (git.line("rev-list", "--max-parents=0", "HEAD") or "") if git.is_shallow else ""
+
+
+def _extended(git: Git, log: CommitLog, head: str) -> CommitLog | None:
     """Reads only the new commits, if it can."""
     continues = git.known(log.head) and git.is_merged(log.head)
     since = f"{log.head}..{head}" if continues else head
     # A root commit, or a shallow clone's first, adds everything at once.
-    found = History(git).log("--no-merges", "--min-parents=1", f"-{_MAX_COMMITS}", since, "--")
+    options = ("--no-merges", "--min-parents=1", f"-{_MAX_COMMITS}")
+    if (found := History(git).log_or_none(*options, since, "--")) is None:
+        return None
     commits = [
         (
             commit.at,
@@ -49,7 +60,7 @@ def _extended(git: Git, log: CommitLog, head: str) -> CommitLog:
         )
         for commit in found
     ]
-    return CommitLog(head, (commits + (log.commits if continues else []))[:_MAX_COMMITS])
+    return CommitLog(head, (commits + (log.commits if continues else []))[:_MAX_COMMITS], _cut(git))
 
 
 def habits(log: CommitLog, paths: Collection[str]) -> dict[str, Habits]:

@@ -15,6 +15,16 @@ _LOG_FORMAT = "--format=%x01%H%x00%an%x00%at%x00%s"
 # Users' own settings must not change what is printed, nor run their programs.
 GIT_COMMAND = "git -c log.showSignature=false -c core.fsmonitor=false -c color.ui=never".split()
 
+# A partial clone would fetch what a walk lacks, once for each commit. The first is for git 2.45 on.
+_WALKS = ("log", "blame")
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+# One object is worth fetching, but not a prompt for a password or a server that has gone quiet.
+_IMPATIENT = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_HTTP_LOW_SPEED_LIMIT": "1",
+    "GIT_HTTP_LOW_SPEED_TIME": "10",
+}
+
 
 class FileChange(NamedTuple):
     """`old` and `new` are blob ids, empty on the side where the file does not exist."""
@@ -85,6 +95,11 @@ class Git:
         listing = (self.run("worktree", "list", "--porcelain") or b"").splitlines()
         return [Path(os.fsdecode(line[9:])) for line in listing if line.startswith(b"worktree ")]
 
+    @property
+    def is_partial(self) -> bool:
+        promisors = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        return self.run("config", "--get-regexp", promisors) is not None
+
     def commit_id(self, name: str) -> str | None:
         return self.line(
             "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
@@ -123,9 +138,16 @@ class Git:
 
     def log(self, *arguments: str) -> list[Commit]:
         """Newest first, each with the files that it changed."""
-        output = self.run("log", "--raw", "--no-abbrev", "-z", "-M", _LOG_FORMAT, *arguments)
+        return self.log_or_none(*arguments) or []
+
+    def log_or_none(self, *arguments: str) -> list[Commit] | None:
+        """None if git could not read them all."""
+        renames = "-M100%" if self.is_partial else "-M"  # likeness is in the blobs, which it lacks
+        output = self.run("log", "--raw", "--no-abbrev", "-z", renames, _LOG_FORMAT, *arguments)
+        if output is None:
+            return None
         commits = []
-        for record in re.split(b"(?:^|(?<=\0))\x01(?=[0-9a-f]{40})", output or b"")[1:]:
+        for record in re.split(b"(?:^|(?<=\0))\x01(?=[0-9a-f]{40})", output)[1:]:
             fields = iter(record.split(b"\0"))
             id, author, at, subject = (next(fields, b"").decode(errors="replace") for _ in range(4))
             commits.append(Commit(id, author, int(at or 0), subject, list(_changes(fields))))
@@ -139,9 +161,9 @@ class Git:
             self._answers[question] = None if process is None or process.returncode else output
         return [self._answers[each] for each in questions]
 
-    @property
-    def environment(self) -> dict[str, str]:
+    def environment(self, command: str) -> dict[str, str]:
         environment = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+        environment |= _OFFLINE if command in _WALKS else _IMPATIENT
         if "GIT_DIR" in os.environ:  # inherited from a hook, perhaps of another repository
             environment |= {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)}
         return environment
@@ -155,7 +177,7 @@ class Git:
             return subprocess.Popen(
                 [*GIT_COMMAND, *arguments],
                 cwd=self.root,
-                env=os.environ | self.environment,
+                env=os.environ | self.environment(arguments[0]),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=errors,

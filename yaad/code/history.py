@@ -28,13 +28,17 @@ class History(Git):
         super().__init__(git.root, git.git_dir)
         self._direct = git
 
+    @property
+    def is_partial(self) -> bool:
+        return self._direct.is_partial
+
     def run(self, *arguments: str) -> bytes | None:
         if not self._direct.head:  # no commits, or no git, without which GitPython fails to load
             return None
         import git  # here, since loading it takes longer than most commands spend in git
 
         runner = git.Git(self.root)
-        runner.update_environment(**self.environment)
+        runner.update_environment(**self.environment(arguments[0]))
         try:
             output = runner.execute([*GIT_COMMAND, *arguments], stdout_as_string=False)
         except git.CommandError:

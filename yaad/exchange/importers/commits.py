@@ -26,7 +26,8 @@ def changed_code(
     for change in changes[:_MOST_FILES]:
         path = renamed.get(change.path, change.path)
         if today := bench.today(path):
-            symbols = _changed_symbols(bench, change) if language_of(path) else []
+            is_comparable = language_of(path) and not bench.git.is_partial  # it would fetch each
+            symbols = _changed_symbols(bench, change) if is_comparable else []
             syntax = bench.syntax(today) if symbols else None
             targets += [f"{path}::{name}" for name in symbols if syntax and name in syntax.sites]
             targets += [] if symbols else [path]
