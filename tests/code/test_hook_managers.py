@@ -49,8 +49,13 @@ class Project:
 
     def commit_reaches_yaad(self):
         self.python.with_suffix(".log").write_text("")
-        self.repo.git("commit", "--allow-empty", "--message", "Change")
-        return eventually(lambda: "post-commit" in self.calls())
+        # From a terminal: only then does lefthook give its commands one, and hang it up.
+        ours, terminal = os.openpty()
+        with open(ours), open(terminal):  # noqa: PTH123  (they are descriptors)
+            streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+            commit = ["git", "commit", "--allow-empty", "--message", "Change"]
+            subprocess.run(commit, cwd=self.repo.root, check=True, **streams)
+            return eventually(lambda: "post-commit" in self.calls())
 
     def theirs(self):
         log = self.common_dir / "theirs"
