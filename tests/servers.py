@@ -61,7 +61,7 @@ class Chat(Handler):
     The answer is text or its pieces; or None, if it has sent a reply of its own.
     """
 
-    is_finished = True
+    ending = None  # why it stopped, if not of its own accord
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -89,7 +89,7 @@ class Chat(Handler):
 
         yield chunk({"index": 0, "delta": {"role": "assistant"}})
         yield from (chunk({"index": 0, "delta": {"content": piece}}) for piece in pieces)
-        reason = "stop" if self.is_finished else "length"
+        reason = self.ending or "stop"
         yield chunk({"index": 0, "delta": {}, "finish_reason": reason})
         yield chunk() + "data: [DONE]\n\n"
 
@@ -102,7 +102,7 @@ class Chat(Handler):
         for piece in pieces:
             yield event("content_block_delta", index=0, delta={"type": "text_delta", "text": piece})
         yield event("content_block_stop", index=0)
-        reason = "end_turn" if self.is_finished else "max_tokens"
+        reason = self.ending or "end_turn"
         yield event("message_delta", delta={"stop_reason": reason}, usage={"output_tokens": 1})
         yield event("message_stop")
 
@@ -111,11 +111,11 @@ class Chat(Handler):
             return json.dumps({"message": {"role": "assistant", "content": text}, **fields}) + "\n"
 
         yield from (line(piece, done=False) for piece in pieces)
-        yield line("", done=True, done_reason="stop" if self.is_finished else "length")
+        yield line("", done=True, done_reason=self.ending or "stop")
 
 
 class Hub(Handler):
-    """Offers the folder `server.answer` as the model acme/tiny."""
+    """Lists the folder `server.answer` as the model acme/tiny, and gives its files for any model."""
 
     def do_GET(self):
         folder, commit = self.server.answer, "a" * 40
@@ -125,7 +125,7 @@ class Hub(Handler):
                 file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()
             ]
             self.send(200, {"id": "acme/tiny", "siblings": [{"rfilename": file} for file in files]})
-        elif self.path.startswith("/acme/tiny/resolve/"):
+        elif "/resolve/" in self.path:
             data = (folder / self.path.split("/", 5)[5]).read_bytes()
             self.send(200, data, ETag=sha256(data).hexdigest(), X_Repo_Commit=commit)
         else:

@@ -52,9 +52,8 @@ def test_an_answer_streams_and_cites(repo, chat, provider, cite):
 
 
 def test_each_failure_is_explained_and_shows_no_key(repo, chat, provider, monkeypatch):
-    def cut_short(to, body):
-        to.is_finished = False
-        return "In the"
+    def ending(why):
+        return lambda to, body: setattr(to, "ending", why) or "In the"
 
     def sending(status, reply, **headers):
         return lambda to, body: to.send(status, reply, **headers)
@@ -75,7 +74,10 @@ def test_each_failure_is_explained_and_shows_no_key(repo, chat, provider, monkey
             (lambda to, body: None, "Cannot reach"),
             (lambda to, body: " ", "empty"),
             (lambda to, body: iter(lambda: "word " * 1000, None), "too long"),
-            (cut_short, "whole reply"),
+            (lambda to, body: "<think>On and on", "empty"),
+            (ending("length"), "cut short.*on the server"),
+            (ending("max_tokens"), r"cut short.*Raise llm\.max_tokens"),
+            (ending("refusal"), "declined"),
         ]:
             chat.requests.clear()
             with pytest.raises(ProviderError, match=message) as caught:
@@ -83,6 +85,32 @@ def test_each_failure_is_explained_and_shows_no_key(repo, chat, provider, monkey
             assert KEY[:8] not in str(caught.value)
             assert [KEY in request["headers"] for request in chat.requests] == [True]
         assert not elsewhere.requests
+
+
+def test_anthropics_limit_is_a_setting(repo, chat, cite, monkeypatch):
+    monkeypatch.setenv("YAAD_LLM_MODEL", "anthropic:toy")
+    ask(repo)
+    monkeypatch.setenv("YAAD_LLM_MAX_TOKENS", "64000")
+    ask(repo)
+    assert [request["max_tokens"] for request in chat.requests] == [16_000, 64_000]
+
+
+@pytest.mark.parametrize("split", [list, lambda reply: [reply]], ids=["by letter", "whole"])
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("\n<think>Hm. Is it [deadbeef]?\nNo.</think>\n\nIn the client.", "In the client."),
+        ("<thinking>a</thinking>One. <think>b.\n</think>Two <", "One. Two <"),
+        (f"<think>{'Hm. ' * 20_000}</think>Yes.", "Yes."),
+        ("Hm</think>Yes.", "Yes."),
+        ("Drop `<think>` up to `</think>`, or a lone <think> tag.",) * 2,
+    ],
+    ids=["first", "several", "long", "unopened", "mentioned"],
+)
+def test_a_models_thoughts_are_not_shown(repo, cite, split, reply, answer):
+    pieces = []
+    found = ask(repo, llm=lambda messages: split(reply), on_text=pieces.append)
+    assert found.text == "".join(pieces) == answer
 
 
 def test_a_reply_that_trickles_for_ever_times_out(repo, chat, provider, monkeypatch):

@@ -152,15 +152,7 @@ def test_only_init_and_the_doctors_fix_download(repo, tmp_path):
     files = {POOLING: {"pooling_mode": "cls"}, "onnx/model_fp16.onnx": "unused"}
     export(folder, data="tensors", files=files)
     with serving(Hub, folder) as hub:
-        env = {
-            "HF_ENDPOINT": hub.url,
-            "HF_HOME": str(tmp_path / "hub"),
-            "HF_HUB_CACHE": str(tmp_path / "hub/models"),
-            "HF_HUB_OFFLINE": "0",
-            "HF_TOKEN": "",
-            "YAAD_EMBEDDINGS_PROVIDER": "local",
-            "YAAD_EMBEDDINGS_MODEL": "acme/tiny",
-        }
+        env = hubs_settings(hub, tmp_path) | {"YAAD_EMBEDDINGS_MODEL": "acme/tiny"}
         repo.yaad("remember", "cat truck truck truck truck", env=env)
         assert "not downloaded" in repo.yaad("doctor", env=env).stdout
         assert not hub.requests
@@ -174,3 +166,24 @@ def test_only_init_and_the_doctors_fix_download(repo, tmp_path):
 
         env["YAAD_EMBEDDINGS_MODEL"] = "acme/typo"
         assert "does not offer acme/typo" in repo.yaad("init", "--no-hooks", env=env).stderr
+
+
+def test_the_default_model_is_pinned_and_what_is_not_it_is_deleted(repo, tmp_path):
+    export(tmp_path / "forged")
+    with serving(Hub, tmp_path / "forged") as hub:
+        env = hubs_settings(hub, tmp_path)
+        assert "wrong SHA-256" in repo.yaad("init", "--no-hooks", env=env).stderr
+        assert not any("/main/" in path for path in hub.requests)
+    assert list(tmp_path.glob("hub/models/models--*/blobs/*")) == []
+    assert "not downloaded" in repo.yaad("doctor", env=env).stdout
+
+
+def hubs_settings(hub, tmp_path):
+    return {
+        "HF_ENDPOINT": hub.url,
+        "HF_HOME": str(tmp_path / "hub"),
+        "HF_HUB_CACHE": str(tmp_path / "hub/models"),
+        "HF_HUB_OFFLINE": "0",
+        "HF_TOKEN": "",
+        "YAAD_EMBEDDINGS_PROVIDER": "local",
+    }

@@ -109,6 +109,12 @@ class Settings:
     llm_timeout: float = _setting(
         120.0, "Seconds to wait for a whole reply", bounds=(0.1, 3600), project=False
     )
+    llm_max_tokens: int = _setting(
+        16_000,
+        "Tokens that Anthropic's models may spend on thinking and a reply",
+        bounds=(256, 1_000_000),
+        project=False,
+    )
     llm_send_private: bool = _setting(
         False, "Private memories go to the language model too", project=False
     )

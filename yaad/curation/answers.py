@@ -12,6 +12,7 @@ from yaad.model.errors import InvalidInput, ProviderError
 from yaad.model.operations import ID_LENGTH
 from yaad.model.records import Answer, Memory, Recall
 from yaad.providers.language import LanguageModels
+from yaad.providers.language.thoughts import after_thoughts
 from yaad.store.journals import Journals
 from yaad.text.descriptions import counted, doubts, labels, printable, short
 from yaad.text.fence import fenced
@@ -65,7 +66,7 @@ def ask(
 
     text = ""
     for so_far in _settled(model.stream(_INSTRUCTIONS, prompt)):
-        safe = printable(Redactor().text(so_far))
+        safe = printable(Redactor().text(after_thoughts(so_far)))
         clean = _BRACKETS.sub(lambda brackets: _ID.sub(verify, brackets[0]), safe).strip()
         kept = len(commonprefix([text, clean]))  # noqa: RUF071  (they are no paths)
         if on_text and (more := clean[kept:]):

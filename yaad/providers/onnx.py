@@ -16,7 +16,7 @@ from yaad.providers import hub
 from yaad.providers.model_folder import Layout, data_files, read_layout
 from yaad.providers.network import Network
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_MODEL = hub.DEFAULT_MODEL
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 _MAX_THREADS = 8
 
@@ -45,9 +45,9 @@ class OnnxEmbedder:
         return f"{self._given}@{model.version}"
 
     def prepare(self) -> None:
-        # Another program may have fetched only part of a model, so the hub is asked each time;
-        # but the default is known to need no more than its weights and its tokenizer.
-        if self._is_on_hub and not (self._given == DEFAULT_MODEL and self._works()):
+        if self._given == DEFAULT_MODEL:
+            hub.download_default()
+        elif self._is_on_hub:  # asked each time: another program may have fetched only a part
             try:
                 hub.download(self._given)
             except ProviderError:

@@ -10,12 +10,14 @@ from threading import Event, Thread
 from time import monotonic
 
 from yaad.providers.failures import Unusable, too_slow
+from yaad.providers.language.thoughts import without_thoughts
 
 Messages = list[dict[str, str]]
 Chat = Callable[[Messages], Generator[str, None, None]]
 """From a system message and a user's, to the pieces of the reply. Raises ProviderError."""
 
 _REPLY_CHARACTERS = 50_000
+_WITH_THOUGHTS = 500_000
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,16 @@ class LanguageModel:
             abandoned.set()
 
     def _checked(self, reply: Iterator[str]) -> Iterator[str]:
-        size, is_blank = 0, True
-        for piece in filter(None, reply):
-            if (size := size + len(piece)) > _REPLY_CHARACTERS:
-                raise Unusable(f"The reply of {self.name} is too long. Try another model.")
+        is_blank = True
+        spoken = without_thoughts(self._bounded(reply, _WITH_THOUGHTS))
+        for piece in self._bounded(spoken, _REPLY_CHARACTERS):
             is_blank = is_blank and piece.isspace()
             yield piece.replace("\0", "").encode(errors="replace").decode()
         if is_blank:
             raise Unusable(f"The reply of {self.name} is empty. Try again, or another model.")
+
+    def _bounded(self, pieces: Iterator[str], room: int) -> Iterator[str]:
+        for piece in filter(None, pieces):
+            if (room := room - len(piece)) < 0:
+                raise Unusable(f"The reply of {self.name} is too long. Try another model.")
+            yield piece

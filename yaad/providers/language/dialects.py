@@ -15,23 +15,28 @@ from yaad.providers.language.chat import Chat, Messages
 
 Frame = tuple[str | None, str | None]  # a piece of the text, and why the model stopped
 
-_REPLY_TOKENS = 4096
 _CONTEXT_TOKENS = 16_384  # Ollama silently drops what does not fit its small default
-_CUT_SHORT = (
-    None,
-    "length",
-    "content_filter",
-    "max_tokens",
-    "refusal",
-    "pause_turn",
-    "model_context_window_exceeded",
+_TOO_LONG = (
+    "The reply of {name} was cut short at its limit of tokens, which thinking counts against."
 )
+_DECLINED = "{name} declined to answer. Reword the question, or try another model."
+# By why the model stopped.
+_FAILURES = {
+    None: "{server} did not give a whole reply. Try again, or check {setting}.",
+    "max_tokens": f"{_TOO_LONG} Raise llm.max_tokens.",
+    "length": f"{_TOO_LONG} Raise the limit on the server, or try another model.",
+    "model_context_window_exceeded": "{name} ran out of context. Try a model with more.",
+    "pause_turn": "{name} paused before its reply was whole. Try again.",
+    "refusal": _DECLINED,
+    "content_filter": _DECLINED,
+}
 _ACCOUNT_HEADERS = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID": "OpenAI-Project"}
 
 
 def _openai(frame: Any) -> Frame:
     choice = (frame.get("choices") or [{}])[0]
-    return (choice.get("delta") or {}).get("content"), choice.get("finish_reason")
+    delta = choice.get("delta") or {}
+    return delta.get("content"), "refusal" if delta.get("refusal") else choice.get("finish_reason")
 
 
 def _anthropic(frame: Any) -> Frame:
@@ -61,7 +66,8 @@ def remote_chat(name: str, settings: Settings, secrets: Secrets) -> Chat:
 
     def chat(messages: Messages) -> Generator[str, None, None]:
         ending = None
-        with server.post(_body(provider, model, messages), dict(_headers(provider))) as reply:
+        body = _body(provider, model, messages, settings.llm_max_tokens)
+        with server.post(body, dict(_headers(provider))) as reply:
             reply.headers["Content-Type"] = "text/event-stream"  # some servers mislabel it
             events = (event.data for event in EventSource(reply))
             for text in filter(None, reply.iter_lines() if provider == "ollama" else events):
@@ -70,19 +76,19 @@ def remote_chat(name: str, settings: Settings, secrets: Secrets) -> Chat:
                 if error := (frame := json.loads(text)).get("error"):
                     raise Unusable(f"{server} broke off{server.quote(error)}. Try again later.")
                 piece, why = read(frame)
-                ending = why or ending
+                ending = ending if ending == "refusal" else why or ending
                 yield "" + (piece or "")  # raises if it is not text
-        if ending in _CUT_SHORT:
-            raise Unusable(f"{server} did not give a whole reply. Try again, or check {setting}.")
+        if failure := _FAILURES.get(ending):
+            raise Unusable(failure.format(name=name, server=server, setting=setting))
 
     return chat
 
 
-def _body(provider: str, model: str, messages: Messages) -> dict[str, object]:
+def _body(provider: str, model: str, messages: Messages, tokens: int) -> dict[str, object]:
     body = {"model": model, "messages": messages, "stream": True}
     if provider == "anthropic":
         system, *turns = messages
-        return body | {"system": system["content"], "messages": turns, "max_tokens": _REPLY_TOKENS}
+        return body | {"system": system["content"], "messages": turns, "max_tokens": tokens}
     return body | ({"options": {"num_ctx": _CONTEXT_TOKENS}} if provider == "ollama" else {})
 
 

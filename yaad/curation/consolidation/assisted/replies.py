@@ -1,7 +1,6 @@
 """Asks a language model for JSON, and trusts none of it unchecked."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, TypeVar
 
@@ -13,13 +12,12 @@ from yaad.model.errors import InvalidInput
 from yaad.model.operations import to_datetime
 from yaad.providers.failures import Unusable
 from yaad.providers.language.chat import LanguageModel
+from yaad.providers.language.thoughts import after_thoughts
 from yaad.text.descriptions import printable, short
 from yaad.text.fence import fenced
 from yaad.write.notes import make_note
 
 T = TypeVar("T", bound=BaseModel)
-
-_THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 
 
 def _clean(text: str) -> str:
@@ -35,7 +33,7 @@ def consult(model: LanguageModel, task: str, entries: Iterable[Entry], shape: ty
         f"{task}\n{DATA_ONLY}\nWrite in the language of the records. Reply in JSON alone."
     )
     reply = "".join(model.stream(instructions, fenced("".join(map(_record, entries)))))
-    reply = _THINKING.sub("", reply)
+    reply = after_thoughts(reply)
     try:  # from the first brace, since models like to add a greeting or a code fence
         return shape.model_validate(json.JSONDecoder().raw_decode(reply, reply.index("{"))[0])
     except (ValueError, RecursionError, InvalidInput):
