@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from functools import reduce
@@ -59,3 +60,28 @@ def test_a_huge_hook_payload_is_refused_without_being_held(repo, memory):
     said, megabytes = measured(repo, "hook", "prompt", stdin=payload)
     assert "the limit is 8,000,000" in said
     assert megabytes < 60
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("export.jsonl", '{"format":"yaad-journal","version":1,"journal":"project"}\n{"v":"'),
+        ("transcript.jsonl", '{"sessionId":"'),
+        ("mem0.json", '[{"memory":"'),
+        (".cursorrules", "- "),
+        ("note.md", "# "),
+    ],
+)
+def test_a_huge_line_is_refused_without_being_held(repo, name, start):
+    repo.write({name: start})
+    os.truncate(repo.root / name, 1_500_000_000)  # a hole, which takes no disk
+    said, megabytes = measured(repo, "import", name)
+    assert "the limit is" in said
+    assert megabytes < 300
+
+
+@on_linux
+def test_a_huge_note_on_stdin_is_refused_without_being_held(repo):
+    said, megabytes = measured(repo, "remember", "-", stdin="word " * 3 * 10**7)
+    assert ("100,000" in said, megabytes < 120) == (True, True)

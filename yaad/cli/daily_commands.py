@@ -9,8 +9,9 @@ from yaad.cli.application import DAILY, Report, command, listing
 from yaad.cli.code_commands import show_code_hit
 from yaad.cli.display import heading, note, show_memories, show_memory
 from yaad.cli.options import About, Kind, Kinds, Tags, targets
-from yaad.config.files import decode
+from yaad.config.files import read_stream
 from yaad.engine import Yaad
+from yaad.model import limits
 from yaad.model.records import Recall, Remembered
 from yaad.text.descriptions import counted, explanation, short
 
@@ -36,7 +37,7 @@ def remember(
 ) -> Report:
     """Store a decision, convention, bug or fact, tied to the code it speaks of."""
     result = memory.remember(
-        decode(sys.stdin.buffer.read()) if text == "-" else text,
+        read_stream(sys.stdin.buffer, limits.TEXT_CHARACTERS) if text == "-" else text,
         kind=kind,
         about=targets(about, memory.root),
         tags=tags or (),

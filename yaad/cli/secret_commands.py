@@ -9,9 +9,9 @@ import typer
 from yaad.cli.application import UPKEEP, Report, app, command, listing
 from yaad.cli.display import note, say
 from yaad.code.git import is_tracked
-from yaad.config.files import decode
+from yaad.config.files import read_stream
 from yaad.config.locations import locate
-from yaad.config.secrets import USES, Secrets, check_name
+from yaad.config.secrets import KEY_CHARACTERS, USES, Secrets, check_name
 
 Name = Annotated[
     str, typer.Argument(help=f"One of {', '.join(USES)}.", autocompletion=lambda: list(USES))
@@ -35,7 +35,9 @@ def set_secret(
     secrets = _secrets()
     secrets.put(
         name,
-        getpass.getpass(f"{name}: ") if sys.stdin.isatty() else decode(sys.stdin.buffer.read()),
+        getpass.getpass(f"{name}: ")
+        if sys.stdin.isatty()
+        else read_stream(sys.stdin.buffer, KEY_CHARACTERS),
     )
     return Report(secrets.describe(), lambda: note(f"Stored {name}, for {USES[name]}."))
 

@@ -5,6 +5,7 @@ Only its command layer: the object layer cannot read SHA-256 or reftable reposit
 
 import re
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from yaad.code.git import GIT_COMMAND, Git
@@ -60,6 +61,8 @@ class History(Git):
 
     def blame(self, path: str) -> list[tuple[int, str]]:
         """When each line was written, and its text."""
-        output = self.run("blame", "--line-porcelain", "--no-textconv", "-w", "--", path) or b""
+        blame = partial(self.run, "blame", "--line-porcelain", "--no-textconv", "-w")
+        # git fails outright where a user's blame.ignoreRevsFile is missing, or not valid.
+        output = blame("--", path) or blame("--no-ignore-revs-file", "--", path) or b""
         lines = re.findall(rb"(?m)^author-time (\d+)\n(?:[^\t].*\n)*\t(.*)", output)
         return [(int(at), line.decode(errors="replace")) for at, line in lines]

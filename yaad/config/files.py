@@ -3,11 +3,20 @@
 import codecs
 import math
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
+
+from yaad.model.errors import InvalidInput
 
 # The first that fits wins, however odd the text looks: fingerprints need one answer for good.
 _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"]
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_MARKED = [
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    ((codecs.BOM_UTF8,), "utf-8-sig"),
+]
 
 
 def decode(data: bytes) -> str:
@@ -22,6 +31,33 @@ def decode(data: bytes) -> str:
         )
         text = str(min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding)))
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: Path, limit: int) -> Iterator[tuple[int, str]]:
+    """Those that are not blank, numbered, as `decode` reads them. One over `limit` is never held."""
+    with path.open("rb") as file:
+        start = file.read(4)
+    encoding = next((name for mark, name in _MARKED if start.startswith(mark)), "utf-8")
+    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    with path.open(encoding=encoding, errors=errors) as file:
+        for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), 1):
+            if len(line) > limit and not line.endswith("\n"):
+                raise InvalidInput(
+                    f"Line {number} is too long: the limit is {limit:,} characters. Remove it."
+                )
+            if line.strip():
+                try:
+                    line.encode()
+                except UnicodeEncodeError:
+                    line = decode(line.encode(errors="surrogateescape"))
+                yield number, line.removesuffix("\n")
+
+
+def read_stream(stream: BinaryIO, limit: int) -> str:
+    """A text of up to about `limit` characters. Of a longer one, little more is read."""
+    if len(data := stream.read(4 * limit + 5)) > 4 * limit + 4:
+        raise InvalidInput(f"The input is too long: the limit is {limit:,} characters. Shorten it.")
+    return decode(data)
 
 
 def is_binary(data: bytes) -> bool:

@@ -20,7 +20,8 @@ USES = {
     "YAAD_OLLAMA_API_KEY": "the server at llm.ollama_url",
     "YAAD_EMBEDDINGS_API_KEY": "the server at embeddings.base_url",
 }
-_KEY = re.compile(r"[!-~]{1,8192}")
+KEY_CHARACTERS = 8192
+_KEY = re.compile(f"[!-~]{{1,{KEY_CHARACTERS}}}")
 _OWNER_ONLY = 0o600
 _LOCK_SECONDS = 30
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
-from yaad.config.files import decode
+from yaad.config.files import read_lines
 from yaad.exchange.arrivals import accept, is_from_the_future, misdated, read_line
 from yaad.exchange.output import is_marked, write_export
 from yaad.exchange.tally import Tally
@@ -105,13 +105,14 @@ def _read(
     progress: Progress, path: Path, redactor: Redactor
 ) -> tuple[dict[str, Any], list[Operation]]:
     limits.check_size(f"bytes in {path}", path.stat().st_size, limits.IMPORT_FILE_BYTES, "Split it")
-    # Not splitlines(): JSON leaves some of the characters that it splits at unescaped.
-    lines = [
-        (n, line) for n, line in enumerate(decode(path.read_bytes()).split("\n"), 1) if line.strip()
-    ]
-    header = _header(path, lines[0][1] if lines else "")
+    try:
+        count = sum(1 for _ in read_lines(path, limits.OPERATION_BYTES))
+    except InvalidInput as error:
+        raise InvalidInput(f"{path}: {error} Nothing was imported.") from None
+    lines = read_lines(path, limits.OPERATION_BYTES)
+    header = _header(path, next(lines, (1, ""))[1])
     operations = []
-    for number, line in tracked(lines[1:], len(lines) - 1, "Reading operations", progress):
+    for number, line in tracked(lines, count - 1, "Reading operations", progress):
         try:
             op = read_line(line, redactor)
             if op.type == "remember" and (op.body.get("scope") == "user") != (

@@ -129,3 +129,33 @@ def test_init_says_what_it_found_and_asks_only_in_a_terminal(repo, memory):
     os.close(keyboard)
     assert texts(memory.memories()) == ["Use tabs"]
     assert memory.set_up(hooks=False).importable == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"),
+    [
+        ("note.md", "private: true"),
+        ("note.md", "Private: 'Yes'"),
+        ("note.md", "globs: *.py\nprivate: ture"),
+        ("CLAUDE.md", "private: true"),
+        ("adr/0001-pay.md", "private: true"),
+    ],
+)
+def test_a_file_marked_private_is_not_shared_however_late_it_is_marked(repo, memory, name, mark):
+    def given(mark):
+        repo.write({name: f"---\n{mark}\n---\nPay rises come in March\n".replace("\n", "\r\n")})
+        memory.import_from(repo.root / name)
+        return [each.private for each in memory.memories()], memory.sync(dry_run=True).sent
+
+    assert given("private: false") == ([False], 1)
+    assert given(mark) == ([True], 0)
+
+
+def test_rules_are_dated_by_git_although_its_list_of_commits_to_ignore_is_missing(
+    repo, memory, monkeypatch
+):
+    monkeypatch.setenv("GIT_AUTHOR_DATE", "2020-06-01T00:00:00Z")
+    repo.commit({"CLAUDE.md": "- Sign every commit\n"})
+    repo.git("config", "blame.ignoreRevsFile", ".git-blame-ignore-revs")
+    memory.import_from(repo.root / "CLAUDE.md")
+    assert memory.memories()[0].created_at.year == 2020

@@ -137,6 +137,8 @@ def _read(
         try:
             if format := next((f for f in discovery.FORMATS if f.recognises(file)), None):
                 records[file.name] = list(format.read(file))
+                for record in records[file.name] if file.is_marked_private else ():
+                    record.fields["private"] = True
                 tally.found[format.name] += bool(records[file.name])
                 whole |= {file.name} if format.is_whole and not file.is_damaged else set()
                 if file.is_markdown and file.path.suffix != ".mdc" and file.document.fault:

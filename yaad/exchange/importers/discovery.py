@@ -17,6 +17,8 @@ from yaad.exchange.importers import (
     rules,
 )
 from yaad.exchange.importers.source_files import MARKDOWN, Format, SourceFile
+from yaad.exchange.markdown import read_text
+from yaad.model import limits
 
 # The first that recognises a file reads it.
 FORMATS = (
@@ -33,9 +35,9 @@ _NEWEST_TRANSCRIPTS = 50
 
 
 def why_unknown(file: SourceFile) -> str:
-    if file.text.lstrip().startswith(("{", "[")):
+    if (text := read_text(file.path, limits.JSON_VALUE_BYTES)).lstrip().startswith(("{", "[")):
         try:
-            json.loads(file.text)
+            json.loads(text)
         except json.JSONDecodeError as error:
             if error.msg != "Extra data":  # which is how JSON Lines look
                 return f"It is not valid JSON at line {error.lineno} ({error.msg}). Mend it."

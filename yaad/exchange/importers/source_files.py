@@ -9,6 +9,7 @@ from typing import Any
 
 from yaad.code.git import Git
 from yaad.code.history import History
+from yaad.config.files import read_lines
 from yaad.exchange.markdown import Document, parse, read_date, read_text
 from yaad.exchange.tally import Tally
 from yaad.model import limits
@@ -54,8 +55,7 @@ class SourceFile:
 
     @cached_property
     def text(self) -> str:
-        limit = limits.SOURCE_FILE_BYTES if self.is_markdown else limits.IMPORT_FILE_BYTES
-        return read_text(self.path, limit)
+        return read_text(self.path)
 
     @cached_property
     def document(self) -> Document:
@@ -63,14 +63,21 @@ class SourceFile:
 
     @cached_property
     def json(self) -> Any:
-        """None unless the whole file is one JSON value."""
-        return _json(self.text)
+        """None unless the whole file is one JSON value, within the limit."""
+        is_small = self.path.stat().st_size <= limits.JSON_VALUE_BYTES
+        return _json(read_text(self.path, limits.JSON_VALUE_BYTES)) if is_small else None
 
     def json_lines(self) -> Iterator[tuple[int, dict[str, Any] | None]]:
         """Each line's number and its object; None where it holds none."""
-        for number, line in enumerate(self.text.split("\n"), 1):
-            if line.strip():
-                yield number, value if isinstance(value := _json(line), dict) else None
+        limits.check_size("bytes", self.path.stat().st_size, limits.IMPORT_FILE_BYTES, "Split it")
+        for number, line in read_lines(self.path, limits.JSON_VALUE_BYTES):
+            yield number, value if isinstance(value := _json(line), dict) else None
+
+    @property
+    def is_marked_private(self) -> bool:
+        """Any value but a plain no counts: a misspelling must not publish it."""
+        said = self.document.field("private").lower() if self.is_markdown else ""
+        return said not in ("", "false", "no", "off", "0")
 
     def part(self, text: str) -> str:
         """The source of one of its many records. Its words name it, since its place may shift."""
