@@ -1,5 +1,5 @@
 -- What parsing and git found out, so that the graph is rebuilt without either.
--- It holds no memory's text. Changing this file rebuilds it.
+-- Changing this file rebuilds it.
 
 CREATE TABLE files (
     path TEXT PRIMARY KEY,
@@ -43,6 +43,7 @@ CREATE TABLE marks (
     memory TEXT PRIMARY KEY,
     freshness TEXT NOT NULL,
     places TEXT NOT NULL,
+    severity TEXT NOT NULL,
     revision INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX marks_by_revision ON marks (revision);
@@ -59,7 +60,7 @@ CREATE INDEX watches_by_memory ON watches (memory);
 -- The last operation of the project's journal that the marks take account of.
 CREATE TABLE marked (seq INTEGER NOT NULL, id TEXT NOT NULL);
 
--- Answers that are costly and depend on nothing but their key.
+-- Answers that are costly and depend on nothing but their key, and uncommitted code that was vouched for.
 CREATE TABLE answers (question TEXT PRIMARY KEY, answer BLOB NOT NULL);
 
 CREATE TABLE state (identity TEXT NOT NULL, revision INTEGER NOT NULL);

@@ -2,9 +2,9 @@
 // Kùzu looks up INT64 keys much faster than strings, so a memory's `pk` is its id as a number, and
 // any other `pk` is a hash of the node's name.
 
-// `freshness` is the mark that hooks leave and readers renew. `record` holds the remaining fields as JSON, and
+// `freshness` and `severity` are the mark that hooks leave and readers renew. `record` holds the remaining fields as JSON, and
 // `applies_to` the anchors that have no node: folders, globs and files that are gone or ignored.
-CREATE NODE TABLE Memory(pk INT64 PRIMARY KEY, id STRING, kind STRING, text STRING, status STRING, freshness STRING, scope STRING, workspace STRING, pinned BOOLEAN, anchored BOOLEAN, created_at STRING, applies_to STRING, record STRING);
+CREATE NODE TABLE Memory(pk INT64 PRIMARY KEY, id STRING, kind STRING, text STRING, status STRING, freshness STRING, severity STRING, scope STRING, workspace STRING, pinned BOOLEAN, anchored BOOLEAN, created_at STRING, applies_to STRING, record STRING);
 CREATE NODE TABLE Entity(pk INT64 PRIMARY KEY, name STRING);
 CREATE NODE TABLE Session(pk INT64 PRIMARY KEY, name STRING);
 CREATE NODE TABLE File(pk INT64 PRIMARY KEY, path STRING, language STRING, churn DOUBLE);

@@ -13,6 +13,7 @@ CREATE TABLE memories (
     tags TEXT NOT NULL,  -- a JSON array, case folded
     pinned INTEGER NOT NULL,
     anchored INTEGER NOT NULL,
+    refutable INTEGER NOT NULL,
     embedded INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX timeline ON memories (workspace, scope, session, at, id);

@@ -12,7 +12,7 @@ def block(language):
 
 
 def without_ids(text):
-    return re.sub(r"\b[0-9a-f]{7,8}\b|by \w+|just now|\d+ minutes? ago", "", text)
+    return re.sub(r"\b[0-9a-f]{7,8}\b|\(\w+,|just now|\d+ minutes? ago", "", text)
 
 
 def test_the_transcript_prints_what_it_shows(shop):
@@ -20,7 +20,7 @@ def test_the_transcript_prints_what_it_shows(shop):
     for line in re.findall(r"(?m)^\$ (.*)", block("console")):
         program, *arguments = shlex.split(line, comments=True)
         if program == "git":
-            shop.edit("shop/client.py", "range(3)", "range(1)")
+            shop.edit("shop/client.py", "range(3)", "range(5)")
             shop.git(*arguments)
         elif program == "yaad":
             printed = shop.yaad(*arguments).stdout

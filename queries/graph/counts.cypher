@@ -1,1 +1,1 @@
-MATCH (m:Memory) WHERE m.workspace = $workspace RETURN m.status, m.kind, m.freshness, count(*)
+MATCH (m:Memory) WHERE m.workspace = $workspace RETURN m.status, m.kind, m.freshness, m.severity, count(*)

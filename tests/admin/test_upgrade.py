@@ -64,6 +64,18 @@ def test_its_memories_links_and_marks_are_as_they_were(old):
     assert {check.state for check in doctor(old.root)} == {"ok"}
 
 
+def test_its_memories_get_severity_and_grounds_from_git(old):
+    old.edit("shop/client.py", "range(3)", "range(5)")
+    found = {each.text: each for each in Yaad.open(old.root).stale()}
+    assert {text: each.severity for text, each in found.items()} == {
+        FEE: "refuted",
+        SEND: "refuted",
+        PRICES: "doubtful",
+    }
+    assert found[SEND].grounds[0].reason == "3 is now 5"
+    assert found[FEE].grounds[0].commit == old.git("rev-parse", "HEAD")
+
+
 def test_its_git_hooks_run_todays_yaad_and_can_be_taken_out(old):
     old.edit("shop/client.py", "range(3)", "range(5)")
     old.commit()

@@ -60,7 +60,7 @@ def test_it_works_with_git_uninstalled(shop):
 
 def test_the_demo_ends_with_a_stale_memory_and_leaves_nothing(repo, scratch_home):
     stale = repo.json("demo")["stale"]
-    assert [each["freshness"] for each in stale] == ["stale", "suspect"]
+    assert sorted(each["severity"] for each in stale) == ["doubtful", "nearby", "refuted"]
     assert not (scratch_home / "yaad").exists()
 
 

@@ -181,7 +181,7 @@ def test_the_model_is_told_what_is_stale(shop, memory, chat):
     memory.remember("Two replicas", about=["deploy.yaml"])
     shop.write({"deploy.yaml": "replicas: 3\n"})
     ask(shop, "replicas")
-    assert "stale; deploy.yaml changed" in chat.requests[0]["messages"][-1]["content"]
+    assert "refuted; 2 is now 3 (deploy.yaml:1)" in chat.requests[0]["messages"][-1]["content"]
 
 
 def test_what_is_private_or_made_from_it_stays_here(repo, memory, chat, cite, monkeypatch):

@@ -161,7 +161,7 @@ def test_a_summary_labels_the_quotations_that_the_code_has_outrun(shop, memory):
         memory.remember(text, topic="http")
     memory.consolidate()
     shop.edit("shop/client.py", "range(3)", "range(5)")
-    label = f"- Requests get 3 tries [stale: {tries.memory.id[:8]}]"
+    label = f"- Requests get 3 tries [refuted: {tries.memory.id[:8]}]"
     (summary,) = memory.mental_models()
     assert [line for line in summary.text.splitlines() if "[" in line] == [label]
     assert summary.text in texts(memory.recall("http requests", kinds=["summary"]))

@@ -134,11 +134,11 @@ def test_events_summaries_and_retired_memories_never_go_stale(shop, memory, retr
 
 
 def test_a_stale_memory_is_labelled_and_ranked_lower_but_not_hidden(shop, memory):
-    memory.remember("The pool retries", about=[f"{CLIENT}::Pool"])
-    memory.remember("The sender retries", about=[f"{CLIENT}::send"])
+    memory.remember("The pool retries 3 times", about=[f"{CLIENT}::Pool"])
+    memory.remember("The sender retries 3 times", about=[f"{CLIENT}::send"])
     shop.edit(CLIENT, "range(3)", "range(5)")
     found = memory.recall("retries")
-    assert texts(found) == ["The pool retries", "The sender retries"]
+    assert texts(found) == ["The pool retries 3 times", "The sender retries 3 times"]
     assert found.hits[1].memory.freshness == "stale"
 
 

@@ -1,5 +1,5 @@
 import pytest
-from support import Repo, texts
+from support import Repo, clock_ahead, require, texts
 
 from yaad import Yaad
 
@@ -122,6 +122,112 @@ def test_amending_away_the_code_is_stale(repo, memory, noted):
     repo.write({"a.py": OTHER})
     repo.git("commit", "--amend", "--all", "--no-edit")
     assert verdict(memory, noted)[:2] == ("stale", "gone")
+
+
+def collect_garbage(repo):
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("gc", "--quiet", "--prune=now")
+
+
+def squash_away(repo, memory):
+    repo.commit({"a.py": OTHER})
+    repo.git("switch", "-c", "feature")
+    repo.commit({"a.py": OTHER + SEND})
+    id = memory.remember("We try three times", about=["a.py::send"]).memory.id
+    repo.commit({"a.py": OTHER + SEND.replace("3", "5")})
+    repo.git("switch", "main")
+    repo.git("merge", "--squash", "feature")
+    repo.commit()
+    repo.git("branch", "-D", "feature")
+    collect_garbage(repo)
+    return id
+
+
+def test_a_memory_stays_stale_when_git_has_lost_its_commit(repo, memory):
+    id = squash_away(repo, memory)
+    assert verdict(memory, id)[:2] == ("stale", "changed")
+    assert memory.get(id).severity == "doubtful"
+    assert "range(5)" in memory.get(id).grounds[0].after
+
+
+def test_so_it_does_after_an_amend(repo, memory, noted):
+    repo.edit("a.py", "3", "5")
+    repo.git("commit", "--amend", "--all", "--no-edit")
+    collect_garbage(repo)
+    assert [(each.freshness, each.severity) for each in memory.stale()] == [("stale", "doubtful")]
+
+
+def clone_with_memories(repo, memory, folder):
+    repo.git("clone", "--quiet", "--no-local", "--single-branch", "-b", "main", ".", str(folder))
+    repo.yaad("export", "--output", str(folder.with_suffix(".jsonl")))
+    Repo(folder).yaad("import", str(folder.with_suffix(".jsonl")))
+    return Repo(folder), Yaad.open(folder)
+
+
+def test_a_fresh_clone_doubts_what_changed_after_it_was_written(repo, memory, tmp_path):
+    with clock_ahead(-1):
+        id = squash_away(repo, memory)
+    _, theirs = clone_with_memories(repo, memory, tmp_path / "clone")
+    assert [(m.id, m.freshness, m.severity) for m in theirs.stale()] == [
+        (id, "suspect", "doubtful")
+    ]
+
+
+def test_a_teammates_unfetched_commit_is_elsewhere_until_the_code_changes_here(
+    repo, memory, tmp_path
+):
+    repo.commit({"a.py": SEND})
+    repo.git("switch", "-c", "feature")
+    repo.commit({"a.py": SEND.replace("3", "5")})
+    id = memory.remember("We try five times", about=["a.py::send"]).memory.id
+    clone, theirs = clone_with_memories(repo, memory, tmp_path / "clone")
+    assert verdict(theirs, id)[:2] == ("fresh", "elsewhere")
+    clone.edit("a.py", "3", "7")
+    assert (theirs.get(id).freshness, theirs.get(id).severity) == ("suspect", "doubtful")
+
+
+def test_a_revision_follows_its_code(repo, memory, noted):
+    repo.git("switch", "-c", "feature")
+    repo.commit({"a.py": SEND.replace("3", "5")})
+    memory.revise(noted, "We try five times")
+    repo.git("switch", "main")
+    assert texts(memory.recall("how many times do we try")) == ["We try three times"]
+    assert "three times" in memory.context().text
+    assert memory.stale() == []
+    repo.git("merge", "feature")
+    assert (memory.get(noted).text, memory.stale()) == ("We try five times", [])
+
+
+def test_rewording_keeps_the_anchor_that_the_old_text_gave(repo, memory):
+    repo.commit({"a.py": SEND})
+    id = memory.remember("send() tries three times").memory.id
+    assert [a.target for a in memory.revise(id, "The client tries three times").anchors] == [
+        "a.py::send"
+    ]
+
+
+def test_a_file_outside_a_sparse_checkout_is_read_from_git(repo, memory):
+    repo.commit({"client/a.py": SEND, "server/b.py": OTHER})
+    id = memory.remember("We try three times", about=["client/a.py::send", "client"]).memory.id
+    repo.git("switch", "-c", "later")
+    repo.commit({"client/a.py": SEND.replace("3", "5")})
+    repo.git("switch", "main")
+    repo.git("sparse-checkout", "set", "server")
+    assert memory.stale() == []
+    repo.git("merge", "later")
+    assert [each.reason for each in memory.get(id).grounds] == ["3 is now 5"]
+
+
+def test_a_change_to_a_file_in_lfs_is_blamed_on_its_commit(repo, memory):
+    require("git-lfs")
+    repo.git("lfs", "install", "--local")
+    repo.git("lfs", "track", "*.bin")
+    repo.commit({"model.bin": b"\0one"})
+    id = memory.remember("The model is quantised", about=["model.bin"]).memory.id
+    repo.write({"model.bin": b"\0two"})
+    assert memory.get(id).anchors[0].change.commit is None
+    commit = repo.commit()
+    assert memory.get(id).anchors[0].change.commit == commit
 
 
 def test_worktrees_share_memories_and_judge_for_themselves(repo, memory, noted, tmp_path):

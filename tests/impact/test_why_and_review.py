@@ -65,7 +65,7 @@ def test_the_diff_is_of_the_anchored_symbol_alone(shop, memory, committed_first)
     shop.edit("shop/client.py", "range(4)", "range(5)")
     shop.edit("shop/client.py", "return 4", "return 8")
     changed = [line.strip() for line in shop.yaad("stale", "--diff").stdout.splitlines()]
-    assert "@@ -6,5 +6,5 @@" in changed
+    changed = changed[changed.index("@@ -6,5 +6,5 @@") :]
     assert [line for line in changed if line.startswith(("+ ", "- "))] == [
         "-    for attempt in range(4):",
         "+    for attempt in range(5):",

@@ -204,8 +204,12 @@ def test_an_answer_beside_its_question_is_found_only_among_events(memory):
 
 @pytest.mark.parametrize("favour", ["pin", "confirm", "use", "age", "topic", "freshness"])
 def test_an_adjustment_settles_a_tie(shop, memory, favour):
-    given = {"text": "Queue alpha drains", "at": NOW, "topic": "ops"}
-    other = {"text": "Queue omega drains", "at": NOW + timedelta(seconds=1), "topic": "dev"}
+    given = {"text": "Queue alpha drains in 3 tries", "at": NOW, "topic": "ops"}
+    other = {
+        "text": "Queue omega drains in 3 tries",
+        "at": NOW + timedelta(seconds=1),
+        "topic": "dev",
+    }
     if favour == "age":
         other["at"] = days_ago(300)
     first, _ = fill(memory, given, {**other, "about": ["shop/client.py::send"]})

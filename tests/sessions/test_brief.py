@@ -12,7 +12,7 @@ def test_the_brief_has_each_section_in_order(shop, memory):
     brief = memory.context()
     wanted = [
         "Never push",
-        f"shop/client.py::send changed in {commit[:7]} by tester, just now",
+        f"3 is now 5 (shop/client.py:8, {commit[:7]})",
         *(f"Some {kind}" for kind in ("convention", "task", "decision", "bug")),
         "1 more memory left out",
     ]

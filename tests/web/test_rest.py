@@ -73,6 +73,9 @@ def test_a_change_to_the_code_is_seen_and_settled(api, shop):
     shop.edit("shop/client.py", "range(3)", "range(5)")
     [[anchor]] = listed(api, "/stale", "anchors", diffs=True)
     assert "+    for attempt in range(5)" in anchor["change"]["diff"]
+    [[ground]] = listed(api, "/stale", "grounds", targets="shop", severity="refuted")
+    assert ground["reason"] == "3 is now 5"
+    assert listed(api, "/stale", targets="deploy.yaml") == []
     assert listed(api, "/review", "kind") == ["stale"]
     assert ok(api.post(f"/memories/{id}/confirm"))["freshness"] == "fresh"
     assert listed(api, "/stale") == []

@@ -47,11 +47,10 @@ def restore_missing(journal: Journal, cached: State) -> int:
         ]
         for entry in missing:
             body = {name: getattr(entry, name) for name in FIXED_FIELDS + REVISABLE_FIELDS}
-            anchors = [snapshot.to_fields() for snapshot in entry.snapshots]
             given = {name: value for name, value in body.items() if value}
             writer.add(
                 "remember",
-                {"memory": entry.id, "at": entry.at, "anchors": anchors, **given},
+                {"memory": entry.id, "at": entry.at, **_ties(entry), **given},
                 entry.author,
             )
         today = fold(writer.since()).entries
@@ -64,6 +63,13 @@ def restore_missing(journal: Journal, cached: State) -> int:
     return len(missing)
 
 
+def _ties(entry: Entry) -> dict[str, object]:
+    ties = {"anchors": entry.snapshots, "basis": entry.basis}
+    return {
+        name: [each.to_fields() for each in tied] for name, tied in ties.items() if tied is not None
+    }
+
+
 def _restore_changes(writer: Writer, cached: Entry, today: Entry) -> None:
     operations = [op for op in writer.about([cached.id]) if not op.is_link]
     types, clocks = {op.type for op in operations}, {op.clock for op in operations}
@@ -72,12 +78,11 @@ def _restore_changes(writer: Writer, cached: Entry, today: Entry) -> None:
         writer.add(type, {"memory": cached.id, **body}, None)
 
     fields = {name: getattr(cached, name) for name in REVISABLE_FIELDS}
-    anchors = [snapshot.to_fields() for snapshot in cached.snapshots]
     if cached.updated_at >= today.updated_at:  # or else the cache is behind
         if any(value != getattr(today, name) for name, value in fields.items()):
-            add("revise", anchors=anchors, **fields | {"private": cached.private or today.private})
+            add("revise", **_ties(cached), **fields | {"private": cached.private or today.private})
         elif {*cached.snapshots} - {*today.snapshots}:
-            add("repeat", anchors=anchors)
+            add("repeat", **_ties(cached))
     if cached.forgotten and types.isdisjoint(("forget", "restore")):
         add("forget", **({"reason": cached.retired_because} if cached.retired_because else {}))
     if cached.pinned and not today.pinned and "unpin" not in types:

@@ -21,9 +21,10 @@ def status(projection: Projection, embedder: Embedder | None, assessor: Assessor
         lambda view: (view.graph.run("counts", workspace=view.workspace), view.graph.engine)
     )
     statuses, kinds, marks = dict.fromkeys(STATUSES, 0), Counter[str](), Counter[str]()
-    for state, kind, freshness, count in rows:
+    for state, kind, freshness, severity, count in rows:
         statuses[state] += count
         marks[freshness] += count
+        marks[severity] += count
         if state == "active":
             kinds[kind] += count
     bench = assessor.bench
@@ -44,6 +45,8 @@ def status(projection: Projection, embedder: Embedder | None, assessor: Assessor
         engine=engine,
         model=embedder.name if embedder else None,
         other_projects=[str(path) for path in projects if path != locations.root and path.exists()],
+        refuted=marks["refuted"],
+        doubtful=marks["doubtful"],
     )
 
 

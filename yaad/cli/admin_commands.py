@@ -126,7 +126,8 @@ def _show_status(found: Status) -> None:
     _show_rows(
         {
             "Project": found.root,
-            "Memories": tally({**found.memories, "marked stale": found.stale}),
+            "Memories": tally(found.memories),
+            "Outrun": tally({"refuted": found.refuted, "doubtful": found.doubtful}),
             "Kinds": tally(found.kinds),
             "Code": f"{counted(found.symbols, 'symbol')} in {counted(found.files, 'file')}",
             "Journal": f"{found.journal} ({decimal(found.journal_bytes)})",

@@ -1,4 +1,4 @@
-"""Commands about the code: what it has outrun, and what a change reaches."""
+"""Commands about the code: what a change reaches, and why it is so."""
 
 from typing import Annotated
 
@@ -6,17 +6,12 @@ import typer
 
 from yaad.cli import options
 from yaad.cli.application import DAILY, UPKEEP, Report, command, showing
-from yaad.cli.display import heading, note, say, show_linked, show_memories, show_memory
+from yaad.cli.display import heading, note, say, show_linked
 from yaad.cli.impact_formats import Format, show_impact
-from yaad.cli.review_command import answers_on_one, choose
 from yaad.engine import Yaad
 from yaad.model.records import CodeHit
 from yaad.model.reports import IndexReport
 from yaad.text.descriptions import counted, labels, short
-
-_HOW_TO_SETTLE = """\
-Still true? `yaad confirm ID`. If not, `yaad revise ID TEXT` or `yaad forget ID`.
-`yaad stale --review` goes through them, with the diffs."""
 
 
 @command(DAILY)
@@ -41,27 +36,6 @@ def impact(
     located = options.targets(targets, memory.root)
     result = memory.impact(*located, limit=limit, staged=staged, diff=diff)
     return Report(result, lambda: show_impact(result, format, limit))
-
-
-@command(DAILY)
-def stale(
-    memory: Yaad,
-    check: Annotated[bool, typer.Option("--check", help="Exit 1 if a memory is stale.")] = False,
-    diff: Annotated[bool, typer.Option("--diff", help="Show how the code changed.")] = False,
-    review: Annotated[
-        bool, typer.Option("--review", help="Confirm, revise or forget each in turn.")
-    ] = False,
-) -> Report:
-    """List the memories that the code has outrun, and those that rest on them."""
-    if review:
-        _review(memory)
-    found = memory.stale(diffs=diff)
-
-    def show() -> None:
-        show_memories(found)
-        note(_HOW_TO_SETTLE if found else "Nothing is stale.")
-
-    return Report(found, show, failed=check and any(each.freshness == "stale" for each in found))
 
 
 @command(DAILY)
@@ -111,12 +85,3 @@ def show_code_hit(hit: CodeHit) -> None:
     for each in hit.memories:
         marks = ", ".join([each.kind, *labels(each)])
         say((f"{short(each.id)} ({marks}) {each.text}", "green"), indent=2)
-
-
-def _review(memory: Yaad) -> None:
-    for each in memory.stale(diffs=True):
-        if memory.get(each.id).freshness == "fresh":  # an earlier answer settled it
-            continue
-        show_memory(each)
-        if not choose(answers_on_one(memory, each.id)):
-            return

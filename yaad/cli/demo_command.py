@@ -43,10 +43,6 @@ _FILES = {
     "shop/checkout.py": _CHECKOUT,
     "tests/test_checkout.py": "from shop.checkout import pay\n",
 }
-_WITHOUT_RETRIES = (
-    "def send(request, transport):\n    return transport(request)\n\n\n"
-    + _CLIENT.rpartition("\n\n\n")[2]
-)
 
 
 @app.command(rich_help_panel=UPKEEP)
@@ -137,11 +133,15 @@ def _tell(stage: _Stage) -> Any:
 
     stage.narrate("Ask why. The cause shares no word with the question.")
     stage.run("yaad", "recall", "why does the client retry?", "--explain", "--limit", "2")
-    stage.narrate("Someone takes the retries out of send(), and commits.")
-    stage.write("shop/client.py", _WITHOUT_RETRIES)
-    stage.run("git", "commit", "--quiet", "-am", "Drop the retry loop")
     stage.narrate(
-        "The decision is stale and its rule is suspect. The note on describe() still holds."
+        "Someone raises MAX_RETRIES, which send() reads, and adds a type hint to describe()."
+    )
+    stage.write(
+        "shop/client.py", _CLIENT.replace("= 3", "= 5").replace("(request):", "(request) -> str:")
+    )
+    stage.run("git", "commit", "--quiet", "-am", "Retry more often")
+    stage.narrate(
+        "The decision is refuted and its rule is in doubt. The note on describe() still holds."
     )
     stage.run("yaad", "stale")
     stage.narrate("What else does a change to the client reach?")

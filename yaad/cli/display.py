@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from yaad.model.kinds import COMMIT_SOURCE
+from yaad.model.kinds import COMMIT_SOURCE, IN_DOUBT
 from yaad.model.operations import ID_LENGTH
 from yaad.model.progress import Progress, silent
 from yaad.model.records import Memory
@@ -14,8 +14,8 @@ from yaad.model.relations import Link
 from yaad.text.descriptions import (
     ago,
     describe_anchor,
+    describe_ground,
     describe_link,
-    doubts,
     labels,
     marked_breaks,
     one_line,
@@ -23,7 +23,7 @@ from yaad.text.descriptions import (
     short,
 )
 
-_COLOURS = {"stale": "bold red", "suspect": "yellow"}
+_COLOURS = {"refuted": "bold red", "doubtful": "yellow"}
 _DIFF_COLOURS = {"+": "green", "-": "red"}
 _INDENT = ID_LENGTH + 2
 _COMMIT_CHARACTERS = 300
@@ -67,9 +67,10 @@ def show_memory(memory: Memory, remarks: Iterable[str] = (), *, in_full: bool = 
     )
     text = memory.text
     places = [
-        describe_anchor(anchor)
+        anchor.target
+        if anchor.change and not (in_full or anchor.change.diff)
+        else describe_anchor(anchor)
         for anchor in memory.anchors
-        if not anchor.change or memory.freshness == "fresh"
     ]
     # A commit's message and all that it changed would crowd out what people wrote.
     if not in_full and (memory.source or "").startswith(COMMIT_SOURCE):
@@ -80,13 +81,20 @@ def show_memory(memory: Memory, remarks: Iterable[str] = (), *, in_full: bool = 
     say(text, indent=_INDENT)
     for place in places:
         say((place, "dim"), indent=_INDENT)
-    for doubt in doubts(memory) if memory.freshness != "fresh" else ():
-        say((doubt, _COLOURS[memory.freshness]), indent=_INDENT)
+    is_told = in_full or memory.severity in IN_DOUBT
+    for reason, *code in map(describe_ground, memory.grounds if is_told else ()):
+        say((reason, _COLOURS.get(memory.severity or "", "dim")), indent=_INDENT)
+        _show_diff(code, _INDENT + 2)
     for anchor in memory.anchors:
-        for line in anchor.change.diff.splitlines() if anchor.change and anchor.change.diff else ():
-            say((line, _DIFF_COLOURS.get(line[:1], "dim")), indent=_INDENT)
+        if anchor.change and anchor.change.diff:
+            _show_diff(anchor.change.diff.splitlines(), _INDENT)
     for remark in remarks:
         say((remark, "green"), indent=_INDENT)
+
+
+def _show_diff(lines: list[str], indent: int) -> None:
+    for line in lines:
+        say((line, _DIFF_COLOURS.get(line[:1], "dim")), indent=indent)
 
 
 def show_memories(memories: list[Memory], title: str = "") -> None:

@@ -10,7 +10,13 @@ from yaad.cli.display import note, say, show_linked, show_memory
 from yaad.cli.options import About, Id, Kind, Kinds, Tags, targets
 from yaad.engine import Yaad
 from yaad.model.records import Memory
-from yaad.text.descriptions import describe_evidence, describe_link, one_line, short
+from yaad.text.descriptions import (
+    describe_checks,
+    describe_evidence,
+    describe_link,
+    one_line,
+    short,
+)
 
 Source = Annotated[str, typer.Argument(help="A memory's id.")]
 Relation = Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")]
@@ -49,9 +55,18 @@ def link(
 
 
 @command(CURATING)
-def confirm(memory: Yaad, id: Id) -> Report:
-    """Say that a memory is still true of today's code."""
-    return _changed("Confirmed", memory.confirm(id))
+def confirm(
+    memory: Yaad, ids: Annotated[list[str], typer.Argument(help="Ids, or unique starts of them.")]
+) -> Report:
+    """Say that memories are still true of today's code."""
+    known = [memory.get(id).id for id in ids]  # a mistyped one stops all of them
+    done = [memory.confirm(id) for id in dict.fromkeys(known)]
+
+    def show() -> None:
+        for each in done:
+            _changed("Confirmed", each).show()
+
+    return Report(done[0] if len(ids) == 1 else done, show)
 
 
 @command(CURATING)
@@ -170,6 +185,7 @@ def _show_details(memory: Memory, strength: float) -> None:
         "version": memory.version,
         "confidence": memory.confidence,
         "evidence": "; ".join(map(describe_evidence, memory.evidence)),
+        "checked by": describe_checks(memory),
         "strength": f"{strength:.2f}",
         "made from": ", ".join(map(short, memory.derived_from)),
         **{

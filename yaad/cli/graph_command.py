@@ -14,7 +14,7 @@ from yaad.engine import Yaad
 from yaad.model.records import Memory, Subgraph
 from yaad.text.descriptions import labels, one_line, short
 
-_DOUBT_COLOURS = {"stale": "#d1242f", "suspect": "#bf8700"}
+_DOUBT_COLOURS = {"refuted": "#d1242f", "doubtful": "#bf8700"}
 
 
 class Format(StrEnum):
@@ -39,15 +39,15 @@ def graph(
 def _mermaid(found: Subgraph) -> Iterator[str]:
     yield "flowchart LR"
     for memory in found.memories:
-        style = f":::{memory.freshness}" if memory.freshness in _DOUBT_COLOURS else ""
+        style = f":::{memory.severity}" if memory.severity in _DOUBT_COLOURS else ""
         label = "<br>".join(map(mermaid_label, _caption(memory)))
         yield f'    m{memory.id}["{label}"]{style}'
     for target, name in _code(found).items():
         yield f'    {name}[/"{mermaid_label(target)}"/]'
     for source, label, target, is_anchor in _edges(found):
         yield f'    {source} {"-.->" if is_anchor else "-->"}|"{mermaid_label(label)}"| {target}'
-    for freshness, colour in _DOUBT_COLOURS.items():
-        yield f"    classDef {freshness} stroke:{colour},stroke-width:3px"
+    for severity, colour in _DOUBT_COLOURS.items():
+        yield f"    classDef {severity} stroke:{colour},stroke-width:3px"
 
 
 def _dot(found: Subgraph) -> Iterator[str]:
@@ -55,7 +55,7 @@ def _dot(found: Subgraph) -> Iterator[str]:
     yield "    rankdir=LR;"
     yield "    node [shape=box, style=rounded];"
     for memory in found.memories:
-        colour = _DOUBT_COLOURS.get(memory.freshness)
+        colour = _DOUBT_COLOURS.get(memory.severity or "")
         style = f', color="{colour}", penwidth=3' if colour else ""
         yield f"    m{memory.id} [label={_quoted(*_caption(memory))}{style}];"
     for target, name in _code(found).items():

@@ -7,7 +7,8 @@ from yaad.code.git import FileChange, Git
 from yaad.code.orphans import Vanished
 from yaad.code.syntax import Syntax
 from yaad.code.targets import Target
-from yaad.code.workbench import Version, Workbench
+from yaad.code.version import Version
+from yaad.code.workbench import Workbench
 from yaad.model.errors import InvalidInput, NotFound
 
 

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _NEVER_SOURCE = frozenset({FOLDER, ".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"})
+SECRET_FILE = re.compile(
+    r"(?:^|/)(?:\.env(?:\.|$)|\.(?:npm|pypi|net)rc$|id_[a-z0-9]+$)|\.(?:pem|key)$"
+)
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|specs?|test-d)/"
     r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$"
@@ -61,7 +64,10 @@ class Checkout:
     def read(self, path: str) -> bytes | None:
         try:
             file = self.root / path
-            return file.read_bytes() if self.contains(path) and file.is_file() else None
+            if self.contains(path) and file.is_file():
+                return file.read_bytes()
+            is_left_out = path in self.git.outside_sparse_checkout
+            return self.git.contents(self.git.blob_at("", path)) if is_left_out else None
         except (OSError, ValueError):
             return None
 
@@ -71,7 +77,19 @@ class Checkout:
     def has_area(self, area: str) -> bool:
         if (self.root / area).is_dir() and self.contains(area):
             return True
-        return any(in_area(path, area) and (self.root / path).exists() for path in self.paths)
+        return any(
+            (self.root / path).exists() or path in self.git.outside_sparse_checkout
+            for path in self.paths
+            if in_area(path, area)
+        )
+
+    def is_private(self, path: str) -> bool:
+        """Whether git ignores it, or its name says that it holds secrets."""
+        return bool(SECRET_FILE.search(path)) or path not in self._listed
+
+    @cached_property
+    def _listed(self) -> frozenset[str]:
+        return frozenset(self.paths)
 
     def _walk(self, folder: str, rules: list[tuple[str, "GitIgnoreSpec"]]) -> Iterator[str]:
         """Outside git, honour .gitignore files all the same."""

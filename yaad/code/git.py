@@ -3,7 +3,9 @@
 import os
 import re
 import subprocess
+import weakref
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +13,8 @@ from yaad.config.locations import Locations
 from yaad.model.lazy import cached_property
 
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
-_LOG_FORMAT = "--format=%x01%H%x00%an%x00%at%x00%s"
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
+_LOG_FORMAT = "--format=%x01%H%x00%an%x00%at%x00%ct%x00%s"
 # Users' own settings must not change what is printed, nor run their programs.
 GIT_COMMAND = "git -c log.showSignature=false -c core.fsmonitor=false -c color.ui=never".split()
 
@@ -41,6 +44,7 @@ class Commit(NamedTuple):
     at: int
     subject: str
     changes: list[FileChange]
+    committed: int = 0
 
 
 class Git:
@@ -50,6 +54,7 @@ class Git:
         self.root = root
         self.git_dir = git_dir
         self._answers: dict[tuple[str, ...], bytes | None] = {}
+        self._readers: dict[str, subprocess.Popen[bytes] | None] = {}
 
     @classmethod
     def of(cls, locations: Locations) -> "Git":
@@ -107,7 +112,9 @@ class Git:
 
     def known(self, commit: str | None) -> str | None:
         """`commit`, if it is an object id that this clone has."""
-        return self.commit_id(commit) if commit and _OBJECT_ID.fullmatch(commit) else None
+        if not (commit and _OBJECT_ID.fullmatch(commit)):
+            return None
+        return self._object("--batch-check", f"{commit}^{{commit}}")[0] or None
 
     def merge_base(self, commit: str) -> str | None:
         return self.line("merge-base", commit, "HEAD")
@@ -122,10 +129,36 @@ class Git:
         return list(dict.fromkeys((tips or "").split()))
 
     def blob_at(self, commit: str, path: str) -> str:
-        return self.line("rev-parse", "--verify", "--quiet", f"{commit}:./{path}") or ""
+        """With an empty `commit`, the one that is staged."""
+        return self._object("--batch-check", f"{commit}:./{path}")[0]
 
     def blob(self, object_id: str) -> bytes | None:
-        return self.run("cat-file", "blob", object_id) if object_id else None
+        return self._object("--batch", object_id)[1]
+
+    def contents(self, object_id: str) -> bytes | None:
+        """A blob; or the file that it stands for, if Git LFS has that here."""
+        data = self.blob(object_id)
+        if pointer := _LFS_POINTER.match(data or b""):
+            store = self.line("rev-parse", "--git-path", "objects") or ""
+            name = pointer[1].decode()
+            with suppress(OSError):
+                lfs = (self.root / store).parent / "lfs" / "objects"
+                return (lfs / name[:2] / name[2:4] / name).read_bytes()
+        return data
+
+    @cached_property
+    def outside_sparse_checkout(self) -> frozenset[str]:
+        if self.line("config", "--bool", "core.sparseCheckout") != "true":
+            return frozenset()
+        listed = self.paths("ls-files", "-z", "-t") or ()
+        return frozenset(each[2:] for each in listed if each.startswith("S "))
+
+    def head_before(self, seconds: int) -> str | None:
+        """What was checked out then, if the reflog goes back so far; else the last commit by then."""
+        moves = self.line("log", "--walk-reflogs", "--date=unix", "--format=%H %gd", "HEAD") or ""
+        earlier = (id for id, at in re.findall(r"(\w+) HEAD@\{(\d+)\}", moves) if int(at) < seconds)
+        last = ("rev-list", "-1", "--first-parent", f"--min-age={seconds}", "HEAD")
+        return next(earlier, None) or self.line(*last)
 
     def differences(self, commit: str, *options: str) -> list[FileChange]:
         """How the working tree differs from `commit`. Plumbing: `git diff` rewrites the index."""
@@ -149,8 +182,10 @@ class Git:
         commits = []
         for record in re.split(b"(?:^|(?<=\0))\x01(?=[0-9a-f]{40})", output)[1:]:
             fields = iter(record.split(b"\0"))
-            id, author, at, subject = (next(fields, b"").decode(errors="replace") for _ in range(4))
-            commits.append(Commit(id, author, int(at or 0), subject, list(_changes(fields))))
+            head = (next(fields, b"").decode(errors="replace") for _ in range(5))
+            id, author, at, landed, subject = head
+            changes = list(_changes(fields))
+            commits.append(Commit(id, author, int(at or 0), subject, changes, int(landed or 0)))
         return commits
 
     def run_together(self, *questions: tuple[str, ...]) -> list[bytes | None]:
@@ -168,8 +203,28 @@ class Git:
             environment |= {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)}
         return environment
 
+    def _object(self, mode: str, name: str) -> tuple[str, bytes | None]:
+        """An id, and with `--batch` the contents. One process answers them all."""
+        if mode not in self._readers:
+            self._readers[mode] = self._start(("cat-file", mode), stdin=subprocess.PIPE)
+            weakref.finalize(self, _stop, self._readers[mode])
+        reader = self._readers[mode]
+        if not (reader and reader.stdin and reader.stdout and name.isprintable()):
+            return "", None
+        with suppress(BrokenPipeError):
+            os.write(reader.stdin.fileno(), os.fsencode(f"{name}\n"))
+        if not (line := reader.stdout.readline()):  # some names make it exit
+            del self._readers[mode]
+        if not (found := re.fullmatch(rb"(\w+) \w+ (\d+)\n", line)):
+            return "", None
+        size = int(found[2])
+        return found[1].decode(), reader.stdout.read(size + 1)[:-1] if mode == "--batch" else None
+
     def _start(
-        self, arguments: tuple[str, ...], errors: int = subprocess.DEVNULL
+        self,
+        arguments: tuple[str, ...],
+        errors: int = subprocess.DEVNULL,
+        stdin: int = subprocess.DEVNULL,
     ) -> subprocess.Popen[bytes] | None:
         if self.git_dir is None:
             return None
@@ -178,12 +233,18 @@ class Git:
                 [*GIT_COMMAND, *arguments],
                 cwd=self.root,
                 env=os.environ | self.environment(arguments[0]),
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=errors,
             )
         except (OSError, ValueError):  # no git, or a NUL in an argument
             return None
+
+
+def _stop(process: subprocess.Popen[bytes] | None) -> None:
+    if process:
+        with process:
+            process.kill()  # a forked child may hold its input open
 
 
 def user_name(locations: Locations) -> str | None:

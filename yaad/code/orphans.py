@@ -13,7 +13,8 @@ from yaad.code.languages import family_of
 from yaad.code.nodes import Unparsed
 from yaad.code.resolve import Wirer
 from yaad.code.resolve.project import Project, homes
-from yaad.code.workbench import Version, Workbench
+from yaad.code.version import Version
+from yaad.code.workbench import Workbench
 from yaad.model.outline import Outline, short_name
 
 

@@ -65,7 +65,7 @@ def find_target(bench: Workbench, given: object) -> Target:
     if not isinstance(spelled, str) or not spelled.strip() or not spelled.isprintable():
         raise InvalidInput(f"{given!r:.80} is not a target. Give a path, or path::Class.method.")
     named, _, symbol = spelled.partition("::")
-    path = _from_root(bench.checkout.root, named)
+    path = from_root(bench.checkout.root, named)
     if bench.today(path):
         return Target(path, _find_symbol(bench, path, symbol) if symbol else None)
     if not symbol and bench.checkout.has_area(path):
@@ -75,7 +75,7 @@ def find_target(bench: Workbench, given: object) -> Target:
     raise NotFound(f"No file {named} in {bench.checkout.root}.{_near_paths(bench, path)}")
 
 
-def _from_root(root: Path, named: str) -> str:
+def from_root(root: Path, named: str) -> str:
     resolved = Path(os.path.realpath(root / named.replace("\\", "/")))
     if not resolved.is_relative_to(root):
         raise InvalidInput(f"{named} is outside the project. Give a path inside {root}.")

@@ -4,55 +4,41 @@ from collections.abc import Callable
 from typing import Any
 
 from yaad.code.checkout import Checkout
+from yaad.code.concordance import Concordance
 from yaad.code.fingerprint import print_of_file, print_of_symbol, print_of_text, scheme
 from yaad.code.indexer import Refresh, refresh
 from yaad.code.languages import language_of
-from yaad.code.nodes import Unparsed
+from yaad.code.statements import Statement, of_code, of_text
 from yaad.code.syntax import Syntax
+from yaad.code.version import Version
 from yaad.config.files import decode, is_binary
 from yaad.model.entry import Snapshot
 from yaad.model.lazy import cached_property
-from yaad.model.limits import SOURCE_FILE_BYTES
 from yaad.model.operations import digest
-from yaad.model.outline import Print, place_name
+from yaad.model.outline import Print, place_name, short_name
 from yaad.model.progress import Progress
-from yaad.store.code_index import CodeIndex
+from yaad.store.code_index import CodeIndex, IndexedFile
 
 _SYNTAXES_KEPT = 64
-
-
-class Version:
-    """One version of a file, read and parsed only if an answer needs it."""
-
-    def __init__(self, path: str, name: str, read: Callable[[], bytes | None]) -> None:
-        self.path = path
-        self.name = name  # a hash of its contents
-        self._read = read
-
-    @cached_property
-    def data(self) -> bytes:
-        return self._read() or b""
-
-    def parse(self) -> Syntax | None:
-        language = language_of(self.path)
-        if language is None or is_binary(self.data) or len(self.data) > SOURCE_FILE_BYTES:
-            return None
-        try:
-            return Syntax(language, decode(self.data))
-        except Unparsed:
-            return None
 
 
 class Workbench:
     """Reads, parses and indexes each thing at most once."""
 
-    def __init__(self, checkout: Checkout, index: CodeIndex, progress: Progress) -> None:
+    def __init__(
+        self, checkout: Checkout, index: CodeIndex, progress: Progress, origin: Callable[[], str]
+    ) -> None:
+        self.origin = origin  # of the operations that this clone writes
         self.checkout = checkout
         self.git = checkout.git
         self.index = index
         self.progress = progress
         self._today: dict[str, Version | None] = {}
         self._syntaxes: dict[tuple[str, str], Syntax | None] = {}
+        self._blobs: dict[tuple[str, str], Version] = {}
+        self._statements: dict[tuple[str, str, str | None], list[Statement]] = {}
+        self._indexed: dict[str, IndexedFile | None] = {}
+        self._changes: dict[str, Concordance] = {}
         self._answers: dict[str, Any] = {}
         self._unsaved: dict[str, Any] = {}
 
@@ -65,6 +51,22 @@ class Workbench:
         _ = self.refreshed
         return self.index
 
+    def indexed(self, path: str) -> IndexedFile | None:
+        if path not in self._indexed:
+            self._indexed[path] = self.current_index().files([path]).get(path)
+        return self._indexed[path]
+
+    @cached_property
+    def concordance(self) -> Concordance:
+        return Concordance(self.checkout.paths, self.checkout.read)
+
+    def concordance_of_changes(self, commit: str) -> Concordance:
+        """Of the files that have changed since `commit`, as they were then."""
+        if commit not in self._changes:
+            blobs = {each.old_path: each.old for each in self.git.differences(commit) if each.old}
+            self._changes[commit] = Concordance(blobs, lambda path: self.git.blob(blobs[path]))
+        return self._changes[commit]
+
     def today(self, path: str) -> Version | None:
         if path not in self._today:
             data = self.checkout.read(path)
@@ -72,10 +74,35 @@ class Workbench:
         return self._today[path]
 
     def blob(self, path: str, object_id: str) -> Version | None:
-        return Version(path, object_id, lambda: self.git.blob(object_id)) if object_id else None
+        if not object_id:
+            return None
+        version = Version(path, object_id, lambda: self.git.contents(object_id))
+        return self._blobs.setdefault((path, object_id), version)
 
     def at_commit(self, commit: str | None, path: str) -> Version | None:
         return self.blob(path, self.git.blob_at(commit, path)) if commit else None
+
+    def keep_draft(self, path: str) -> None:
+        """Keep today's version of a file that git would track, unless git has it."""
+        today, committed = self.today(path), self.at_commit(self.git.head, path)
+        if not today or (committed and committed.data == today.data):
+            return
+        if today.lines and not self.checkout.is_private(path):
+            self.recalled(("draft", today.name), lambda: today.lines)
+
+    def draft(self, path: str, name: str) -> Version | None:
+        lines = self._unsaved.get(key := digest("draft", name)) or self.index.answer(key)
+        return Version(path, name, lambda: "\n".join(lines).encode()) if lines else None
+
+    def statements(self, version: Version | None, symbol: str | None) -> list[Statement]:
+        if version is None:
+            return []
+        if (key := (version.path, version.name, symbol)) not in self._statements:
+            if syntax := self.syntax(version):
+                self._statements[key] = of_code(syntax, symbol)
+            else:
+                self._statements[key] = [] if symbol else of_text(version.path, version.lines)
+        return self._statements[key]
 
     def syntax(self, version: Version | None) -> Syntax | None:
         if version is None:
@@ -124,10 +151,33 @@ class Workbench:
             self._answers[key] = answer
         return self._answers[key]
 
+    def recalled_while_unchanged(
+        self, question: tuple[str, ...], work_out: Callable[[], tuple[Any, list[str]]]
+    ) -> tuple[Any, list[str]]:
+        """Like `recalled`, for an answer that holds until one of the files given with it changes."""
+
+        def traced() -> tuple[Any, dict[str, str]]:
+            answer, paths = work_out()
+            return answer, {path: self.hash(path) for path in paths}
+
+        answer, hashes = self.recalled(question, traced)
+        if any(self.hash(path) != hash for path, hash in hashes.items()):
+            key = digest(*question)
+            answer, hashes = self._answers[key] = self._unsaved[key] = traced()
+        return answer, list(hashes)
+
+    def hash(self, path: str) -> str:
+        """Empty for a folder, a glob or a missing file."""
+        version = self.today(path)
+        return version.name if version else ""
+
     def save_answers(self) -> None:
         self.index.keep_answers(self._unsaved)
 
     def _print(self, version: Version, symbol: str | None) -> Print | None:
+        name = short_name(symbol or "")
+        if name.isidentifier() and not any(name in line for line in version.lines):
+            return None
         syntax = self.syntax(version)
         if symbol:
             return print_of_symbol(syntax, symbol) if syntax else None

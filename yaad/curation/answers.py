@@ -21,7 +21,7 @@ from yaad.text.redaction import Redactor
 _INSTRUCTIONS = f"""You answer a question about a software project from its recorded memories alone.
 {DATA_ONLY}
 After each claim, cite the memory that supports it by its id in square brackets.
-Say so when a memory that you use is marked stale, suspect, superseded or in conflict.
+Say so when a memory that you use is marked refuted, doubtful, superseded or in conflict.
 If the memories do not answer the question, say that, and do not guess. Be brief."""
 _RECORDS_CHARACTERS = 16_000
 _BRACKETS = re.compile(r"\[[^\[\]\n]{1,400}\]")

@@ -11,13 +11,14 @@ from yaad.graph.view import View
 from yaad.model import limits
 from yaad.model.embedder import Embedder
 from yaad.model.entry import Entry
-from yaad.model.kinds import CLAIM_KINDS
+from yaad.model.kinds import CLAIM_KINDS, IN_DOUBT
 from yaad.model.records import Concern
 from yaad.model.strength import WEAK
 from yaad.recall.decay import Decay
 from yaad.store.vector_index import vectors_by_text
 from yaad.text.contradictions import contradicts
-from yaad.text.descriptions import doubts, short
+from yaad.text.descriptions import short
+from yaad.text.outrun import by_cause
 from yaad.text.tokenizer import content_terms
 
 Pair = tuple[str, str]
@@ -60,8 +61,10 @@ def review(
     found += [("conflict", "They seem to contradict each other", pair) for pair in sorted(pairs)]
     keyed = projection.read(lambda view: _unlinked(view, set(_under_one_key(entries)) - pairs))
     found += [("duplicate", "They were given the same key", pair) for pair in keyed]
-    stale = [memory for memory in outrun(projection, assessor) if memory.freshness == "stale"]
-    found += [("stale", "; ".join(doubts(m)), (m.id,)) for m in stale if m.id in entries]
+    for memory in (m for ms in by_cause(outrun(projection, assessor)).values() for m in ms):
+        # One that only rests on another is settled with that one.
+        if memory.id in entries and assessor.judge(entries[memory.id]).severity in IN_DOUBT:
+            found.append(("stale", memory.grounds[0].reason, (memory.id,)))
     least = decay.settings.decay_min_confidence
     for id, entry in entries.items():
         if entry.is_disputed or entry.confidence < least:

@@ -19,6 +19,7 @@ from yaad.store.hook_log import HookLog
 
 if TYPE_CHECKING:
     from yaad.admin.host_setup import HostSetup
+    from yaad.curation.proposals import Proposal
     from yaad.engine.exchange_methods import Exchange
     from yaad.recall.neighbourhood import Neighbourhood
 
@@ -28,7 +29,7 @@ class Backstage:
         self._journals, self._projection = memory._journals, memory._projection
         self._embeddings, self._assessor = memory._embeddings, memory._assessor
         self._usage, self._settings = memory._usage, memory._settings
-        self._import = memory._import
+        self._import, self._models = memory._import, memory._models
 
     @public
     def behind(self, id: str) -> Why:
@@ -42,6 +43,12 @@ class Backstage:
         entry = self._journals.find(id)
         with self._assessor() as assessor:
             return diffs.with_diffs(assessor.show([entry])[0], entry, assessor.bench)
+
+    @public
+    def propose(self, outrun: Sequence[Memory]) -> list[Proposal]:
+        from yaad.curation import proposals
+
+        return proposals.propose(self._journals, self._models, self._settings, outrun)
 
     @public
     def neighbourhood(

@@ -112,7 +112,7 @@ class Base:
         """The checkout as one call sees it."""
         checkout = Checkout(Git.of(self._journals.locations), self._settings.code_ignore)
         index = CodeIndex(self._projection.cache().folder, self._settings.store_lock_timeout)
-        bench = Workbench(checkout, index, self._progress)
+        bench = Workbench(checkout, index, self._progress, cache(self._journals.project.origin))
         yield Assessor(self._projection, bench, checks=self._settings.git_auto_stale)
         with suppress(StoreError):
             bench.save_answers()

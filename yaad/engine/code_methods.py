@@ -19,10 +19,15 @@ class Code(Base):
                 self._projection, assessor, targets, limit, staged=staged, diff=diff
             )
 
-    def stale(self, *, diffs: bool = False) -> list[Memory]:
-        """Check every anchor. Returns the stale memories, then the suspect ones."""
+    def stale(
+        self, *targets: StrPath, diffs: bool = False, severity: str | None = None
+    ) -> list[Memory]:
+        """The stale memories, then the suspect ones, worst first: all, or those about `targets`.
+
+        `severity` keeps those at least so bad: refuted, doubtful or nearby.
+        """
         with self._assessor() as assessor:
-            return marks.outrun(self._projection, assessor, diffs=diffs)
+            return marks.outrun(self._projection, assessor, targets, diffs=diffs, severity=severity)
 
     def why(self, target: StrPath) -> Why:
         """The memories behind `path:line`, a symbol or a file, with their chain of causes."""

@@ -155,6 +155,7 @@ def _is_anchor(value: object) -> bool:
         return False
     for name, each in asdict(Snapshot.from_fields(value)).items():
         is_unset = each is None and name in ("symbol", "commit", "branch")
+        is_unset |= name == "at"  # never read from a body
         if not (isinstance(each, bool) if name == "absent" else is_unset or _is_string(each)):
             return False
     path = value["path"]
@@ -167,7 +168,9 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(("relation", "workspace", "verdict"), _is_string),
     **dict.fromkeys(("pinned", "inferred", "shared", "derived", "private"), _is_a(bool)),
     "at": _is_time,
-    "anchors": lambda value: isinstance(value, list) and all(map(_is_anchor, value)),
+    **dict.fromkeys(
+        ("anchors", "basis"), lambda value: isinstance(value, list) and all(map(_is_anchor, value))
+    ),
     "doubts": _is_a(list[_Id]),
     "entities": _is_a(dict[_String, _String]),
 }

@@ -1,11 +1,11 @@
 """Shows memories as they stand in this checkout."""
 
 from collections.abc import Collection, Iterable
-from functools import cache, partial
+from functools import partial
 
 from yaad.code.workbench import Workbench
-from yaad.freshness.assessment import Assessment, Judge, unchecked
-from yaad.freshness.verdicts import judge
+from yaad.freshness.assessment import Assessment
+from yaad.freshness.judge import Judge, unchecked
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model.entry import Entry
@@ -18,7 +18,7 @@ class Assessor:
     def __init__(self, projection: Projection, bench: Workbench, *, checks: bool) -> None:
         self.bench = bench
         self._projection = projection
-        self.judge: Judge = cache(partial(judge, bench)) if checks else unchecked
+        self.judge = Judge(bench) if checks else unchecked
 
     def assess(self, entries: Iterable[Entry]) -> Assessment:
         known = {entry.id: entry for entry in entries}

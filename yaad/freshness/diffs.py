@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import unified_diff
 
-from yaad.code.workbench import Version, Workbench
+from yaad.code.version import Version
+from yaad.code.workbench import Workbench
 from yaad.config.files import decode, is_binary
 from yaad.freshness.lineage import Lineage
 from yaad.model.entry import Entry, Snapshot
@@ -25,7 +26,7 @@ def with_diffs(memory: Memory, entry: Entry, bench: Workbench) -> Memory:
 def _diff(bench: Workbench, accepted: Sequence[Snapshot], path: str) -> str:
     """From the code that was vouched for, to today's."""
     latest = accepted[-1]
-    then = Lineage(bench, accepted, path).accepted_version()
+    then = Lineage(bench, accepted, path).accepted_version
     if then is None:
         return "The version that was anchored is not in git's history."
     before, after = (_lines(bench, version, latest.symbol) for version in (then, bench.today(path)))

@@ -3,64 +3,93 @@
 from collections.abc import Sequence
 
 from yaad.code.git import Commit
-from yaad.code.workbench import Version, Workbench
+from yaad.code.version import Version
+from yaad.code.workbench import Workbench
+from yaad.freshness.blame import in_fingerprint, last_to
 from yaad.freshness.whereabouts import matches
 from yaad.model.entry import Snapshot
+from yaad.model.lazy import cached_property
 
-_MAX_COMMITS = 100  # of one file; beyond them the change has no named commit
+_MAX_COMMITS = 300  # of one file; beyond them the change has no named commit
 
 
 class Lineage:
+    """`path` is the file's today. Git is asked only what a caller asks."""
+
     def __init__(self, bench: Workbench, accepted: Sequence[Snapshot], path: str) -> None:
+        self.accepted = accepted
+        self.path = path
         self._bench = bench
         self._git = bench.git
-        self._accepted = accepted
         self._latest = accepted[-1]
-        self._path = path
-        self._commit = self._git.known(self._latest.commit)
-        self._fork = self._git.merge_base(self._commit) if self._commit else None
 
-    def is_elsewhere(self) -> bool:
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Whether another clone vouched for code that this one has never seen.
+
+        Its commit may be unfetched, or squashed away: the two look alike.
+        """
+        git, latest = self._git, self._latest
+        if self._commit or not (latest.commit and git.head) or git.is_shallow:
+            return False
+        return latest.origin != self._bench.origin() and not self._accepted_on_this_line
+
+    def has_changed_since(self) -> bool:
+        """Whether the code here changed after it was vouched for."""
+        if not self._is_committed():
+            return True
+        commit, written = self.last_change(), self._latest.at // 10**6
+        # Git counts in seconds. Within the same one, only an edit counts, and not a new file.
+        return bool(commit and (commit.committed, bool(commit.changes[0].old)) > (written, False))
+
+    def is_on_another_branch(self) -> bool:
         """Whether the accepted code is on another line of work and has never been on this one."""
         if not self._git.head or not self._latest.commit:
             return False
-        tips = self._other_tips()
-        not_fetched = self._commit is None and not self._git.is_shallow
-        if not (tips or not_fetched):
-            return False
-        if self._accepted_on_this_line():
+        if not (tips := self._other_tips()) or self._accepted_on_this_line:
             return False
         at_fork = self._bench.at_commit(self._fork, self._latest.path)
         # A squash merge leaves no trace but this: the branch's last version has arrived here.
-        today = self._fingerprint(self._bench.today(self._path))
-        at_tips = [self._fingerprint(self._bench.at_commit(tip, self._path)) for tip in tips]
+        today = self._fingerprint(self._bench.today(self.path))
+        at_tips = [self._fingerprint(self._bench.at_commit(tip, self.path)) for tip in tips]
         return today == self._fingerprint(at_fork) or today not in at_tips
 
+    @cached_property
     def accepted_version(self) -> Version | None:
         """A version of the file that holds the accepted code."""
-        own = self._bench.at_commit(self._commit, self._latest.path)
-        return own if self._is_accepted(own) else self._accepted_on_this_line()
+        bench, latest = self._bench, self._latest
+        own = bench.at_commit(self._commit, latest.path)
+        if self._is_accepted(own):
+            return own
+        return bench.draft(latest.path, latest.file_hash) or self._accepted_on_this_line
 
     def last_change(self) -> Commit | None:
         """The commit that made the code what it is today; None if that is not committed."""
-        committed = self._bench.at_commit(self._git.head, self._path)
-        if self._fingerprint(committed) != self._fingerprint(self._bench.today(self._path)):
-            return None
-        for commit in self._log():
-            for change in commit.changes:
-                before = self._bench.blob(change.old_path, change.old)
-                after = self._bench.blob(change.path, change.new)
-                if self._fingerprint(before) != self._fingerprint(after):
-                    return commit
-        return None
+        symbol = self._latest.symbol
+        return last_to(
+            in_fingerprint(self._bench, symbol), self._bench, self.log(), self.path, symbol
+        )
 
+    def _is_committed(self) -> bool:
+        committed = self._bench.at_commit(self._git.head, self.path)
+        return self._fingerprint(committed) == self._fingerprint(self._bench.today(self.path))
+
+    @cached_property
+    def _commit(self) -> str | None:
+        return self._git.known(self._latest.commit)
+
+    @cached_property
+    def _fork(self) -> str | None:
+        return self._git.merge_base(self._commit) if self._commit else None
+
+    @cached_property
     def _accepted_on_this_line(self) -> Version | None:
         at_fork = self._bench.at_commit(self._fork, self._latest.path)
-        later = [self._bench.blob(c.path, c.new) for each in self._log() for c in each.changes]
+        later = [self._bench.blob(c.path, c.new) for each in self.log() for c in each.changes]
         return next(filter(self._is_accepted, [at_fork, *later]), None)
 
     def _is_accepted(self, version: Version | None) -> bool:
-        return matches(self._bench.print(version, self._latest.symbol), self._accepted)
+        return matches(self._bench.print(version, self._latest.symbol), self.accepted)
 
     def _other_tips(self) -> list[str]:
         if self._commit and self._fork != self._commit:
@@ -72,9 +101,9 @@ class Lineage:
                 return [tip]
         return []
 
-    def _log(self) -> list[Commit]:
+    def log(self) -> list[Commit]:
         since = f"{self._fork}..HEAD" if self._fork else "HEAD"
-        return self._git.log("--follow", f"--max-count={_MAX_COMMITS}", since, "--", self._path)
+        return self._git.log("--follow", f"--max-count={_MAX_COMMITS}", since, "--", self.path)
 
     def _fingerprint(self, version: Version | None) -> str | None:
         return self._bench.fingerprint(version, self._latest.symbol)

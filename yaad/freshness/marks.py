@@ -4,15 +4,18 @@ Whatever reads the marks first brings them up to date, and judges again only the
 were written to since, those whose files have changed, and those that were in doubt.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from yaad.code.cochange import follow_history
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
 from yaad.freshness.diffs import with_diffs
+from yaad.freshness.selection import about
 from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
+from yaad.model.errors import one_of
+from yaad.model.kinds import SEVERITIES
 from yaad.model.records import Memory
 from yaad.model.reports import IndexReport
 from yaad.store.code_index import Mark
@@ -24,17 +27,17 @@ def update_marks(projection: Projection, assessor: Assessor) -> Assessment:
     """In every workspace, since they share the graph. The result has all that are not fresh."""
     index = assessor.bench.index
     reached, watched = index.watched()
-    changed = {path for path, hash in watched if not path or _hash(assessor.bench, path) != hash}
+    changed = {path for path, hash in watched if not path or assessor.bench.hash(path) != hash}
     due = index.watchers(changed)
 
     position, written = projection.written_since(reached)
     if written is None:
         written = index.watchers(path for path, _ in watched)
-        written.update(projection.read(lambda view: view.search.anchored()))
+        written.update(projection.read(lambda view: view.search.refutable()))
     due |= written
     entries = projection.entries(due) if due else {}
     own = Assessment(entries, assessor.judge)
-    if stale := [id for id, entry in entries.items() if own.own_freshness(entry) == "stale"]:
+    if stale := [id for id, entry in entries.items() if own.casts_doubt(entry)]:
         entries |= projection.read(lambda view: view.entries(view.dependants(stale)))
     assessment = assessor.assess(entries.values())
 
@@ -60,34 +63,42 @@ def index_and_mark(
     return update_marks(projection, assessor)
 
 
-def outrun(projection: Projection, assessor: Assessor, *, diffs: bool = False) -> list[Memory]:
-    """This workspace's stale memories, then its suspect ones."""
+def outrun(
+    projection: Projection,
+    assessor: Assessor,
+    targets: Sequence[object] = (),
+    *,
+    diffs: bool = False,
+    severity: str | None = None,
+) -> list[Memory]:
+    """This workspace's stale memories, then its suspect ones; the worst first among each."""
+    least = SEVERITIES.index(one_of("severity", severity or "nearby", SEVERITIES))
     assessment = update_marks(projection, assessor)
     found = [
-        with_diffs(assessment.show(entry), entry, assessor.bench)
-        if diffs
-        else assessment.show(entry)
+        assessment.show(entry)
         for entry in assessment.entries.values()
-        if entry.workspace == projection.workspace and assessment.freshness(entry) != "fresh"
+        if entry.workspace == projection.workspace
+        and assessment.severity(entry) in SEVERITIES[: least + 1]
     ]
-    return sorted(found, key=lambda memory: (memory.freshness != "stale", memory.created_at))
+    if targets:
+        found = about(assessor.bench, targets, found)
+    if diffs:
+        found = [with_diffs(each, assessment.entries[each.id], assessor.bench) for each in found]
+    return sorted(
+        found, key=lambda m: (m.freshness != "stale", SEVERITIES.index(m.severity), m.created_at)
+    )
 
 
 def _watches(
     bench: Workbench, assessment: Assessment, entry: Entry, mark: Mark
 ) -> Mapping[str, str]:
     """Code that is where it was, and as it was, stays so until its file changes."""
+    standing = assessment.standing(entry)
     settled = ("unchanged", "changed") if entry.is_dated else ("unchanged",)
-    anchors = [verdict.anchor for verdict in assessment.verdicts(entry).values()]
-    is_settled = mark == Mark() and all(anchor.state in settled for anchor in anchors)
-    hashes = {anchor.path: _hash(bench, anchor.path) for anchor in anchors}
-    return hashes if is_settled and all(hashes.values()) else _ALWAYS
-
-
-def _hash(bench: Workbench, path: str) -> str:
-    """Empty for a folder, a glob or a missing file."""
-    version = bench.today(path)
-    return version.name if version else ""
+    is_settled = mark == Mark() and all(each.state in settled for each in standing.anchors.values())
+    is_settled &= standing.entry.version == entry.version and (standing.is_exact or entry.is_dated)
+    hashes = {path: bench.hash(path) for path in standing.files}
+    return hashes if is_settled and all(hashes.values()) else hashes | _ALWAYS
 
 
 def index(projection: Projection, assessor: Assessor) -> IndexReport:

@@ -7,7 +7,6 @@ from yaad.code.workbench import Workbench
 from yaad.freshness.lineage import Lineage
 from yaad.freshness.whereabouts import matches, renamed, unique_match
 from yaad.model.entry import Snapshot
-from yaad.model.operations import to_datetime
 from yaad.model.outline import Print, short_name
 from yaad.model.records import Anchor, Change
 
@@ -17,16 +16,34 @@ class Verdict:
     """`freshness` is what the anchor makes of its memory; `evidence` identifies today's code."""
 
     anchor: Anchor
+    lineage: Lineage
     freshness: str = "fresh"
     evidence: str = ""
 
+    @property
+    def accepted(self) -> Sequence[Snapshot]:
+        return self.lineage.accepted
+
+    @property
+    def differs(self) -> bool:
+        return self.anchor.change is not None or self.anchor.state == "moved"
+
+    @property
+    def is_comparable(self) -> bool:
+        return self.differs or (
+            self.anchor.state == "unchanged" and self.accepted[-1].tie != "area"
+        )
+
 
 def judge(bench: Workbench, accepted: Sequence[Snapshot]) -> Verdict:
+    def verdict(path: str, symbol: str | None, state: str) -> Verdict:
+        return Verdict(Anchor(path, symbol, state), Lineage(bench, accepted, path))
+
     latest = accepted[-1]
     if latest.tie == "area":
         if bench.checkout.has_area(latest.path):
-            return Verdict(Anchor(latest.path, None, "unchanged"))
-        return _outrun(bench, accepted, latest.path, None)
+            return verdict(latest.path, None, "unchanged")
+        return _outrun(Lineage(bench, accepted, latest.path), None)
 
     for snapshot in reversed(accepted):
         version = bench.today(snapshot.path)
@@ -34,47 +51,35 @@ def judge(bench: Workbench, accepted: Sequence[Snapshot]) -> Verdict:
             version.name == snapshot.file_hash
             or matches(bench.print(version, snapshot.symbol), accepted)
         ):
-            return Verdict(Anchor(snapshot.path, snapshot.symbol, "unchanged"))
+            return verdict(snapshot.path, snapshot.symbol, "unchanged")
 
     accepted = [_comparable(bench, snapshot) for snapshot in accepted]
     path = latest.path if bench.today(latest.path) else renamed(bench, latest) or latest.path
     found = bench.print(bench.today(path), latest.symbol)
     if matches(found, accepted):
-        return Verdict(Anchor(path, latest.symbol, "unchanged" if path == latest.path else "moved"))
+        return verdict(path, latest.symbol, "unchanged" if path == latest.path else "moved")
     if found is None and (place := unique_match(bench, accepted, path)):
-        return Verdict(Anchor(*place, "moved"))
+        return verdict(*place, "moved")
     if _cannot_tell(bench, accepted, path, found):
-        return Verdict(Anchor(path, latest.symbol, "unknown"))
-    return _outrun(bench, accepted, path, found)
+        return verdict(path, latest.symbol, "unknown")
+    return _outrun(Lineage(bench, accepted, path), found)
 
 
-def _outrun(
-    bench: Workbench, accepted: Sequence[Snapshot], path: str, found: Print | None
-) -> Verdict:
-    latest = accepted[-1]
-    state = "changed" if found else "gone"
+def _outrun(lineage: Lineage, found: Print | None) -> Verdict:
+    accepted, latest = lineage.accepted, lineage.accepted[-1]
+    anchor = Anchor(lineage.path, latest.symbol, "changed" if found else "gone")
     if not found and any(each.absent for each in accepted):
-        return Verdict(Anchor(path, latest.symbol, state))
-    evidence = found.fingerprint if found else "gone"
-    lineage = Lineage(bench, accepted, path)
-    if lineage.is_elsewhere():
-        return Verdict(Anchor(path, latest.symbol, "elsewhere"))
-
-    def last_change() -> list[object]:
-        commit = lineage.last_change()
-        return [commit.id, commit.author, commit.subject, commit.at] if commit else []
-
-    question = ("last change", repr(latest), path, evidence, bench.git.head or "")
-    change = Change(
-        "gone" if not found else "body" if found.signature == latest.signature else "signature"
+        return Verdict(anchor, lineage)
+    if lineage.is_on_another_branch() or (lineage.is_foreign and not lineage.has_changed_since()):
+        return Verdict(replace(anchor, state="elsewhere"), lineage)
+    what = "gone" if not found else "body" if found.signature == latest.signature else "signature"
+    is_loose = lineage.is_foreign or (found and all(each.tie == "named" for each in accepted))
+    return Verdict(
+        replace(anchor, change=Change(what)),
+        lineage,
+        "suspect" if is_loose else "stale",
+        found.fingerprint if found else "gone",
     )
-    if commit := bench.recalled(question, last_change):
-        change = Change(
-            change.what, commit[0], commit[1], commit[2], to_datetime(commit[3] * 10**6)
-        )
-    only_named = found and all(each.tie == "named" for each in accepted)
-    anchor = Anchor(path, latest.symbol, state, change)
-    return Verdict(anchor, "suspect" if only_named else "stale", evidence)
 
 
 def _comparable(bench: Workbench, snapshot: Snapshot) -> Snapshot:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+from yaad.code.statements import Statement
 from yaad.code.workbench import Workbench
 from yaad.model.entry import Snapshot
-from yaad.model.outline import Print, short_name
+from yaad.model.outline import Print, parent_name, short_name
 
 Place = tuple[str, str | None]
 
 _MAX_CANDIDATES = 40
+_LIKE_AN_HEIR = 0.65  # the share of tokens in common
+_SAME_NAME = 0.3
 
 
 def matches(found: Print | None, accepted: Sequence[Snapshot]) -> bool:
@@ -45,6 +48,33 @@ def unique_match(bench: Workbench, accepted: Sequence[Snapshot], path: str) -> P
         and not bench.print(bench.at_commit(commit, other), symbol)
     ]
     return found[0] if len(found) == 1 else None
+
+
+def heir(bench: Workbench, gone: Snapshot, old: Sequence[Statement]) -> Place | None:
+    """The symbol that is most like one that was moved or renamed, and edited on the way."""
+    if not (gone.symbol and old):
+        return None
+    index, commit = bench.current_index(), bench.git.known(gone.commit)
+    name, tokens = short_name(gone.symbol), {token for each in old for token in each.tokens}
+    namesakes = index.symbols("short", {name, f"_{name}", name.lstrip("_")})
+    namesakes.sort(key=lambda place: (place[1] != gone.symbol, place[0] != gone.path))
+    then = bench.syntax(bench.at_commit(commit, gone.path))
+    arrivals = [p for p in index.symbols("path", [gone.path]) if then and p[1] not in then.sites]
+    owner = bench.statements(bench.today(gone.path), parent_name(gone.symbol) or gone.symbol)
+    bases = {token for each in owner[:2] for token in each.tokens}
+    likeness = {}
+    for path, symbol in [*namesakes[:_MAX_CANDIDATES], *arrivals[:_MAX_CANDIDATES]]:
+        others = {
+            token for each in bench.statements(bench.today(path), symbol) for token in each.tokens
+        }
+        share = len(tokens & others) / len(tokens | others)
+        is_new = not bench.print(bench.at_commit(commit, path), symbol)
+        if is_new or path == gone.path:  # a twin in another file was there all along
+            is_namesake = short_name(symbol).lstrip("_") == name.lstrip("_")
+            is_kin = symbol == gone.symbol or parent_name(symbol) in bases
+            likeness[path, symbol] = share + _SAME_NAME * is_namesake * (1 + is_kin)
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best and likeness[best] >= _LIKE_AN_HEIR else None
 
 
 def _is_same(found: Print | None, accepted: Sequence[Snapshot]) -> bool:

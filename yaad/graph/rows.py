@@ -44,6 +44,7 @@ def add_memory(
         entry.text,
         entry.status,
         mark.freshness if entry.status == "active" else "fresh",
+        mark.severity if entry.status == "active" else "",
         entry.scope,
         entry.workspace,
         entry.pinned,

@@ -77,7 +77,7 @@ class Reactions:
         stale = {
             key: each
             for key, each in known.items()
-            if each.freshness == "stale"
+            if each.severity in ("refuted", "doubtful")
             and any(a.path in paths and a.change and not a.change.commit for a in each.anchors)
         }
         return self._tell("Made stale by this edit, until confirmed or revised in yaad", stale)

@@ -1,7 +1,7 @@
 """A memory as the journal knows it, before the checkout has judged its anchors."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -19,7 +19,9 @@ class Snapshot:
     `anchor` names the place first anchored, so that a snapshot taken after a move joins it.
     `tie` is `exact` (given in `about`), `area` (a folder or glob given there), `mentioned` (a
     symbol in the text) or `named` (a file that the text only names).
-    `absent` vouches that it holds with the code gone.
+    In a memory's basis it is `used` (a helper or constant that the anchored code names) or
+    `quoted` (then `anchor` is the quotation, and `path` a file that has it).
+    `absent` vouches that it holds with the code gone. `at` and `origin` are its operation's.
     """
 
     anchor: str
@@ -35,16 +37,28 @@ class Snapshot:
     signature: str = ""
     body: str = ""
     absent: bool = False
+    at: int = field(default=0, compare=False)
+    origin: str = field(default="", compare=False)
 
     def to_fields(self) -> dict[str, Any]:
+        """As it is journalled."""
         return {name: value for name in _SNAPSHOT_FIELDS if (value := getattr(self, name))}
 
     @classmethod
-    def from_fields(cls, given: Mapping[str, Any]) -> "Snapshot":
-        return cls(**{name: given[name] for name in _SNAPSHOT_FIELDS if name in given})
+    def from_fields(cls, given: Mapping[str, Any], at: int = 0, origin: str = "") -> "Snapshot":
+        known = {name: given[name] for name in _SNAPSHOT_FIELDS if name in given}
+        return cls(**known, at=at, origin=origin)
 
 
-_SNAPSHOT_FIELDS = tuple(spec.name for spec in fields(Snapshot))
+_SNAPSHOT_FIELDS = tuple(spec.name for spec in fields(Snapshot) if spec.compare)
+
+
+def by_anchor(snapshots: Iterable[Snapshot]) -> dict[str, list[Snapshot]]:
+    """The accepted snapshots of each anchor, oldest first."""
+    grouped: dict[str, list[Snapshot]] = {}
+    for snapshot in snapshots:
+        grouped.setdefault(snapshot.anchor, []).append(snapshot)
+    return grouped
 
 
 @dataclass
@@ -78,6 +92,8 @@ class Entry:
     confidence: float = DEFAULT_CONFIDENCE
     entities: dict[str, str] = field(default_factory=dict)  # name → library or concept
     snapshots: list[Snapshot] = field(default_factory=list)
+    basis: list[Snapshot] | None = None  # None if its writer recorded none: git can tell
+    former: list["Entry"] = field(default_factory=list)  # versions that were about other code
     evidence: list[dict[str, Any]] = field(default_factory=list)  # what, at, author, note
     dismissed_doubts: list[str] = field(default_factory=list)
     # What its links say of it, kept here so that showing a memory takes no traversal.
@@ -144,6 +160,10 @@ class Entry:
         return self.kind in HISTORICAL_KINDS or self.is_from_history
 
     @property
+    def is_refutable(self) -> bool:
+        return self.status == "active" and self.scope != "user" and not self.is_dated
+
+    @property
     def mentions(self) -> list[tuple[str, str]]:
         """Its entities, tags and topic, each with which of those it is."""
         named = [*self.entities.items(), *((tag, "tag") for tag in self.tags)]
@@ -155,26 +175,30 @@ class Entry:
         return isinstance(expires, str) and expires < to_datetime(moment).isoformat()
 
     def anchors(self) -> dict[str, list[Snapshot]]:
-        """The accepted snapshots of each anchor, oldest first."""
-        grouped: dict[str, list[Snapshot]] = {}
-        for snapshot in self.snapshots:
-            grouped.setdefault(snapshot.anchor, []).append(snapshot)
-        return grouped
+        return by_anchor(self.snapshots)
 
     def to_record(self) -> str:
         """Everything but the id and the text, as JSON, with defaults left out."""
-        changed = {name: value for name, value in vars(self).items() if value != _DEFAULTS[name]}
-        changed.pop("id")
-        changed.pop("text", None)
-        if self.snapshots:
-            changed["snapshots"] = [snapshot.to_fields() for snapshot in self.snapshots]
-        return compact_json(changed)
+        return compact_json({k: v for k, v in self._changed().items() if k not in ("id", "text")})
 
     @classmethod
     def from_record(cls, memory_id: str, text: str, record: str) -> "Entry":
-        given = json.loads(record)
-        given["snapshots"] = [Snapshot.from_fields(each) for each in given.get("snapshots", ())]
-        return cls(id=memory_id, text=text, **given)
+        return cls._of(json.loads(record) | {"id": memory_id, "text": text})
+
+    def _changed(self) -> dict[str, Any]:
+        changed = {name: value for name, value in vars(self).items() if value != _DEFAULTS[name]}
+        for name in changed.keys() & {"snapshots", "basis"}:
+            changed[name] = [(each.to_fields(), each.at, each.origin) for each in changed[name]]
+        if self.former:
+            changed["former"] = [each._changed() for each in self.former]
+        return changed
+
+    @classmethod
+    def _of(cls, given: dict[str, Any]) -> "Entry":
+        for name in given.keys() & {"snapshots", "basis"}:
+            given[name] = [Snapshot.from_fields(*each) for each in given[name]]
+        given["former"] = [cls._of(each) for each in given.get("former", ())]
+        return cls(**given)
 
 
 _DEFAULTS = vars(Entry(id=""))

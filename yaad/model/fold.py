@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from yaad.model.entry import DEFAULT_CONFIDENCE, DERIVED_CONFIDENCE, Entry, Snapshot
@@ -23,6 +23,7 @@ BELIEF: dict[str, Callable[[float], float]] = {
     "wrong": lambda was: was * 0.1,
 }
 _EVIDENCE_KEPT = 20
+_FORMER_KEPT = 3
 
 
 @dataclass
@@ -120,13 +121,18 @@ def _change(entry: Entry, op: Operation, state: State) -> None:
 
 
 def _revise(entry: Entry, op: Operation, state: State) -> None:
-    state.earlier.setdefault(entry.id, []).append(deepcopy(entry))
+    was = deepcopy(replace(entry, former=[]))
+    state.earlier.setdefault(entry.id, []).append(was)
     for name in REVISABLE_FIELDS:
         if name in op.body:
             setattr(entry, name, op.body[name])
     if "anchors" in op.body:
-        entry.snapshots = []
+        entry.snapshots, entry.basis = [], None
         _accept(entry, op)
+        if was.snapshots and was.text != entry.text and _code(was) != _code(entry):
+            kept = Entry(was.id, text=was.text, version=was.version, updated_at=was.updated_at)
+            kept.snapshots, kept.basis = was.snapshots, was.basis
+            entry.former = [*entry.former[1 - _FORMER_KEPT :], kept]
     if "text" in op.body:
         entry.origin = _origin(op)
     if "text" in op.body and entry.is_disputed:
@@ -148,9 +154,18 @@ def _weigh(entry: Entry, what: str, op: Operation, note: str | None = None) -> N
 
 
 def _accept(entry: Entry, op: Operation) -> None:
-    for given in op.body.get("anchors", ()):
-        snapshot = Snapshot.from_fields(given)
-        entry.snapshots = [*(kept for kept in entry.snapshots if kept != snapshot), snapshot]
+    def joined(kept: list[Snapshot], name: str) -> list[Snapshot]:
+        news = [Snapshot.from_fields(each, op.clock, op.origin) for each in op.body.get(name, ())]
+        return [*(each for each in kept if each not in news), *dict.fromkeys(news)]
+
+    entry.snapshots = joined(entry.snapshots, "anchors")
+    if "basis" in op.body:
+        named = {each["anchor"] for each in op.body["basis"]}
+        entry.basis = joined([each for each in entry.basis or () if each.anchor in named], "basis")
+
+
+def _code(entry: Entry) -> set[str]:
+    return {each.fingerprint for each in [*entry.snapshots, *(entry.basis or ())]}
 
 
 def _standing_links(ordered: list[Operation], state: State) -> list[tuple[Link, Operation]]:

@@ -29,3 +29,5 @@ PROJECT_MODEL = "the project"
 OUTLOOK_KEY = "outlook"
 COMMIT_SOURCE = "commit:"  # and its id: the `source` of what was imported from history
 SUMMARY_SOURCE = "session:"  # and its name: the `source` of a session's summary
+SEVERITIES = ("refuted", "doubtful", "nearby")  # worst first
+IN_DOUBT = SEVERITIES[:2]  # those that a reader is told of unasked

@@ -43,6 +43,21 @@ class Anchor:
 
 
 @dataclass(frozen=True)
+class Ground:
+    """A change that bears on a memory: a few lines of `path` as they were and as they are.
+
+    `commit` changed those lines; it is None if the change is not committed, or git cannot tell.
+    """
+
+    path: str
+    line: int
+    before: str
+    after: str
+    reason: str
+    commit: str | None = None
+
+
+@dataclass(frozen=True)
 class Evidence:
     """Something that changed a memory's confidence.
 
@@ -63,6 +78,10 @@ class Memory:
     `conflicts_with` those of the active memories that contradict it. yaad made a `derived`
     one itself, out of those in `derived_from`. Only a task has a `state`, and only one that
     a sync brought has an `origin`.
+
+    `freshness` says that code changed, and `severity` what that means for the claim: `refuted`,
+    `doubtful` or `nearby`, on these `grounds`. `quotations` are what it quotes from the checkout.
+    Where the code decides one of its conflicts, `borne_out` has the winner's id.
     """
 
     id: str
@@ -95,6 +114,10 @@ class Memory:
     origin: str | None
     derived: bool
     derived_from: list[str]
+    severity: str | None = None
+    grounds: list[Ground] = field(default_factory=list)
+    quotations: list[str] = field(default_factory=list)
+    borne_out: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

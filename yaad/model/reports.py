@@ -96,6 +96,8 @@ class Status:
     engine: str
     model: str | None
     other_projects: list[str]
+    refuted: int = 0
+    doubtful: int = 0
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,10 @@ def history(
     show, found = assessor.assess(entries).show, []
     for id in TopologicalSorter(replaced).static_order():
         earlier = map(show, state.earlier.get(id, ()))
-        found += [replace(each, status="superseded", freshness="fresh") for each in earlier]
+        found += [
+            replace(each, status="superseded", freshness="fresh", severity=None, grounds=[])
+            for each in earlier
+        ]
         found.append(show(state.entries[id]))
     return found
 

@@ -15,7 +15,7 @@ from yaad.graph.rows import places
 from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.errors import NotFound
-from yaad.model.kinds import CLAIM_KINDS
+from yaad.model.kinds import CLAIM_KINDS, IN_DOUBT
 from yaad.model.records import Memory
 from yaad.model.relations import Link
 from yaad.store.code_index import Mark
@@ -59,7 +59,7 @@ def neighbourhood(
         bench.current_index()
     centres = [*ids, *(FILE + _path(projection, bench, given) for given in files)]
     doubted = outrun(projection, assessor) if overview else []
-    stale = [each.id for each in reversed(doubted) if each.freshness == "stale"]
+    stale = [m.id for worst in IN_DOUBT for m in reversed(doubted) if m.severity == worst]
     marks = bench.index.marks()
 
     def read(view: View) -> tuple[_Walk, list[str], int]:
@@ -130,7 +130,7 @@ class _Walk:
         files = sorted(other for other in others if other.startswith(FILE))
         ids = sorted(
             others.difference(files),
-            key=lambda id: (self._marks[id].freshness == "fresh", -self.entries[id].at, id),
+            key=lambda id: (self._marks[id].severity not in IN_DOUBT, -self.entries[id].at, id),
         )
         first = _IMPORTS_FIRST if node.startswith(FILE) else 1
         return files[:first] + ids + files[first:]

@@ -1,8 +1,8 @@
 """Keeps the code search index up with the code index. Only a search calls this, never a hook."""
 
-import re
 from collections.abc import Iterator
 
+from yaad.code.checkout import SECRET_FILE
 from yaad.code.languages import LANGUAGES
 from yaad.code.workbench import Workbench
 from yaad.model.outline import FUNCTION_KINDS, Definition, short_name
@@ -14,16 +14,11 @@ WINDOW_LINES = 30
 _BODY_LINES = 80
 _MAX_WINDOWS = 200  # of one file: beyond that it is data
 _FILES_A_STEP = 200
-_MAY_HOLD_SECRETS = re.compile(
-    r"(?:^|/)(?:\.env(?:\.|$)|\.(?:npm|pypi|net)rc$|id_[a-z0-9]+$)|\.(?:pem|key)$"
-)
 
 
 def update_passages(bench: Workbench, passages: PassageIndex, progress: Progress) -> None:
     states = bench.current_index().states()
-    wanted = {
-        p: s.hash for p, s in states.items() if not s.skipped and not _MAY_HOLD_SECRETS.search(p)
-    }
+    wanted = {p: s.hash for p, s in states.items() if not s.skipped and not SECRET_FILE.search(p)}
     stored = passages.hashes()
     changed = sorted(
         path for path in wanted.keys() | stored.keys() if wanted.get(path) != stored.get(path)

@@ -29,7 +29,7 @@ _HISTORY = 0.7  # a conclusion beats what was said on the way to it, and any sum
 _SUPERSEDED = {"now": 1.0, "past": 0.7, "before": 1.2, "after": 0.9}
 _TIMELY = 3.0
 
-_FRESHNESS = {"fresh": 1.0, "suspect": 0.9, "stale": 0.7}
+_SEVERITY = {"refuted": 0.6, "doubtful": 0.85, "nearby": 1.0, None: 1.0}
 _CONFIDENCE = 0.5  # of its distance from the default
 _TOPIC = 1.4
 _PIN = 1.1
@@ -114,7 +114,7 @@ def hits(
         memory = memories[each.id]
         subjects = {name.casefold() for name in [memory.topic or "", *memory.tags]}
         each.factors |= {
-            "freshness": _FRESHNESS[memory.freshness],
+            "severity": _SEVERITY[memory.severity],
             "confidence": 1 + _CONFIDENCE * (memory.confidence - DEFAULT_CONFIDENCE),
             "topic": _TOPIC if topic and topic.casefold() in subjects else 1,
             "pin": _PIN if memory.pinned and each.match >= _CLOSE else 1,
@@ -122,7 +122,7 @@ def hits(
     contenders = [each for each in candidates if each.match >= _CLOSE]
     if len(contenders) > 1 and settings.decay_enabled:
         _by_popularity(contenders, memories, usage, settings)
-    _newer_first({each.id: each for each in candidates}, memories)
+    _settle_conflicts({each.id: each for each in candidates}, memories)
     return [
         Hit(
             memories[each.id],
@@ -152,18 +152,20 @@ def _by_popularity(
             each.factors["co_recall"] = 1 + _CO_RECALL * count / max(count, use.times)
 
 
-def _newer_first(candidates: Mapping[str, Candidate], memories: Mapping[str, Memory]) -> None:
-    """Of two that conflict, the newer takes the better place, unless it is the more doubted,
-    or the question names the code of the older alone.
+def _settle_conflicts(candidates: Mapping[str, Candidate], memories: Mapping[str, Memory]) -> None:
+    """Of two that conflict, the one that the code bears out takes the better place. Else the newer
+    does, unless it is the more doubted, or the question names the code of the older alone.
     """
-    for newer in sorted(memories.values(), key=lambda memory: memory.created_at):
-        for older in (memories[id] for id in newer.conflicts_with if id in memories):
-            trusted = newer.confidence >= min(older.confidence, DEFAULT_CONFIDENCE)
-            trusted &= _FRESHNESS[newer.freshness] >= _FRESHNESS[older.freshness]
-            trusted &= (
-                candidates[newer.id].is_on_named_code >= candidates[older.id].is_on_named_code
+    for one in sorted(memories.values(), key=lambda memory: memory.created_at):
+        for other in (memories[id] for id in one.conflicts_with if id in memories):
+            mine, theirs = candidates[one.id], candidates[other.id]
+            is_newer = (
+                other.created_at < one.created_at
+                and other.id not in one.borne_out
+                and one.confidence >= min(other.confidence, DEFAULT_CONFIDENCE)
+                and _SEVERITY[one.severity] >= _SEVERITY[other.severity]
+                and mine.is_on_named_code >= theirs.is_on_named_code
             )
-            behind = candidates[older.id].score / candidates[newer.id].score
-            if older.created_at < newer.created_at and trusted and behind >= 1:
-                factors = candidates[newer.id].factors
-                factors["newer"] = factors.get("newer", 1) * behind * 1.001
+            name = "borne_out" if one.id in other.borne_out else "newer" if is_newer else None
+            if name and (behind := theirs.score / mine.score) >= 1:
+                mine.factors[name] = mine.factors.get(name, 1) * behind * 1.001

@@ -11,7 +11,7 @@ from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model import limits
 from yaad.model.entry import Entry
-from yaad.model.kinds import CLAIM_KINDS, OUTLOOK_KEY
+from yaad.model.kinds import CLAIM_KINDS, IN_DOUBT, OUTLOOK_KEY
 from yaad.model.operations import now
 from yaad.model.strength import DAY
 from yaad.store.search_index import Filter
@@ -33,7 +33,7 @@ _CHANGED_FILES_COMPARED = 200
 class Section:
     title: str
     tier: str
-    holds: Callable[[Entry, str], bool]
+    holds: Callable[[Entry, str | None], bool]
 
 
 _PREVIOUS = Section("Previous session", "warm", lambda entry, _: entry.is_handover)
@@ -41,9 +41,9 @@ _PREVIOUS = Section("Previous session", "warm", lambda entry, _: entry.is_handov
 SECTIONS = (
     Section("Pinned", "hot", lambda entry, _: entry.pinned),
     Section(
-        "Stale: check before relying on these",
+        "Outrun by the code: check before relying on these",
         "warnings",
-        lambda _, freshness: freshness == "stale",
+        lambda _, severity: severity in IN_DOUBT,
     ),
     Section(
         "Working memory", "hot", lambda entry, _: entry.scope == "session" and not entry.derived
@@ -83,7 +83,7 @@ def candidates(
     projection: Projection, bench: Workbench, work: Work
 ) -> tuple[dict[str, Entry], int]:
     """More memories than could be shown, with their surroundings; and the count of all active."""
-    stale = [id for id, mark in bench.index.marks().items() if mark.freshness == "stale"]
+    stale = [id for id, mark in bench.index.marks().items() if mark.severity in IN_DOUBT]
     only = Filter(projection.workspace, kinds=[*CLAIM_KINDS, "summary"])
 
     def read(view: View) -> tuple[dict[str, Entry], int]:
@@ -128,12 +128,12 @@ def queues(
     ranked = []
     placed = dict.fromkeys(SECTIONS, 0)
     for entry in sorted(entries, key=usefulness, reverse=True):
-        freshness = assessment.freshness(entry)
-        section = next(each for each in SECTIONS if each.holds(entry, freshness))
+        severity = assessment.severity(entry)
+        section = next(each for each in SECTIONS if each.holds(entry, severity))
         placed[section] += 1
         turn = placed[section] * (3 if section is SECTIONS[-1] else 1)
         is_first = entry.pinned or section is _PREVIOUS
-        ranked.append(((not is_first, -fit[entry.id], turn), section, entry))
+        ranked.append(((not is_first, severity != "refuted", -fit[entry.id], turn), section, entry))
     found: dict[str, list[tuple[Section, Entry]]] = {section.tier: [] for section in SECTIONS}
     for _, section, entry in sorted(ranked, key=lambda each: each[0]):
         found[section.tier].append((section, entry))

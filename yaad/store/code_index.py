@@ -48,6 +48,7 @@ class Mark(NamedTuple):
 
     freshness: str = "fresh"
     places: Mapping[str, list[str | None]] = {}
+    severity: str = ""
 
 
 class Revision(NamedTuple):
@@ -151,13 +152,13 @@ class CodeIndex(DisposableDatabase):
         return self._use(write)
 
     def marks(self, ids: Iterable[str] | None = None) -> dict[str, Mark]:
-        select = "SELECT memory, freshness, places FROM marks"
+        select = "SELECT memory, freshness, places, severity FROM marks"
         rows = (
             self._rows(select)
             if ids is None
             else self._rows(f"{select} WHERE memory {IN_ARRAY}", array(ids))
         )
-        return {memory: Mark(freshness, json.loads(places)) for memory, freshness, places in rows}
+        return {id: Mark(state, json.loads(places), how) for id, state, places, how in rows}
 
     def watched(self) -> tuple[Position | None, list[tuple[str, str]]]:
         """How far the marks have followed the journal, and each path and hash that one rests on."""
@@ -183,8 +184,11 @@ class CodeIndex(DisposableDatabase):
 
         def write(db: sqlite3.Connection) -> None:
             revision = _advance(db) if marks else 0
-            rows = [(id, m.freshness, json.dumps(m.places), revision) for id, m in marks.items()]
-            db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?)", rows)
+            rows = [
+                (id, m.freshness, json.dumps(m.places), m.severity, revision)
+                for id, m in marks.items()
+            ]
+            db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", rows)
             db.execute(f"DELETE FROM watches WHERE memory {IN_ARRAY}", (array(watches),))
             files = [(*file, id) for id, own in watches.items() for file in own.items()]
             db.executemany("INSERT INTO watches VALUES (?, ?, ?)", files)

@@ -55,6 +55,11 @@ class Journal:
     def exists(self) -> bool:
         return self.path.exists()
 
+    def origin(self) -> str:
+        """What marks the operations that were written here."""
+        with self.read() as reader:
+            return reader.origin()
+
     @contextmanager
     def read(self) -> Iterator[Reader]:
         # The caller may use other SQLite files meanwhile, whose errors are not this one's.

@@ -183,8 +183,9 @@ class SearchIndex:
             found |= {id for (id,) in self.db.execute(select, [workspace, *values, limit])}
         return found
 
-    def anchored(self) -> list[str]:
-        return [id for (id,) in self.db.execute("SELECT id FROM memories WHERE anchored")]
+    def refutable(self) -> list[str]:
+        """Those that the checkout may have something to say about."""
+        return [id for (id,) in self.db.execute("SELECT id FROM memories WHERE refutable")]
 
     def texts(self, ids: Iterable[str]) -> dict[str, str]:
         select = f"SELECT id, text FROM memories JOIN texts USING (doc) WHERE id {IN_ARRAY}"
@@ -230,8 +231,9 @@ class SearchIndex:
         columns = [entry.workspace, entry.scope, entry.kind, entry.status, entry.at]
         session = "" if entry.origin else entry.session or ""  # a teammate's is none of ours
         columns += [session, entry.author or "", tags, entry.pinned, bool(entry.snapshots)]
+        columns += [bool(entry.snapshots) or (entry.is_refutable and entry.basis != [])]
         doc = self.db.execute(
-            "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (doc, entry.id, *columns, bool(embedded)),
         ).lastrowid
         if entry.author:

@@ -36,6 +36,9 @@ class Reader:
         last = self._rows("SELECT seq, id FROM operations ORDER BY seq DESC LIMIT 1")
         return Position(*last[0]) if last else Position()
 
+    def origin(self) -> str:
+        return str(self._rows("SELECT origin FROM identity")[0][0])
+
     def holds(self, position: Position) -> bool:
         return not position.seq or bool(
             self._rows("SELECT 1 FROM operations WHERE seq = ? AND id = ?", *position)

@@ -4,8 +4,9 @@ import math
 import re
 from datetime import UTC, datetime
 
+from yaad.model.kinds import HISTORICAL_KINDS, IN_DOUBT
 from yaad.model.operations import ID_LENGTH
-from yaad.model.records import Anchor, Evidence, Hit, Memory
+from yaad.model.records import Anchor, Evidence, Ground, Hit, Memory
 from yaad.model.relations import Link
 from yaad.model.reports import Imported
 from yaad.text.fence import escaped
@@ -101,15 +102,33 @@ def describe_evidence(evidence: Evidence) -> str:
     return f"{evidence.what}{note} ({evidence.author or 'unknown'}, {ago(evidence.at)})"
 
 
+def describe_ground(ground: Ground) -> list[str]:
+    """Why, and where; then the lines as a diff has them."""
+    blamed = f", {ground.commit[:7]}" if ground.commit else ""
+    return [
+        f"{ground.reason} ({ground.path}:{ground.line}{blamed})",
+        *(f"- {line}" for line in ground.before.splitlines()),
+        *(f"+ {line}" for line in ground.after.splitlines()),
+    ]
+
+
 def doubts(memory: Memory) -> list[str]:
-    """Why a memory is not fresh."""
-    changes = [describe_anchor(anchor) for anchor in memory.anchors if anchor.change]
-    return changes + [f"rests on stale {short(id)}" for id in memory.rests_on_stale]
+    """Why a memory is refuted or doubtful, in words alone."""
+    return [describe_ground(each)[0] for each in memory.grounds if memory.severity in IN_DOUBT]
+
+
+def describe_checks(memory: Memory) -> str:
+    """What in the checkout could show a claim to be false, beyond its anchors."""
+    if memory.quotations:
+        return f"what it quotes: {', '.join(memory.quotations)}"
+    if memory.anchors or memory.kind in HISTORICAL_KINDS or memory.scope == "user":
+        return ""
+    return "nothing: it has no anchor, and quotes nothing in the checkout"
 
 
 def labels(memory: Memory) -> list[str]:
     """What a reader must know before trusting a memory."""
-    found = [memory.freshness] if memory.freshness != "fresh" else []
+    found = [each for each in IN_DOUBT if each == memory.severity]
     if memory.status == "superseded":
         found.append(
             f"superseded by {short(memory.superseded_by[0])}"
@@ -120,6 +139,8 @@ def labels(memory: Memory) -> list[str]:
         found.append("archived")
     if any(anchor.state == "elsewhere" for anchor in memory.anchors):
         found.append("about another branch")
+    if any(anchor.state == "unknown" for anchor in memory.anchors):
+        found.append("unchecked")
     if memory.state not in (None, "open"):
         found.append(str(memory.state).replace("_", " "))
     said = [each.what for each in memory.evidence if each.what != "contested"]
@@ -131,16 +152,26 @@ def labels(memory: Memory) -> list[str]:
         found.append("derived")
     if memory.scope != "project":
         found.append(f"{memory.scope} scope")
-    return found + [f"conflicts with {short(id)}" for id in memory.conflicts_with[:3]]
+    return found + [_conflict(memory, id) for id in memory.conflicts_with[:3]]
 
 
-def bullet(memory: Memory, *more: str) -> str:
-    """One line for an agent: the text, and what it needs to know to trust it or to act on it."""
-    fresh = memory.freshness == "fresh"
-    where = [anchor.target for anchor in memory.anchors] if fresh else doubts(memory)
-    remarks = "; ".join([short(memory.id), *labels(memory), *more, *where[:2]])
+def _conflict(memory: Memory, rival: str) -> str:
+    if rival in memory.borne_out:
+        return f"conflicts with {short(rival)}, which the code bears out"
+    is_right = memory.borne_out == [memory.id]
+    return f"{'borne out by the code; ' * is_right}conflicts with {short(rival)}"
+
+
+def bullet(memory: Memory, *more: str, grounds: int = 1) -> str:
+    """For an agent: a line with the text and what it needs to know to trust it, then any grounds."""
+    shown = memory.grounds[:grounds] if memory.severity in IN_DOUBT else []
+    where = [anchor.target for anchor in memory.anchors[: 1 if shown else 2]]
+    remarks = "; ".join([short(memory.id), *labels(memory), *more, *where])
     text = one_line(marked_breaks(memory.text), _BULLET_CHARACTERS)
-    return escaped(f"- {text} ({one_line(remarks, _BULLET_CHARACTERS)})\n")
+    lines = [f"- {text} ({one_line(remarks, _BULLET_CHARACTERS)})"]
+    for reason, *code in map(describe_ground, shown):
+        lines += [f"  {one_line(reason, _BULLET_CHARACTERS)}", *(f"    {each}" for each in code)]
+    return escaped(printable("\n".join(lines)) + "\n")
 
 
 def count_tokens(text: str) -> int:

@@ -7,6 +7,8 @@ from functools import cache
 from yaad.code.mentions import Directory, names_in
 from yaad.code.targets import find_line
 from yaad.code.workbench import Workbench
+from yaad.freshness.basis import basis_today
+from yaad.model.kinds import COMMIT_SOURCE, HISTORICAL_KINDS
 from yaad.text.tokenizer import STOP_WORDS
 from yaad.write.notes import Note
 
@@ -38,6 +40,9 @@ def ground(notes: Sequence[Note], bench: Workbench) -> None:
             if all(path != tied for tied, _ in ties):
                 ties[path, None] = "named"
         note.snapshots = [snapshot(tie, *place) for place, tie in ties.items()]
+        is_dated = note.kind in HISTORICAL_KINDS or (note.source or "").startswith(COMMIT_SOURCE)
+        if note.scope != "user" and not is_dated:
+            note.basis = basis_today(bench, note.text, note.snapshots)
         note.entities = _entities(note.text, libraries)
 
 

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
-from yaad.freshness.verdicts import judge
+from yaad.freshness.basis import basis_today
+from yaad.freshness.judge import Judge
 from yaad.graph.projection import Projection
 from yaad.model.arguments import check_text, check_weight
 from yaad.model.entry import Entry
@@ -94,18 +94,20 @@ def confirm(journals: Journals, projection: Projection, bench: Workbench, given:
             f"{short(entry.id)} is {entry.status}. Only an active memory can be confirmed."
         )
     entries = projection.read(lambda view: view.with_surroundings({entry.id: entry}))
-    assessment = Assessment(entries, partial(judge, bench))
-    anchors = entry.anchors()
-    snapshots = [
-        bench.snapshot(anchors[name][-1].tie, verdict.anchor.path, verdict.anchor.symbol, name)
-        for name, verdict in assessment.verdicts(entry).items()
-        if verdict.anchor.state != "elsewhere"  # that code is not here to vouch for
-    ]
-    doubts = list(assessment.doubts(entry).values())
+    assessment = Assessment(entries, Judge(bench))
+    standing, vouched = assessment.standing(entry), entry.anchors()
+    ties = {}
+    if standing.entry.version == entry.version:  # an earlier one is shown only where it holds
+        snapshots = [
+            bench.snapshot(vouched[name][-1].tie, anchor.path, anchor.symbol, name)
+            for name, anchor in standing.anchors.items()
+            if anchor.state != "elsewhere"  # that code is not here to vouch for
+        ]
+        ties["anchors"] = [each.to_fields() for each in snapshots]
+        if entry.is_refutable and len(snapshots) == len(vouched):
+            ties["basis"] = [each.to_fields() for each in basis_today(bench, entry.text, snapshots)]
     with writing(journals, entry.scope) as ledger:
-        ledger.add(
-            "confirm", entry.id, anchors=[each.to_fields() for each in snapshots], doubts=doubts
-        )
+        ledger.add("confirm", entry.id, doubts=list(assessment.doubts(entry).values()), **ties)
     return entry.id
 
 

@@ -75,7 +75,13 @@ class Note:
     redactions: list[str]
     derived: bool = False
     snapshots: list[Snapshot] = field(default_factory=list)
+    basis: list[Snapshot] | None = None
     entities: dict[str, str] = field(default_factory=dict)
+
+    def ties(self) -> dict[str, list[dict[str, Any]]]:
+        """Its anchors and basis, as they are journalled."""
+        found = {"anchors": self.snapshots, "basis": self.basis}
+        return {k: [each.to_fields() for each in v] for k, v in found.items() if v is not None}
 
 
 def make_note(given: object) -> Note:

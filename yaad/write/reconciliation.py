@@ -62,7 +62,7 @@ def _fields(note: Note) -> dict[str, Any]:
     return {
         "text": note.text,
         "entities": note.entities,
-        "anchors": [snapshot.to_fields() for snapshot in note.snapshots],
+        **note.ties(),
         **{name: value for name, value in optional.items() if value},
     }
 
@@ -72,7 +72,7 @@ def _body(ledger: Ledger, note: Note) -> dict[str, Any]:
     fixed = {name: getattr(note, name) for name in names}
     body = {"kind": guess_kind(note.text), **_fields(note), **fixed}
     body |= {"workspace": ledger.workspace, "scope": note.scope}
-    given = {name: value for name, value in body.items() if value}
+    given = {name: value for name, value in body.items() if value or name == "basis"}
     return given if note.at is None else {**given, "at": note.at}
 
 
@@ -112,6 +112,8 @@ def _merge(ledger: Ledger, known: Entry, note: Note) -> None:
         ],
     }
     news = {name: value for name, value in additions.items() if value}
+    if "anchors" in news and note.basis:
+        news["basis"] = [each.to_fields() for each in [*(known.basis or ()), *note.basis]]
     if news or (known.awaits_adoption and not note.derived):
         ledger.add("repeat", known.id, note.author, **news)
     echo(ledger, known, note.role)

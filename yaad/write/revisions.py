@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from yaad.code.workbench import Workbench
+from yaad.freshness.basis import basis_today
 from yaad.freshness.verdicts import judge
 from yaad.graph.projection import Projection
 from yaad.model.entry import Entry, Snapshot
@@ -15,7 +16,7 @@ from yaad.text.contradictions import contradicts
 from yaad.write.anchors import ground
 from yaad.write.ledger import Ledger, writing
 from yaad.write.neighbours import link_conflicts, neighbours
-from yaad.write.notes import make_note
+from yaad.write.notes import Note, make_note
 from yaad.write.pipeline import Pipeline
 
 
@@ -41,7 +42,9 @@ def revise(pipeline: Pipeline, given_id: str, arguments: Mapping[str, Any]) -> s
             )
             del changes["private"]  # rolling back a text must not publish it
         is_shared_now = current.awaits_adoption and changes.get("private") is False
-        if is_shared_now or any(value != _fields(current)[name] for name, value in changes.items()):
+        if is_shared_now or any(
+            value != _fields(current).get(name, value) for name, value in changes.items()
+        ):
             ledger.add("revise", entry.id, **changes)
             if "text" in changes or changes.get("private"):
                 ledger.withdraw_summaries(entry.id)
@@ -72,7 +75,10 @@ def _unlink_settled_conflicts(ledger: Ledger, entry: Entry, text: str) -> None:
 
 def _fields(entry: Entry) -> dict[str, Any]:
     fields = {name: getattr(entry, name) for name in REVISABLE_FIELDS}
-    return {**fields, "anchors": [snapshot.to_fields() for snapshot in entry.snapshots]}
+    fields["anchors"] = [snapshot.to_fields() for snapshot in entry.snapshots]
+    if entry.basis is not None:
+        fields["basis"] = [snapshot.to_fields() for snapshot in entry.basis]
+    return fields
 
 
 def _changes(bench: Workbench, entry: Entry, given: dict[str, Any]) -> dict[str, Any]:
@@ -80,24 +86,32 @@ def _changes(bench: Workbench, entry: Entry, given: dict[str, Any]) -> dict[str,
     changes = {name: getattr(note, name) for name in given if name != "about"}
     if "text" in given or "about" in given:
         ground([note], bench)
-        kept = [] if "about" in given else _given_anchors_today(entry, bench)
+        kept = [] if "about" in given else _anchors_today(entry, note, bench)
         taken = {(snapshot.path, snapshot.symbol) for snapshot in kept}
-        found = [each for each in note.snapshots if (each.path, each.symbol) not in taken]
-        changes |= {
-            "entities": note.entities,
-            "anchors": [each.to_fields() for each in kept + found],
-        }
+        note.snapshots = kept + [s for s in note.snapshots if (s.path, s.symbol) not in taken]
+        if kept and note.basis is not None:
+            note.basis = basis_today(bench, note.text, note.snapshots)
+        changes |= {"entities": note.entities, **note.ties()}
     return changes
 
 
-def _given_anchors_today(entry: Entry, bench: Workbench) -> list[Snapshot]:
-    """What was given in `about`, as it stands now."""
+def _anchors_today(entry: Entry, note: Note, bench: Workbench) -> list[Snapshot]:
+    """Those that new words keep, as they stand now.
+
+    One that the old text gave stays too, unless it is gone or the new text names other code.
+    """
+    known = {(each.path, each.symbol) for each in entry.snapshots}
+    has_moved_on = any((each.path, each.symbol) not in known for each in note.snapshots)
     kept = []
     for accepted in entry.anchors().values():
-        if ties := [each.tie for each in accepted if each.tie in ("exact", "area")]:
-            anchor = judge(bench, accepted).anchor
-            if anchor.state == "elsewhere":
-                kept += accepted
-            else:
-                kept.append(bench.snapshot(ties[-1], anchor.path, anchor.symbol))
+        given = [each.tie for each in accepted if each.tie in ("exact", "area")]
+        anchor = judge(bench, accepted).anchor
+        if not given and (has_moved_on or anchor.state == "gone"):
+            continue
+        if anchor.state == "elsewhere":
+            kept += accepted
+        else:
+            kept.append(
+                bench.snapshot((given or [accepted[-1].tie])[-1], anchor.path, anchor.symbol)
+            )
     return kept

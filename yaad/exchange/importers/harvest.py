@@ -191,7 +191,7 @@ class _Import:
         elif known.metadata != note.metadata:
             changes = {name: getattr(note, name) for name in ("text", "metadata", "tags", "topic")}
             if known.metadata.get("globs") != note.metadata.get("globs"):
-                changes["anchors"] = [each.to_fields() for each in note.snapshots]
+                changes |= note.ties()
             changes |= {"private": True} if note.private else {}
             ledger.add("revise", known.id, kind=note.kind or known.kind, **changes)
         stated = known.metadata.get("links")  # anything, if a teammate wrote it

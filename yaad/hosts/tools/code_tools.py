@@ -1,15 +1,17 @@
 """The tools that read the code."""
 
 from textwrap import indent
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from yaad.engine import Yaad
 from yaad.hosts.tools.declaration import About, Tool, described
 from yaad.hosts.tools.results import bullets, data, first, line, section
+from yaad.model.kinds import IN_DOUBT
 from yaad.model.records import CodeHit, Memory
 from yaad.text.descriptions import describe_link, one_line
+from yaad.text.outrun import by_cause, describe_nearby
 
 
 @Tool.that("reads")
@@ -33,13 +35,22 @@ def impact(
 
 
 @Tool.that("reads")
-def stale(memory: Yaad, diffs: bool = False, *, limit: Annotated[int, Field(ge=1)] = 20) -> str:
-    """The memories whose code has changed."""
-    found = memory.stale(diffs=diffs)
-    if not found:
-        return "Nothing is stale."
-    advice = "One `settle` of the `update` tool confirms those that hold, and revises the rest.\n"
-    return data(first([_with_diffs(each) for each in found], limit)) + advice
+def stale(
+    memory: Yaad,
+    targets: About = None,
+    severity: Literal["refuted", "doubtful", "nearby"] | None = None,
+    diffs: bool = False,
+    limit: Annotated[int, Field(ge=1)] = 20,
+) -> str:
+    """The memories that the code has refuted or put in doubt, with the grounds."""
+    found = memory.stale(*targets or (), diffs=diffs, severity=severity)
+    listed = [m for m in found if diffs or severity == "nearby" or m.severity in IN_DOUBT]
+    nearby = [each for each in found if each not in listed]
+    worst_first = [each for group in by_cause(listed).values() for each in group]
+    lines = first([_with_grounds(each) for each in worst_first], limit)
+    advice = "The `update` tool settles each: confirm if it still holds, else revise or forget.\n"
+    rest = describe_nearby(nearby) if nearby else ""
+    return data(lines) + advice + rest if listed else rest or "Nothing is stale."
 
 
 @Tool.that("reads")
@@ -60,9 +71,14 @@ def search_code(memory: Yaad, query: str, *, limit: int = 10) -> str:
     return data(map(_code_hit, memory.search_code(query, limit=limit)), "No code matches that.")
 
 
-def _with_diffs(memory: Memory) -> str:
+def _with_grounds(memory: Memory) -> str:
     diffs = [a.change.diff.rstrip() for a in memory.anchors if a.change and a.change.diff]
-    return "\n".join([line(memory), *(indent(diff, "    ") for diff in diffs)])
+    return "\n".join(
+        [
+            line(memory, *["nearby"] * (memory.severity == "nearby"), grounds=3),
+            *(indent(diff, "    ") for diff in diffs),
+        ]
+    )
 
 
 def _code_hit(hit: CodeHit) -> str:

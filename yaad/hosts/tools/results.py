@@ -24,13 +24,13 @@ def section(title: str, lines: Iterable[str]) -> list[str]:
     return [f"{title}:", *found] if found else []
 
 
-def line(memory: Memory, *more: str) -> str:
+def line(memory: Memory, *more: str, grounds: int = 1) -> str:
     """A bullet with the kind, which no heading gives here; or with who spoke or what was done."""
     what = [memory.kind]
     if memory.kind == "event":
         details = (memory.role, memory.metadata.get("action"), memory.metadata.get("outcome"))
         what += [str(each) for each in details if each]
-    return bullet(memory, " ".join(what), *more).rstrip()
+    return bullet(memory, " ".join(what), *more, grounds=grounds).rstrip()
 
 
 def bullets(memories: Iterable[Memory]) -> list[str]:

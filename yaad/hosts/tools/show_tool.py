@@ -8,7 +8,9 @@ from yaad.text.descriptions import (
     ago,
     counted,
     describe_anchor,
+    describe_checks,
     describe_evidence,
+    describe_ground,
     describe_link,
     labels,
     short,
@@ -26,13 +28,16 @@ def memory(memory: Yaad, id: str) -> str:
         "by": f"{found.author or 'unknown'}, {ago(found.created_at)}",
         "version": found.version,
         "about": "; ".join(map(describe_anchor, found.anchors)),
+        "checked by": describe_checks(found),
         "tags": ", ".join(found.tags),
         "topic": found.topic,
         "key": found.key,
         "confidence": "; ".join([str(found.confidence), *map(describe_evidence, found.evidence)]),
     }
     details = (f"{name}: {value}" for name, value in fields.items() if value)
-    return data([f"{short(found.id)} ({', '.join(filter(None, marks))})", *details, found.text])
+    title = f"{short(found.id)} ({', '.join(filter(None, marks))})"
+    grounds = (line for each in found.grounds for line in describe_ground(each))
+    return data([title, *details, found.text, *grounds])
 
 
 @show.action
@@ -120,6 +125,7 @@ def status(memory: Yaad) -> str:
         for each in (found.memories, found.kinds)
     ]
     return (
-        f"Memories: {counts[0] or 'none'}; {found.stale:,} stale.\nKinds: {counts[1] or 'none'}.\n"
+        f"Memories: {counts[0] or 'none'}; {found.refuted:,} refuted, {found.doubtful:,} doubtful.\n"
+        f"Kinds: {counts[1] or 'none'}.\n"
         f"Code: {counted(found.symbols, 'symbol')} in {counted(found.files, 'file')}.\n"
     )

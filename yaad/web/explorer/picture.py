@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from yaad.model.kinds import IN_DOUBT
 from yaad.model.records import Memory
 from yaad.recall.neighbourhood import FILE, Neighbourhood
 from yaad.text.descriptions import describe_anchor, labels, one_line, printable
@@ -15,7 +16,7 @@ _PATH_CHARACTERS = 44  # what fits on a card
 
 @dataclass(frozen=True)
 class Node:
-    """`state` is an active memory's freshness, or a retired one's status."""
+    """`state` is an active memory's severity or `fresh`, or a retired one's status."""
 
     id: str
     x: int
@@ -49,7 +50,7 @@ def picture(found: Neighbourhood) -> Picture:
     described |= {FILE + path: ("file", _short(path), "fresh", [path]) for path in found.files}
     links = [link for link in found.links if link.source != link.target]
     places = lay_out(list(described), [(link.source, link.target) for link in links])
-    doubted = {memory.id: memory for memory in found.memories if memory.freshness != "fresh"}
+    doubted = {memory.id: memory for memory in found.memories if memory.severity in IN_DOUBT}
     changed = {(m.id, FILE + a.path) for m in doubted.values() for a in m.anchors if a.change}
     return Picture(
         [
@@ -73,7 +74,8 @@ def picture(found: Neighbourhood) -> Picture:
 def _describe(memory: Memory) -> tuple[str, str, str, list[str]]:
     is_long = len(memory.text) > _TEXT_CHARACTERS
     text = one_line(memory.text, _TEXT_CHARACTERS) if is_long else printable(memory.text)
-    state = memory.freshness if memory.status == "active" else memory.status
+    severity = next((each for each in IN_DOUBT if each == memory.severity), "fresh")
+    state = severity if memory.status == "active" else memory.status
     return memory.kind, text, state, [*labels(memory), *map(describe_anchor, memory.anchors)]
 
 

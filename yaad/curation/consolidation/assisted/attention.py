@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from yaad.curation.consolidation.assisted.backlog import Run, Step
-from yaad.curation.consolidation.assisted.replies import Statement, cited, consult
 from yaad.curation.consolidation.findings import Finding, plan_findings
 from yaad.curation.consolidation.news import News, Plan
+from yaad.curation.replies import Statement, cited, consult
 from yaad.model.entry import Entry
 from yaad.model.kinds import CLAIM_KINDS
 from yaad.providers.language.chat import LanguageModel

@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from yaad.curation.consolidation.assisted.backlog import Run, Step
-from yaad.curation.consolidation.assisted.replies import Statement, cited, consult
 from yaad.curation.consolidation.news import News, Plan
+from yaad.curation.replies import Statement, cited, consult
 from yaad.graph.view import View
 from yaad.model import limits
 from yaad.model.entry import Entry

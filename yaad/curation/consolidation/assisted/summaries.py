@@ -5,9 +5,9 @@ from functools import partial
 from pydantic import BaseModel, Field
 
 from yaad.curation.consolidation.assisted.backlog import Run, Step
-from yaad.curation.consolidation.assisted.replies import Paragraph, Statement, cited, consult
 from yaad.curation.consolidation.news import News, Plan, carry_out
 from yaad.curation.consolidation.outlook import LASTS
+from yaad.curation.replies import Paragraph, Statement, cited, consult
 from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.errors import ProviderError

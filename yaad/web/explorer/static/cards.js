@@ -31,7 +31,7 @@ export function badge(word) {
 
 export function caption(memory) {
   const words = [
-    memory.freshness !== "fresh" && memory.freshness,
+    memory.severity !== "nearby" && memory.severity,
     memory.status !== "active" && memory.status,
     memory.conflicts_with.length && "contradicted",
     memory.pinned && "pinned",

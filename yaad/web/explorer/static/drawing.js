@@ -39,7 +39,7 @@ export function drawLegend({ nodes }) {
   const kinds = [...new Set(nodes.map((node) => node.kind))].sort();
   return h("div", { class: "legend" },
     kinds.map((kind) => h("span", { class: "kind", "data-kind": kind }, kind)),
-    ["stale", "suspect"].filter((state) => nodes.some((node) => node.state === state))
+    ["refuted", "doubtful"].filter((state) => nodes.some((node) => node.state === state))
       .map((state) => h("span", { class: `badge ${state}` }, state)));
 }
 

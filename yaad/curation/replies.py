@@ -29,10 +29,14 @@ Paragraph = Annotated[str, Field(max_length=2000), AfterValidator(_clean)]
 
 
 def consult(model: LanguageModel, task: str, entries: Iterable[Entry], shape: type[T]) -> T:
+    return ask_for(model, task, "".join(map(_record, entries)), shape)
+
+
+def ask_for(model: LanguageModel, task: str, records: str, shape: type[T]) -> T:
     instructions = (
         f"{task}\n{DATA_ONLY}\nWrite in the language of the records. Reply in JSON alone."
     )
-    reply = "".join(model.stream(instructions, fenced("".join(map(_record, entries)))))
+    reply = "".join(model.stream(instructions, fenced(records)))
     reply = after_thoughts(reply)
     try:  # from the first brace, since models like to add a greeting or a code fence
         return shape.model_validate(json.JSONDecoder().raw_decode(reply, reply.index("{"))[0])
