@@ -12,6 +12,7 @@ from typing import Any
 from yaad.config.resources import resource
 from yaad.model.errors import InvalidInput, StoreError
 from yaad.model.operations import random_id
+from yaad.store.native_paths import for_engine
 from yaad.store.seal import Seal
 from yaad.store.tables import Patch, Row, tables
 
@@ -150,7 +151,7 @@ class _Handle:
         options = {"throw_on_wal_replay_failure": False} if engine.__name__ == "ladybug" else {}
         with _translated():
             self._database = engine.Database(
-                str(path),
+                str(for_engine(path)),
                 buffer_pool_size=max(384 * _MEGABYTE, 3 * size),
                 max_db_size=max(512 * _MEGABYTE, 1 << (4 * size).bit_length()),
                 max_num_threads=1,
@@ -212,7 +213,7 @@ def _write_csv(contents: Patch, folder: Path) -> Iterator[str]:
                 table=table.name,
                 ends=f"from='{table.source}', to='{table.target}', " if table.source else "",
                 null=f"'{random_id()}'",
-                file=_path_literal(file),
+                file=_path_literal(for_engine(file)),
             )
 
 

@@ -15,6 +15,8 @@ IN_ARRAY = "IN (SELECT value FROM json_each(?))"
 def connect(path: Path | None, *, timeout: float = 5, options: str = "") -> sqlite3.Connection:
     """A connection in autocommit mode, to `path` or to memory. Callers guard it from threads."""
     uri = f"{path.as_uri()}?{options}" if path else ":memory:"
+    if not uri.startswith("file:///"):  # SQLite takes a UNC path's server only as part of the path
+        uri = uri.replace("file://", "file:////", 1)
     return sqlite3.connect(
         uri, timeout=timeout, uri=True, isolation_level=None, check_same_thread=False
     )
