@@ -28,9 +28,9 @@ ALPHABETS = {
     "digits": string.digits,
 }
 WORDS = "maple harbor violet falcon walnut copper meadow tundra".split()
-LOADING = """import re, time, yaad; start = time.perf_counter()
+LOADING = """import re, time, yaad; start = time.process_time()
 from yaad.text.redaction import Redactor
-loaded = time.perf_counter(); Redactor().text(%r); print(loaded - start, time.perf_counter() - loaded)"""
+loaded = time.process_time(); Redactor().text(%r); print(loaded - start, time.process_time() - loaded)"""
 
 
 def password(chance):
