@@ -10,6 +10,7 @@ from pathlib import Path
 from yaad.model.errors import StoreBusy
 
 _POLL_SECONDS = 0.005
+_GATE_POLL_SECONDS = 0.025  # a crowd that asked as often would slow the one that it waits for
 
 
 @contextmanager
@@ -24,7 +25,7 @@ def turn_lock(path: Path, timeout: float) -> Iterator[None]:
     gate = FileLock(path.with_suffix(".gate"), thread_local=False)
     lock = FileLock(path, thread_local=False)
     try:
-        with gate.acquire(timeout, _POLL_SECONDS):
+        with gate.acquire(timeout, _GATE_POLL_SECONDS):
             held = lock.acquire(max(0, deadline - time.monotonic()), _POLL_SECONDS)
     except Timeout:
         named = ""
