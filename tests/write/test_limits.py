@@ -45,10 +45,11 @@ def test_a_refusal_states_the_limit(memory, call, limit):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "a.", "a/", "aB", "token=", "://", "1.", "`", "did ", "eyJ-", "sk-", "转"]
+    "unit",
+    ["a", "a.", "a/", "aB", "token=", "://", "1.", "`", "did ", "eyJ-", "sk-", "转"],
 )
 def test_the_longest_text_and_query_are_taken_whatever_they_repeat(memory, unit):
-    text = f"start {unit * 100_000}"[:100_000].strip()
+    text = f"start {unit * 100_000}"[:99_996] + " end"
     assert memory.remember(text).outcome == "added"
     assert memory.recall(text[:20_000]).hits
 

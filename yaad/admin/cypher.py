@@ -12,7 +12,9 @@ from yaad.model.errors import InvalidInput
 from yaad.model.limits import QUERY_CHARACTERS
 
 _QUOTED_OR_COMMENT = re.compile(
-    r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\r\n]*|/\*.*?\*/""", re.DOTALL
+    r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\r\n]*|/\*.*?\*/"""
+    r"""|((?:['"`]|/\*).*)""",  # what is never closed stays in view
+    re.DOTALL,
 )
 _READS = re.compile(r"\s*(?:MATCH|OPTIONAL|UNWIND|WITH|RETURN|CALL)\b", re.IGNORECASE)
 _REACHES_OUT = re.compile(
@@ -25,7 +27,7 @@ def query(
     projection: Projection, assessor: Assessor, cypher: str, parameters: Mapping[str, object]
 ) -> list[dict[str, Any]]:
     cypher = check_text("query", cypher, QUERY_CHARACTERS)
-    bare = _QUOTED_OR_COMMENT.sub(" ", cypher)
+    bare = _QUOTED_OR_COMMENT.sub(r" \1", cypher)
     if not _READS.match(bare) or _REACHES_OUT.search(bare):
         raise InvalidInput("Only one query that reads the graph is allowed. Begin it with MATCH.")
     update_marks(projection, assessor)

@@ -17,7 +17,9 @@ from yaad.model.reports import Setting
 
 log = logging.getLogger("yaad")
 
-_PASSWORD = re.compile(r"(://[^:/@]*:).*(?=@)|(password\s*=\s*)(?:'(?:\\.|[^'])*'|[^\s&]*)")
+_PASSWORD = re.compile(
+    r"(://[^:/@]*:).{0,2000}(?=@)|(password\s*=\s*)(?:'(?:\\.|[^'])*+'?|[^\s&]*)"
+)
 _NAMES_A_KEY = re.compile(r"(?:^|[._-])(?:(?:api)?_?key|token|password|secret)$|^secrets?\.", re.I)
 _KEYS_GO_ELSEWHERE = "Keys are never read from a settings file: use `yaad secret set`."
 

@@ -23,9 +23,11 @@ _PARSER = MarkdownIt("commonmark").enable("table")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.M)
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+:.*\n)+)")
 _FIELD = re.compile(r"^([\w-][\w -]*):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.M)
-_WIKILINK = re.compile(r"(?<!!)\[\[([^\[\]|#\\]+)[^\[\]]*\]\]")
+_WIKILINK = re.compile(r"(?<!!)\[\[([^\[\]|#\\]++)[^\[\]]*\]\]")
 _MARKUP = re.compile(r"<(?:!|/|(?:a|b|i|br|em|strong|span|img|sub|sup|kbd|code)\b)", re.I)
-_COMMENT = re.compile(r"(`+)[^`]+\1|<!--.*?-->", re.DOTALL)  # the first is code, and stays
+_COMMENT = re.compile(
+    r"(?<!`)(`++)[^`]++\1|<!--(?:(?!<!--).)*?-->", re.DOTALL
+)  # the first is code, and stays
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Document:
     def values(self, *names: str) -> list[str]:
         """A list, whether it is written as one or with commas. Commas in braces belong to a glob."""
         value = self._value(names)
-        parts = re.split(r",(?![^{]*\})", value) if isinstance(value, str) else value
+        parts = re.split(r",(?![^{]{0,500}\})", value) if isinstance(value, str) else value
         return [part.strip("\"'") for part in _strings(parts)]
 
     @cached_property
@@ -132,7 +134,7 @@ def links_in(text: str) -> list[str]:
 
 def read_date(text: str) -> datetime:
     """UTC unless it says otherwise, so that every reader agrees. An ambiguous one is refused."""
-    spelled = re.sub(r"\s*[年月]\s*", "-", text.strip()).replace("日", "")
+    spelled = re.sub(" ?[年月] ?", "-", " ".join(text.split())).replace("日", "")
     # With a dot the day comes first wherever it is written, and after a year the month does.
     orders = [True] if re.match(r"\d\d?\.\d", spelled) else [False, True]
     try:
@@ -175,7 +177,7 @@ def _blocks(parent: SyntaxTreeNode, lines: list[str]) -> Iterator[tuple[str, str
         elif node.type in ("fence", "code_block"):
             yield "code", f"```{node.info}\n{node.content}```", node
         elif node.type == "html_block":
-            yield "paragraph", re.sub(r"</?\w[^>]*>", "", _uncommented(node.content)), node
+            yield "paragraph", re.sub(r"</?\w[^<>]*>", "", _uncommented(node.content)), node
         else:
             yield from _blocks(node, lines)
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_CODE_OR_WORD = re.compile(r"`[^`]*`|[\w./\\-]*\w")
+_CODE_OR_WORD = re.compile(r"`[^`]*`|(?<![\w./\\-])[\w./\\-]*\w")
 
 
 @lru_cache(maxsize=16)  # one write asks several times

@@ -122,7 +122,7 @@ class Endpoint:
         if not isinstance(error, str) or not error:
             return ""
         if key := self.key:
-            error = re.sub(rf"\S*{re.escape(key[:8])}\S*", "[key]", error[: _QUOTED_CHARACTERS * 5])
+            error = " ".join("[key]" if key[:8] in word else word for word in error.split())
         return f" ({error[:_QUOTED_CHARACTERS]!r})"
 
     @property

@@ -30,7 +30,7 @@ class Table:
 @cache
 def tables() -> list[Table]:
     found = []
-    declared = re.findall(r"CREATE \w+ TABLE (\w+)\((.*?)\);", resource("schema/graph.cypher"))
+    declared = re.findall(r"(?m)^CREATE \w+ TABLE (\w+)\((.*)\);", resource("schema/graph.cypher"))
     for name, body in declared:
         parts = [part.split() for part in body.split(",")]
         columns = tuple(part[0] for part in parts if part[0] != "FROM")

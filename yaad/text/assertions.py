@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from yaad.text.tokenizer import content_terms
 
-_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)|^\s*>.*?$", re.DOTALL | re.MULTILINE)
+_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)|^[^\S\n]*>.*?$", re.DOTALL | re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 _LEAD_IN = re.compile(
     r"^(?:[-*] |(?:ok(?:ay)?|no|yes|so|also|and|actually|btw|please|fyi)\b[,:]? +)+", re.IGNORECASE

@@ -2,7 +2,7 @@
 
 import re
 
-_STRING = r'("(?:[^"\\]|\\.)*")'
+_STRING = r'("(?:[^"\\]|\\.)*+"?|/\*(?s:(?!.*?\*/).*))'  # or a comment never closed: both stay
 _COMMENTS = re.compile(rf"{_STRING}|//[^\r\n]*|/\*(?s:.*?)\*/")
 _TRAILING_COMMAS = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
 

@@ -7,7 +7,7 @@ from yaad.config.files import write_atomically
 
 OPENING = b"# >>> yaad\n"
 CLOSING = b"# <<< yaad\n"
-_BLOCK = re.compile(OPENING + b".*?" + CLOSING, re.DOTALL)
+_BLOCK = re.compile(OPENING + b"(?:(?!" + OPENING + b").)*?" + CLOSING, re.DOTALL)
 # Tells a file that yaad made from one that was just as empty before.
 _MADE = b"# Made by yaad.\n"
 _SHEBANG = b"#!/bin/sh\n"

@@ -15,7 +15,7 @@ from yaad.model.errors import YaadError
 _SUFFIX = ".before-yaad"
 _SHELL = re.compile(rb"#![ \t]*\S*/(?:env +)?(?:a|ba|da|k|z)?sh(?: [^\r\n]*)?\n")
 # Begins as shell, and has another interpreter read the same file.
-_POLYGLOT = re.compile(rb"""exec\b.* "?\$0\b""")
+_POLYGLOT = re.compile(rb"""exec\b.{0,200} "?\$0\b""")
 _STAND_IN = """\
 #!/bin/sh
 earlier="$(dirname "$0")/../{earlier}"

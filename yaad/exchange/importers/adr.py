@@ -101,7 +101,7 @@ def _labels(file: SourceFile) -> dict[str, list[str]]:
             header = cells  # the labels run across the table
         elif is_section or is_preamble or re.search("links|more information", heading):
             # A line that goes on from the one before it has no label of its own.
-            for line in re.split(r"\n(?=\W*[A-Z][\w -]{2,20}[*_]*[:：\[ ])", block.text):
+            for line in re.split(r"\n(?=[^\w\n]*[A-Z][\w -]{2,20}[*_]*[:：\[ ])", block.text):
                 line = " ".join(line.split())
                 lines += [line, f"{is_section[1]}: {line}"] if is_section else [line]
     found: dict[str, list[str]] = {}
@@ -136,7 +136,7 @@ def _links(
     file: SourceFile, labels: dict[str, list[str]], status: str
 ) -> Iterator[tuple[str, str, str]]:
     in_status = (
-        re.search(r"(?i)(?:super[sc]eded|replaced).*? by\b(.*)", each)
+        re.search(r"(?i)(?:super[sc]eded|replaced).{0,200}? by\b(.*)", each)
         for each in labels.get("status", ())
     )
     successors = [*labels.get("superseded by", ()), *(each[1] for each in in_status if each)]

@@ -11,7 +11,7 @@ from yaad.text.fence import unfenced
 
 _ROLES = {"user": "user", "assistant": "agent"}
 _NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary")
-_INSERTED = re.compile(r"<([a-z]+(?:[-_][a-z]+)+)>.*?</\1>", re.DOTALL)  # by the host
+_INSERTED = re.compile(r"<([a-z]+(?:[-_][a-z]+)+)>(?:(?!<\1>).)*?</\1>", re.DOTALL)  # by the host
 _LINES_TO_TELL = 50
 
 

@@ -13,7 +13,7 @@ from yaad.model.wording import wording
 
 _TRAILER = re.compile(r"(?im)^(decision|convention|bug):[ \t]*(\S.*(?:\n[ \t]+\S.*)*)")
 # Many projects write `Bug: 4711` to name a ticket.
-_TICKET = re.compile(r"(?i)[!-~]*[\d/][!-~]*|none")
+_TICKET = re.compile(r"(?i)\A(?>[!-~]*?[\d/])[!-~]*|none")
 _MADE_HERE = re.compile(
     r"commit|cherry-pick|revert|.*\((?:pick|reword|edit|squash|fixup|continue)\)"
 )

@@ -18,7 +18,7 @@ from yaad.store.registry import registered
 
 MARKER = ".yaad-vault.json"
 # What a killed `write_atomically` leaves.
-DRAFT = re.compile(rf"\.(?:.+\.md|{re.escape(MARKER)})\.[0-9a-f]{{8}}", re.IGNORECASE)
+DRAFT = re.compile(rf"\A\.(?:.+\.md|{re.escape(MARKER)})\.[0-9a-f]{{8}}", re.IGNORECASE)
 
 
 @dataclass

@@ -106,7 +106,7 @@ class NoteFile:
             for key, value in self.document.fields.items()
             if _spelled(key) in RELATIONS
             for each in _flattened(value)
-            for name in re.findall(r"\[\[.+?\]\]", each) or [each]
+            for name in re.findall(r"\[\[.{1,500}?\]\]", each) or [each]
         ]
 
     def shows(self, properties: Mapping[str, Any], text: str) -> bool:

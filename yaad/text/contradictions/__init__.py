@@ -10,7 +10,7 @@ from yaad.text.contradictions.subjects import narrows, overlap
 _CHARACTERS_READ = 600
 # Two pieces of work can both be done, one after the other.
 _CHORE = re.compile(
-    r"\W*(?:(?:\S+ )?\S+[:\]] *|(?:\S+ ){1,3}- )?"
+    r"\W{0,20}(?:(?:\S+ )?\S+[:\]] *|(?:\S+ ){1,3}- )?"
     r"(?:fix|upgrade|update|bump|add|backport|release(?=(?: [\w-]+){1,2} v?\d+\.)"
     r"|replace|revert|remove|increase|reduce|升级|修复)(?![a-z])",
     re.IGNORECASE,

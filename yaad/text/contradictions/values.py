@@ -54,7 +54,7 @@ _FORMS = {
     "clock": re.compile(r"\d\d?:\d\d"),
     "date": re.compile(r"\d{4}-\d\d-\d\d"),
     "day": re.compile(r"((?:mon|tues|wednes|thurs|fri|satur|sun)day)s?"),
-    "version": re.compile(r"v?(\d+(?:\.[\dx]+)+)|v(\d+)"),
+    "version": re.compile(r"v?(?<!\d)(\d+(?:\.[\dx]+)+)|v(\d+)"),
     "count": re.compile(r"\d+(?:e-?\d+)?"),
 }
 

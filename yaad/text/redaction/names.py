@@ -131,7 +131,7 @@ def _told(match: re.Match[str]) -> str:
         return "" if value[0] == "`" and is_term(bare) and "-" not in bare else value
     end = match.start("secret") + len(value)
     ends_sentence = re.match(r"\.?(?:$|\r|\n)|[.;] ", match.string[end : end + 2])
-    is_word = re.fullmatch(r"[a-z]+|[A-Za-z]+[a-z][A-Z]\w+|[a-z]+(?:-[a-z]+){3,}", bare)
+    is_word = re.fullmatch(r"[a-z]+|(?>[A-Za-z]+?[a-z][A-Z])\w+|[a-z]+(?:-[a-z]+){3,}", bare)
     return value if ends_sentence and is_word and not re.fullmatch(_QUALITY, bare) else ""
 
 

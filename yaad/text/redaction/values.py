@@ -20,7 +20,7 @@ _CODE = (
     r"|[a-z_][A-Za-z_]*(?:\??\.[A-Za-z_]+\d?)+!?|[A-Z]\w*(?:\.[A-Z_]+)+"
 )
 _TERM = (
-    r"\d{1,5}[a-z]{0,7}|\w+(?:-[a-z]+)+|[A-Z]+-?\d{1,3}|(?:[A-Z][a-z]*-|[A-Z]+-)+[A-Z][A-Za-z]*"
+    r"\d{1,5}[a-z]{0,7}|\w+(?:-[a-z]+)+|[A-Z]+-?\d{1,3}|(?:[A-Z][a-z]+-|[A-Z]+-)+[A-Z][A-Za-z]*"
     r"|(?i:(?:base|sha|argon|bcrypt|pbkdf|utf|uuid|oauth|ed|aes|v)-?\d+\w{0,2})"
     r"|[A-Z]+(?:_[A-Z0-9]+)+|[a-z]+(?:_[a-z]+)+"
 )
@@ -50,7 +50,7 @@ def is_term(value: str) -> bool:
 def is_scrambled(value: str) -> bool:
     """Whether it is no word, number or name, so that little else is needed to call it a secret."""
     is_mixed = re.search(r"[A-Za-z]", value) and re.search(r"[\d!@#$%^&*+?~]", value)
-    is_one_piece = not re.search(r"\s|/.*/.*\.", value)
+    is_one_piece = not re.search(r"\s|^[^/]*/[^/]*/.*\.", value)
     return len(value) >= 6 and bool(is_mixed) and is_one_piece and not is_term(value)
 
 

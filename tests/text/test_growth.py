@@ -1,0 +1,41 @@
+"""No pattern may take longer than in proportion to its text. A new one is tried unasked."""
+
+import re
+
+import pytest
+from patterns import discovered, runaway
+
+FOUND = discovered()
+# Each still has a pattern that grows with the square of its text.
+KNOWN = {
+    "yaad/code/fingerprint/literals.py",
+    "yaad/code/history.py",
+    "yaad/code/imports.py",
+    "yaad/code/mentions.py",
+    "yaad/curation/answers.py",
+    "yaad/recall/intent.py",
+    "yaad/recall/paths/graph.py",
+    "yaad/sessions/events.py",
+    "yaad/sessions/first_brief.py",
+}
+
+
+@pytest.mark.parametrize("file", sorted(set(FOUND.values())))
+def test_every_pattern_is_linear(file):
+    if file in KNOWN:
+        pytest.xfail("a pattern in it is quadratic")
+    own = [use for use, place in FOUND.items() if place == file]
+    assert {use[0].pattern: pump for use in own if (pump := runaway(*use))} == {}
+
+
+@pytest.mark.parametrize(
+    ("source", "method"),
+    [(r"[\w.]*\w", "search"), (r"<!--.*?-->", "search"), (r"x\d+\.?\d*", "fullmatch")],
+)
+def test_a_quadratic_pattern_is_caught(source, method):
+    assert runaway(re.compile(source), method)
+
+
+def test_patterns_are_found_in_constants_calls_and_tables():
+    files = {"model/wording.py", "model/relations.py", "text/redaction/__init__.py"}
+    assert {f"yaad/{each}" for each in files} <= set(FOUND.values())
