@@ -12,6 +12,7 @@ KNOWN = {
     "yaad/code/history.py",
     "yaad/code/imports.py",
     "yaad/code/mentions.py",
+    "yaad/code/statements.py",
     "yaad/curation/answers.py",
     "yaad/recall/intent.py",
     "yaad/recall/paths/graph.py",

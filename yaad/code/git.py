@@ -156,7 +156,9 @@ class Git:
     def head_before(self, seconds: int) -> str | None:
         """What was checked out then, if the reflog goes back so far; else the last commit by then."""
         moves = self.line("log", "--walk-reflogs", "--date=unix", "--format=%H %gd", "HEAD") or ""
-        earlier = (id for id, at in re.findall(r"(\w+) HEAD@\{(\d+)\}", moves) if int(at) < seconds)
+        earlier = (
+            id for id, at in re.findall(r"\b(\w+) HEAD@\{(\d+)\}", moves) if int(at) < seconds
+        )
         last = ("rev-list", "-1", "--first-parent", f"--min-age={seconds}", "HEAD")
         return next(earlier, None) or self.line(*last)
 

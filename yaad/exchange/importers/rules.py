@@ -10,7 +10,7 @@ from yaad.exchange.markdown import Block
 
 NAME = re.compile(
     r"(?:^|/)(?:(?:claude(?:\.local)?|agents(?:\.override)?|gemini|copilot-instructions)\.md"
-    r"|\.cursorrules|[^/]+\.mdc|[^/]+\.instructions\.md|\.claude/rules/.+\.md)$",
+    r"|\.cursorrules|[^/]+\.mdc|[^/]+\.instructions\.md|\.claude/rules/.{1,500}\.md)$",
     re.I,
 )
 _SAYS_NOTHING = re.compile(r"(?i)(?:.* )?(?:\w+\.md|instructions|rules|guidelines|agents|claude)|")
