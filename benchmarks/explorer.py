@@ -2,7 +2,7 @@
 
 python benchmarks/explorer.py [--memories 10000] [--links 300] [--runs 5]
 
-The project is that of session_start.py, with random links added. The cases take turns, and each
+The project is that of hooks.py, with random links added. The cases take turns, and each
 figure is a median.
 """
 
@@ -15,8 +15,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from session_start import build
-
+from hooks import build
 from yaad import Yaad
 from yaad.web.explorer.explorer_routes import graph
 

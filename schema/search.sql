@@ -14,6 +14,7 @@ CREATE TABLE memories (
     pinned INTEGER NOT NULL,
     anchored INTEGER NOT NULL,
     refutable INTEGER NOT NULL,
+    activity INTEGER NOT NULL,  -- an event of a tool's use
     embedded INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX timeline ON memories (workspace, scope, session, at, id);

@@ -11,7 +11,7 @@ from support import texts
 
 from yaad import AsyncYaad, NotFound, Yaad
 from yaad.hosts.loop import format_for_prompt, should_recall, should_reflect
-from yaad.text.descriptions import count_tokens
+from yaad.text.budget import count_tokens
 
 ROOT = Path(__file__).parents[2]
 PRINTED = {

@@ -5,7 +5,10 @@ import sqlite3
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from pathlib import Path
 
+from yaad.admin.host_setup import hosts_set_up
+from yaad.admin.host_setup.layouts import HOSTS
 from yaad.admin.rescue import read_cache, restore_missing
 from yaad.code import hooks
 from yaad.code.git import Git
@@ -26,6 +29,7 @@ from yaad.store.journal import Journal, JournalDamaged
 from yaad.store.journals import Journals
 from yaad.store.passage_index import PassageIndex
 from yaad.store.sqlite import delete_database
+from yaad.store.usage import Usage
 from yaad.store.vector_index import awaiting, put_vectors, vectors_by_text
 from yaad.text.descriptions import ago, counted
 
@@ -52,6 +56,7 @@ def examine(
         "user journal": partial(_journal, journals, projection, journals.user, fix),
         "cache": partial(_cache, journals, projection, assessor, fix),
         "hooks": lambda: _with_log(_hooks(journals, settings, fix), HookLog(journals.locations)),
+        "agents": partial(_agents, journals),
         "model": partial(_model, projection, embedder, fix),
     }
     if finding[0] == "problem":  # the default model may not be the one that the user chose
@@ -157,6 +162,19 @@ def _never_ended(due: datetime, locations: Locations) -> bool:
     """An update that is killed, or never started, cannot log that itself."""
     ends = [at for at, _, _ in HookLog(locations).read()]
     return datetime.now(UTC) - due > _LONGEST_UPDATE and not any(at >= due for at in ends)
+
+
+def _agents(journals: Journals) -> Finding:
+    locations = journals.locations
+    files = {locations.usage, Path(locations.hook_files.refuge(), locations.usage.name)}
+    heard = {host for file in files for host in Usage(file, journals.project, "").hosts_heard()}
+    if silent := [host for host in hosts_set_up(locations.root) if host not in heard]:
+        said = (
+            f"{host} is set up, but its hooks have never fired. {HOSTS[host].to_trust}"
+            for host in silent
+        )
+        return "warning", " ".join(said)
+    return "ok", ", ".join(sorted(heard)) or "none; `yaad setup` connects them"
 
 
 def _with_log(finding: Finding, log: HookLog) -> Finding:

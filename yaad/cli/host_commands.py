@@ -34,6 +34,9 @@ def setup(
     names = backstage.hosts(only_set_up=remove) if host is None else [host]
     hosts = [backstage.set_up_host(each, dry_run=dry_run, remove=remove) for each in names]
 
+    if hosts and not (dry_run or remove):
+        backstage.prepare_for_hooks()
+
     def show() -> None:
         if ready:
             ready.show()
@@ -63,7 +66,10 @@ def setup(
 def hook(
     event: Annotated[
         str,
-        typer.Argument(help="session-start, prompt, post-tool, session-end, or a git hook's name."),
+        typer.Argument(
+            help="session-start, subagent-start, prompt, post-tool, stop, session-end, "
+            "or a git hook's name."
+        ),
     ],
     host: Annotated[str, typer.Option(help="claude, cursor, codex, gemini or vscode.")] = "claude",
     workspace: Workspace = None,

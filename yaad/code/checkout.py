@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from yaad.code.git import Git
 from yaad.config.files import decode
-from yaad.config.locations import FOLDER
+from yaad.config.roots import FOLDER
 from yaad.model.lazy import cached_property
 
 if TYPE_CHECKING:
@@ -117,6 +117,14 @@ def in_area(path: str, area: str) -> bool:
     if area in (".", path) or path.startswith(f"{area}/"):
         return True
     return is_glob(area) and _patterns(area).match_file(path)
+
+
+def glob_pattern(area: str) -> str | None:
+    """A glob as a regular expression."""
+    patterns = _patterns(area).patterns if is_glob(area) else ()
+    return next(
+        (found.pattern for each in patterns if (found := getattr(each, "regex", None))), None
+    )
 
 
 def is_glob(area: str) -> bool:

@@ -5,12 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from yaad.config.hook_files import HookFiles
+from yaad.config.roots import FOLDER, JOURNAL, find_root, user_folders
 from yaad.model.arguments import check_path
 from yaad.model.errors import NotFound
-
-FOLDER = ".yaad"
-JOURNAL = "journal.sqlite"
-BRIEFS = "briefs"  # in the cache
 
 
 @dataclass(frozen=True)
@@ -51,44 +49,21 @@ class Locations:
     def user_journal(self) -> Path:
         return self.user_data / "user" / JOURNAL
 
+    @property
+    def hook_files(self) -> HookFiles:
+        git_dir, common_dir = (
+            str(each) if each else None for each in (self.git_dir, self.common_dir)
+        )
+        return HookFiles(str(self.root), git_dir, common_dir)
+
 
 def locate(path: str | os.PathLike[str], is_tracked: Callable[[Path], bool]) -> Locations:
-    """Find the project around `path`: the nearest git checkout or journal, else the folder itself.
-
-    A journal that came with a clone is a stranger's, so one that `is_tracked` marks no project.
-    """
+    """Find the project around `path`: the nearest git checkout or journal, else the folder itself."""
     start = check_path(path).resolve()
     if not start.exists():
         raise NotFound(f"{start} does not exist. Give a folder of the project.")
-    start = start if start.is_dir() else start.parent
-    user = _user_folders()
-    for folder in (start, *start.parents):
-        if git_dir := _git_dir(folder):
-            common = _follow(git_dir / "commondir") or git_dir
-            return Locations(folder, git_dir, common, *user)
-        if (folder / FOLDER / JOURNAL).is_file() and not is_tracked(folder / FOLDER):
-            return Locations(folder, None, None, *user)
-    return Locations(start, None, None, *user)
-
-
-def _git_dir(folder: Path) -> Path | None:
-    found = _follow(folder / ".git", prefix="gitdir:") or folder / ".git"
-    return found if (found / "HEAD").is_file() else None
-
-
-def _follow(pointer: Path, prefix: str = "") -> Path | None:
-    """The folder named in one of git's pointer files."""
-    if not pointer.is_file():
-        return None
-    named = os.fsdecode(pointer.read_bytes()).removeprefix(prefix).strip()
-    return (pointer.parent / named).resolve()
-
-
-def _user_folders() -> tuple[Path, Path]:
-    if home := os.environ.get("YAAD_HOME"):
-        folder = Path(home).expanduser().resolve()
-        return folder, folder / "config.toml"
-    import platformdirs
-
-    folders = platformdirs.PlatformDirs("yaad", appauthor=False)
-    return folders.user_data_path, folders.user_config_path / "config.toml"
+    folder = start if start.is_dir() else start.parent
+    root, *git_dirs = find_root(str(folder), lambda each: is_tracked(Path(each)))
+    git_dir, common_dir = (Path(each) if each else None for each in git_dirs)
+    data, settings = user_folders()
+    return Locations(Path(root), git_dir, common_dir, Path(data), Path(settings, "config.toml"))

@@ -63,6 +63,9 @@ class Settings:
     )
     git_watch: bool = _setting(True, "Git hooks update the graph")
     git_auto_stale: bool = _setting(True, "Anchors are checked against the checkout")
+    hooks_ask_at_stop: bool = _setting(
+        True, "An agent is asked to settle what it refuted, and to keep a lesson", project=False
+    )
     code_ignore: tuple[str, ...] = _setting((), "More .gitignore patterns, for the code index")
     store_lock_timeout: float = _setting(
         30.0, "Seconds to wait for another process", bounds=(0, 3600), project=False

@@ -4,24 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from yaad.engine.base import StrPath, public
 from yaad.freshness import diffs, marks
 from yaad.freshness.assessment import Assessment
+from yaad.freshness.assessor import Assessor
 from yaad.impact import why
 from yaad.model.errors import InvalidInput, YaadError
-from yaad.model.operations import random_id
-from yaad.model.records import Brief, Memory, Why
+from yaad.model.operations import now, random_id
+from yaad.model.records import Memory, Why
 from yaad.model.reports import Imported
-from yaad.sessions.recaps import session_name, session_name_if_any
+from yaad.model.strength import DAY
+from yaad.sessions.recaps import session_name_if_any
 from yaad.store.hook_log import HookLog
+from yaad.store.shelf import FULL_BRIEF, SHORT_BRIEF
 
 if TYPE_CHECKING:
     from yaad.admin.host_setup import HostSetup
     from yaad.curation.proposals import Proposal
     from yaad.engine.exchange_methods import Exchange
     from yaad.recall.neighbourhood import Neighbourhood
+    from yaad.text.brief_page import Page
+
+_SHORT_TOKENS = 500
+_NOTES_KEPT = 30 * DAY
 
 
 class Backstage:
@@ -30,6 +38,8 @@ class Backstage:
         self._embeddings, self._assessor = memory._embeddings, memory._assessor
         self._usage, self._settings = memory._usage, memory._settings
         self._import, self._models = memory._import, memory._models
+        self._stocker, self._has_shelf = memory._stocker, memory._has_shelf
+        self._take_in_events = memory._take_in_events
 
     @public
     def behind(self, id: str) -> Why:
@@ -67,10 +77,6 @@ class Backstage:
         entry = self._journals.holder(key)
         return Assessment({}).show(entry) if entry else None
 
-    def about_files(self, paths: Sequence[str]) -> dict[str, Memory]:
-        with self._assessor() as assessor:
-            return why.about_files(self._projection, assessor, paths)
-
     def import_for_a_model(self, path: StrPath, *, dry_run: bool) -> Imported:
         return self._import([path], discover=False, dry_run=dry_run, exports=False)
 
@@ -86,24 +92,48 @@ class Backstage:
 
         return (hosts_set_up if only_set_up else hosts_found)(self._journals.locations.root)
 
-    def first_showing(self, session: str, keys: Sequence[str]) -> list[str]:
-        return self._usage.first_showing(session_name(session), keys)
+    def restock(self) -> None:
+        """Bring what the hooks look up into line with the journals and the checkout."""
+        with self._stocker() as (stocker, _):
+            stocker.restock()
 
-    def opening_brief(self, session: str | None) -> Brief:
-        from yaad.sessions import first_brief, handover
+    def opening_brief(self, session: str | None) -> Page:
+        from yaad.sessions import handover
 
+        self._take_in_events()
         if name := session_name_if_any(session):
             handover.open_session(self._journals, self._projection, self._usage, name)
-        with self._assessor() as assessor:
-            return first_brief.make_and_keep(
-                self._projection, assessor, self._usage, self._settings, name or random_id()
-            )
+        with self._stocker() as (stocker, assessor):
+            stocker.restock()
+            make = partial(self._brief, assessor, None)
+            if name and name in self._projection.read(lambda v: v.search.sessions(v.workspace)):
+                return make(name)
+            return stocker.keep_brief(FULL_BRIEF, partial(make, random_id()), self._usage)
 
-    def prepare_brief(self) -> None:
-        """Only where sessions are in use, and between them: an open one will change the brief."""
-        sittings = self._usage.sittings().values()
-        if sittings and all(each.ended for each in sittings):
+    def short_brief(self) -> Page:
+        """For a subagent, which has its own task."""
+        with self._stocker() as (stocker, assessor):
+            stocker.restock()
+            make = partial(self._brief, assessor, _SHORT_TOKENS, random_id(), ("summary", "task"))
+            return stocker.keep_brief(SHORT_BRIEF, make, self._usage)
+
+    def prepare_for_hooks(self, *, after_git: bool = False) -> None:
+        """Only where they are in use."""
+        self._take_in_events()
+        if self._has_shelf() or self._usage.hosts_heard() or self.hosts(only_set_up=True):
+            with self._stocker() as (stocker, _):
+                stocker.restock(after_git=after_git)
             self.opening_brief(None)
+            self.short_brief()
+            self._usage.forget_notes(now() - _NOTES_KEPT)
+
+    def _brief(
+        self, assessor: Assessor, budget: int | None, session: str, leaving_out: Sequence[str] = ()
+    ) -> Page:
+        from yaad.sessions.brief import lay_out
+
+        parts = self._projection, assessor, self._usage, self._settings
+        return lay_out(*parts, None, budget, session, leaving_out)
 
     def catch_up_with_git(self) -> None:
         """However many hooks fire, one process updates, and once more if others fired meanwhile."""
@@ -132,5 +162,5 @@ class Backstage:
             with log.sparing(YaadError):  # the next hook reads the same commits
                 importers.follow_git(self._journals, self._embeddings, assessor.bench)
             marks.index(self._projection, assessor)
-        self.prepare_brief()
+        self.prepare_for_hooks(after_git=True)
         log.finish()

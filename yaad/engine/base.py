@@ -26,9 +26,11 @@ from yaad.providers.language import LanguageModels
 from yaad.recall.decay import Decay
 from yaad.store.code_index import CodeIndex
 from yaad.store.journals import Journals
+from yaad.store.spool import Spool
 from yaad.store.usage import Usage
 
 if TYPE_CHECKING:
+    from yaad.sessions.stocking import Stocker
     from yaad.write.pipeline import Pipeline
 
 P = ParamSpec("P")
@@ -51,12 +53,28 @@ def public(method: Callable[P, T]) -> Callable[P, T]:
     return call
 
 
+def _in_step_with_hooks(method: Callable[..., T]) -> Callable[..., T]:
+    """The call sees the events that hooks have spooled, and the hooks see what it wrote."""
+
+    @wraps(method)
+    def call(self: "Base", /, *args: object, **kwargs: object) -> T:
+        before = [journal.writes for journal in self._journals]
+        self._take_in_events()
+        result = method(self, *args, **kwargs)
+        if before != [journal.writes for journal in self._journals] and self._has_shelf():
+            with self._stocker() as (stocker, _):
+                stocker.follow_write()
+        return result
+
+    return call
+
+
 class Base:
     def __init_subclass__(cls) -> None:
         """Each public method of a part of the facade is made `public`."""
         for name, member in list(vars(cls).items()):
             if inspect.isfunction(member) and not name.startswith("_"):
-                setattr(cls, name, public(member))
+                setattr(cls, name, public(_in_step_with_hooks(member)))
 
     def __init__(
         self,
@@ -123,6 +141,25 @@ class Base:
 
         with self._assessor() as assessor:
             yield Pipeline(self._journals, self._projection, self._embeddings, assessor)
+
+    @contextmanager
+    def _stocker(self) -> Iterator[tuple["Stocker", Assessor]]:
+        from yaad.sessions.stocking import Stocker
+
+        with self._assessor() as assessor:
+            yield Stocker(self._projection, assessor), assessor
+
+    def _has_shelf(self) -> bool:
+        return Path(self._journals.locations.hook_files.shelf(self._journals.workspace)).exists()
+
+    def _take_in_events(self) -> None:
+        """If the journal is busy or read-only, they wait for the next call."""
+        spools = map(Spool, self._journals.locations.hook_files.spools)
+        if any(spool.names() for spool in spools) and self._journals.project.exists():
+            from yaad.sessions.events import take_in
+
+            with suppress(StoreError, OSError):
+                take_in(self._journals)
 
     def _written(self, id: str) -> Memory:
         """The journal has the write, so a cache that cannot be reached must not fail the call."""

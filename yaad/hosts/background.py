@@ -23,9 +23,9 @@ def update(job: str, workspace: str = "", session: str = "") -> None:
                     memory.end_session(session)
                 with log.sparing(YaadError), suppress(StoreBusy):  # another process is at it
                     memory.consolidate()
-            else:
+            elif job == "cache":
                 memory.index()  # builds the graph, and parses what the anchors need
-            Backstage(memory).prepare_brief()
+            Backstage(memory).prepare_for_hooks()
         log.finish()
     except Exception as error:
         log.fail(error)

@@ -7,7 +7,7 @@ from yaad.hosts.tools.results import line
 from yaad.model.arguments import check_list
 from yaad.model.limits import BATCH_NOTES, check_count
 from yaad.model.records import Memory, Recall
-from yaad.text.descriptions import count_tokens
+from yaad.text.budget import count_tokens
 from yaad.text.fence import fenced
 from yaad.text.tokenizer import content_terms
 

@@ -1,7 +1,5 @@
 """The memories behind some code, and the chain of causes behind them."""
 
-from collections.abc import Sequence
-
 from yaad.code.targets import find_line
 from yaad.freshness.assessor import Assessor
 from yaad.freshness.marks import index_and_mark
@@ -10,9 +8,7 @@ from yaad.graph.view import Tie, View
 from yaad.model.arguments import check_text
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
-from yaad.model.kinds import HISTORICAL_KINDS
-from yaad.model.operations import digest
-from yaad.model.records import Memory, Why
+from yaad.model.records import Why
 from yaad.model.relations import Link
 
 _EXPLAINING = ("decision", "bug")
@@ -54,29 +50,6 @@ def behind(projection: Projection, assessor: Assessor, target: str, effects: lis
 
     causes, links = projection.read(read)
     return Why(target, assessor.show(effects), assessor.show(causes), links)
-
-
-def about_files(
-    projection: Projection, assessor: Assessor, paths: Sequence[str]
-) -> dict[str, Memory]:
-    """The claims tied to these files, before those about their folders. Indexes nothing.
-
-    A key changes when its memory is confirmed or revised for other code.
-    """
-
-    def read(view: View) -> list[Entry]:
-        ties = view.ties(paths)
-        direct = {tie.memory for tie in ties if not tie.area}
-        claims = [
-            e
-            for e in _tied(view, ties)
-            if e.kind not in HISTORICAL_KINDS and e.task_state != "done"
-        ]
-        return sorted(claims, key=lambda e: (e.id not in direct, e.kind not in _EXPLAINING, -e.at))
-
-    claims = projection.read(read)
-    keys = [digest(entry.id, repr(entry.snapshots)) for entry in claims]
-    return dict(zip(keys, assessor.show(claims), strict=True))
 
 
 def _tied(view: View, ties: list[Tie]) -> list[Entry]:

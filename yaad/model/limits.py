@@ -16,7 +16,6 @@ DEPTH = 20
 WEIGHT = 100
 IMPORT_FILE_BYTES = 2_000_000_000
 JSON_VALUE_BYTES = 100_000_000  # is read whole: a file, or a line of a transcript
-HOOK_PAYLOAD_BYTES = 8_000_000  # an edit's may hold the whole file twice
 OPERATION_BYTES = 2_000_000
 SOURCE_FILE_BYTES = 2_000_000  # a larger file is a node, but is not parsed
 

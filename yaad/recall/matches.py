@@ -56,7 +56,9 @@ def weigh(question: Question, found: Mapping[str, Found], corpus: Corpus, limit:
     if covered and not any(_answers(covered[id], likeness.get(id), question) for id in judged):
         return Matches()
     coverage = max((covered.get(id, 0.0) for id in judged), default=0.0)
-    return Matches(strength, coverage, _echoes({id: terms[id] for id in strength}, limit))
+    echoes = _echoes({id: terms[id] for id in strength}, limit)
+    activity = [id for id in strength if question.slights(cards[id])]
+    return Matches(strength, coverage, echoes.union(activity[_ALIKE_SHOWN:]))
 
 
 def shares(scores: Mapping[str, float]) -> dict[str, float]:

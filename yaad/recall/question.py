@@ -68,6 +68,11 @@ class Question:
             only = replace(only, since=max(start, only.since or start), until=end + self.slack)
         return None if only is self.only else only
 
+    def slights(self, card: Card) -> bool:
+        """A command or an edit repeats the words of the work, and says nothing about them."""
+        asks_what_happened = self.period or self.intent.name == "when"
+        return bool(card.is_activity) and not (asks_what_happened or self.only.kinds)
+
     def timeliness(self, card: Card) -> float:
         """1 within its period, less if written up soon after, and else 0."""
         if not self.period or not self.period[0] <= card.at < self.period[1] + self.slack:

@@ -36,8 +36,9 @@ def rank(
         matchers = ["bm25"]
 
     found, matches = _match(question, corpus, matchers, limit)
-    count = len(matches.strength)
-    if count >= question.depth and count - len(matches.echoes) < limit:  # echoes filled the list
+    telling = matches.strength.keys() - matches.echoes
+    count = sum(not question.slights(corpus.cards[id]) for id in telling)
+    if len(matches.strength) >= question.depth and count < limit:  # echoes filled the list
         question.depth *= _WIDER
         found, matches = _match(question, corpus, matchers, limit)
     question.is_poorly_covered = matches.coverage < _POOR_COVERAGE

@@ -26,6 +26,7 @@ _AUTHOR = 4.0
 _ASKED_KIND = 3.0
 _SUITED_KIND = {("how", "skill"): 1.4, ("what", "spec"): 1.15, ("what", "decision"): 1.1}
 _HISTORY = 0.7  # a conclusion beats what was said on the way to it, and any summary of it
+_ACTIVITY = 0.25
 _SUPERSEDED = {"now": 1.0, "past": 0.7, "before": 1.2, "after": 0.9}
 _TIMELY = 3.0
 
@@ -60,7 +61,7 @@ class Candidate:
     @property
     def aptness(self) -> float:
         """What it is worth as a seed. Its neighbour may have the author that it lacks."""
-        return math.prod(self.factors[name] for name in ("kind", "period", "superseded"))
+        return math.prod(self.factors[n] for n in ("kind", "activity", "period", "superseded"))
 
 
 def fit(
@@ -89,6 +90,7 @@ def fit(
             "match": _WEAKEST_MATCH + (1 - _WEAKEST_MATCH) * match[id] ** 2,
             "kind": (_ASKED_KIND if card.kind in question.intent.kinds else suited)
             * (_HISTORY if card.kind in HISTORICAL_KINDS else 1),
+            "activity": _ACTIVITY if question.slights(card) else 1,
             "cause": 1 + _CAUSE * match[id] * (question.intent.name == "why" and is_cause),
             "author": _AUTHOR if card.author in question.authors else 1,
             "period": 1 + _TIMELY * question.timeliness(card),

@@ -1,6 +1,6 @@
 """The session-start brief: Markdown that never exceeds its budget."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from yaad.config.settings import Settings
 from yaad.freshness.assessment import Assessment
@@ -13,8 +13,9 @@ from yaad.model.entry import Entry
 from yaad.model.records import Brief
 from yaad.sessions.tiers import SECTIONS, Section, candidates, queues, read_work
 from yaad.store.usage import Usage
-from yaad.text.descriptions import bullet, count_tokens, counted, short
-from yaad.text.fence import fenced
+from yaad.text.brief_page import Page, heading
+from yaad.text.budget import count_tokens
+from yaad.text.descriptions import bullet, short
 
 _WARNING_TOKENS = 340
 _FRAME_TOKENS = 60
@@ -30,6 +31,21 @@ def brief(
     budget: int | None,
     session: str | None,
 ) -> Brief:
+    page = lay_out(projection, assessor, usage, settings, task, budget, session)
+    return Brief(page.text, count_tokens(page.text), page.omitted, page.ids)
+
+
+def lay_out(
+    projection: Projection,
+    assessor: Assessor,
+    usage: Usage,
+    settings: Settings,
+    task: str | None,
+    budget: int | None,
+    session: str | None,
+    leaving_out: Container[str] = (),
+) -> Page:
+    """`leaving_out` are kinds of memory."""
     tiers = {"hot": settings.memory_hot_token_budget, "warnings": _WARNING_TOKENS}
     tiers["warm"] = settings.memory_warm_token_budget
     usual = sum(tiers.values())
@@ -51,23 +67,9 @@ def brief(
         room = share if budget is None else (total - _FRAME_TOKENS) * share // usual
         # In a small brief, a pinned rule matters more than the tiers' proportions.
         reserve = spare if tier == "hot" and budget is not None else room
-        spare -= _fill(chosen, waiting[tier], assessment, min(room, spare), reserve)
-
-    ids = [id for lines in chosen.values() for id in lines]
-    omitted = active - len(ids)
-    body = "".join(
-        _heading(each) + "".join(lines.values()) for each, lines in chosen.items() if lines
-    )
-    footer = (
-        f"{counted(omitted, 'more memory')} left out; `yaad recall` finds them.\n"
-        if omitted
-        else ""
-    )
-    text = (
-        fenced(body or ("Nothing stands out." if active else "Nothing is remembered yet.")) + footer
-    )
-    text = next(each for each in (text, footer, "") if count_tokens(each) <= total)
-    return Brief(text, count_tokens(text), omitted, ids)
+        queue = (each for each in waiting[tier] if each[1].kind not in leaving_out)
+        spare -= _fill(chosen, queue, assessment, min(room, spare), reserve)
+    return Page({each.title: lines for each, lines in chosen.items()}, active, total)
 
 
 def _fill(
@@ -81,7 +83,7 @@ def _fill(
     spent = misses = 0
     for section, entry in queue:
         line = bullet(assessment.show(entry), *_waits(entry, assessment.entries))
-        cost = count_tokens(line if chosen[section] else _heading(section) + line)
+        cost = count_tokens(line if chosen[section] else heading(section.title) + line)
         if spent + cost <= (room_for_pins if entry.pinned else room):
             chosen[section][entry.id] = line
             spent += cost
@@ -94,7 +96,3 @@ def _waits(entry: Entry, entries: Mapping[str, Entry]) -> list[str]:
     needed = [entries[id] for id in entry.depends_on if entry.task_state and id in entries]
     unfinished = [e for e in needed if e.status == "active" and e.task_state not in (None, "done")]
     return [f"waits for {short(entry.id)}" for entry in unfinished[:2]]
-
-
-def _heading(section: Section) -> str:
-    return f"\n## {section.title}\n"

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from yaad.config.locations import BRIEFS
+from yaad.config.hook_files import SHELVES
 from yaad.model.errors import StoreError
 from yaad.store.forks import no_fork
 from yaad.store.graph_database import Graph, GraphError, delete_graph
@@ -89,7 +89,7 @@ class Turn:
 
     def discard_all(self) -> None:
         with suppress(FileNotFoundError):
-            shutil.rmtree(self.folder / BRIEFS)
+            shutil.rmtree(self.folder / SHELVES)
         self.discard_graph()
         self.discard_search()
 

@@ -51,6 +51,7 @@ class Journal:
         self.path = path
         self.timeout = timeout
         self.vaults = path.with_suffix(".vaults")  # a registry of the folders that mirror it
+        self.writes = 0  # through this object
 
     def exists(self) -> bool:
         return self.path.exists()
@@ -78,6 +79,7 @@ class Journal:
                 self.replace([])
             with self.connection(writing=True) as db, transaction(db):
                 yield Writer(db)
+            self.writes += 1
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -17,7 +17,7 @@ from yaad.store.sqlite import (
 )
 from yaad.text.tokenizer import TOKENIZER, terms
 
-_CARD = "m.doc, m.id, m.kind, m.status, m.at, m.session, m.author"
+_CARD = "m.doc, m.id, m.kind, m.status, m.at, m.session, m.author, m.activity"
 OVERFETCH = 2  # enough for the usual filter, which drops few
 
 
@@ -31,6 +31,7 @@ class Card(NamedTuple):
     at: int
     session: str
     author: str
+    is_activity: bool
 
     @property
     def is_in_a_conversation(self) -> bool:
@@ -232,8 +233,9 @@ class SearchIndex:
         session = "" if entry.origin else entry.session or ""  # a teammate's is none of ours
         columns += [session, entry.author or "", tags, entry.pinned, bool(entry.snapshots)]
         columns += [bool(entry.snapshots) or (entry.is_refutable and entry.basis != [])]
+        columns += [entry.kind == "event" and "action" in entry.metadata]
         doc = self.db.execute(
-            "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (doc, entry.id, *columns, bool(embedded)),
         ).lastrowid
         if entry.author:

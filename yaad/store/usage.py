@@ -73,19 +73,18 @@ class Usage:
                     (self._workspace, session, started or now(), now() if ended else None),
                 )
 
-    def first_showing(self, session: str, keys: Sequence[str]) -> list[str]:
-        """Those of `keys` that the session has not been shown. They count as shown from now on."""
-        if keys and self._journal.exists():
-            with self._forgiven(), self._open() as db, transaction(db):
-                insert = "INSERT OR IGNORE INTO shown VALUES (?, ?, ?)"
-                return [
-                    key
-                    for key in keys
-                    if db.execute(insert, (self._workspace, session, key)).rowcount
-                ]
-        return list(keys)
+    def forget_notes(self, before: int) -> None:
+        """What the hooks noted of the sessions that ended by then, except which host they were in."""
+        ended = "SELECT workspace, session FROM sittings WHERE ended < ?"
+        old = f"(workspace, session) IN ({ended}) AND key NOT GLOB 'brief for *'"
+        self._rows(f"DELETE FROM shown WHERE {old}", before)
 
-    def _rows(self, select: str, *values: str) -> list[Any]:
+    def hosts_heard(self) -> set[str]:
+        """Those whose hooks have ever run in a session."""
+        keys = self._rows("SELECT DISTINCT key FROM shown WHERE key GLOB 'brief for *'")
+        return {key.removeprefix("brief for ") for (key,) in keys}
+
+    def _rows(self, select: str, *values: object) -> list[Any]:
         if self._path.exists():
             with self._forgiven(), self._open() as db:
                 return db.execute(select, values).fetchall()

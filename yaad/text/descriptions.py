@@ -1,6 +1,5 @@
 """The words in which yaad describes memories, to agents and to people."""
 
-import math
 import re
 from datetime import UTC, datetime
 
@@ -172,9 +171,3 @@ def bullet(memory: Memory, *more: str, grounds: int = 1) -> str:
     for reason, *code in map(describe_ground, shown):
         lines += [f"  {one_line(reason, _BULLET_CHARACTERS)}", *(f"    {each}" for each in code)]
     return escaped(printable("\n".join(lines)) + "\n")
-
-
-def count_tokens(text: str) -> int:
-    """An estimate on the high side: 3.5 ASCII characters a token, and two bytes of any other."""
-    plain = len(text.encode("ascii", errors="ignore"))
-    return math.ceil(plain / 3.5 + (len(text.encode(errors="replace")) - plain) / 2)

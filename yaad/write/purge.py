@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from yaad.code.git import is_tracked
-from yaad.config.locations import FOLDER, locate
+from yaad.config.locations import Locations, locate
+from yaad.config.roots import FOLDER
 from yaad.graph.projection import Projection
 from yaad.model.errors import NotFound, StoreError, YaadError
 from yaad.model.fold import fold
@@ -13,10 +15,11 @@ from yaad.store.journal import Journal
 from yaad.store.journals import Journals
 from yaad.store.registry import registered, unregister
 from yaad.store.salvage import damaged_copies
+from yaad.store.spool import Spool
 from yaad.store.transactions import Reader
 from yaad.text.descriptions import counted, short
 from yaad.write.ledger import Ledger, writing
-from yaad.write.quotations import quotations
+from yaad.write.quotations import quotations, saying
 
 _IDS_LISTED = 10
 
@@ -32,8 +35,14 @@ def erase(projection: Projection, given: str) -> Forgotten:
     with writing(journals, entry.scope) as ledger:
         texts = texts_of(ledger, [entry.id])
     purged, unreached = [entry.id], []
+    projects = list(_projects(journals, entry.scope))
+    for spool in (Spool(folder) for each in projects for folder in each.hook_files.spools):
+        for name in saying({n: event["text"] for n, event in spool.events().items()}, texts):
+            spool.remove(name)
+    paths = {journals.user.path, *(each.journal for each in projects)}
     # Its own journal comes last: a purge that is cut short before then still knows what to seek.
-    for journal in _other_journals(journals, entry.scope):
+    for path in filter(Path.exists, sorted(paths - {journals.of(entry.scope).path})):
+        journal = Journal(path, journals.project.timeout)
         try:
             with journal.write() as writer:
                 erased, left = erase_traces(Ledger(writer, journals.workspace, None), [], texts)
@@ -75,15 +84,12 @@ def has_synced(reader: Reader) -> bool:
     return bool(reader.cursors("git") or reader.cursors("sent:"))
 
 
-def _other_journals(journals: Journals, scope: str) -> Iterator[Journal]:
+def _projects(journals: Journals, scope: str) -> Iterator[Locations]:
     """Those where events may have recorded it. The user's memories are told in every project."""
-    paths = {journal.path for journal in journals}
+    yield journals.locations
     for root in registered(journals.locations.user_data / "projects") if scope == "user" else ():
         with suppress(YaadError):  # it is gone
-            paths.add(locate(root, is_tracked).journal)
-    for path in sorted(paths - {journals.of(scope).path}):
-        if path.exists():
-            yield Journal(path, journals.project.timeout)
+            yield locate(root, is_tracked)
 
 
 def _still_held(ids: list[str], where: str = "") -> list[str]:
@@ -120,6 +126,7 @@ def scrub(projection: Projection, journal: Journal) -> list[str]:
     # Every reader of the old text has finished by now, so its cache is registered.
     registry = journal.path.with_name("caches")
     own = [projection.cache().folder, *journal.path.parent.parent.glob("worktrees/*/yaad/cache")]
+    own.append(Path(projection.journals.locations.hook_files.refuge(), "cache"))
     for folder in sorted({*own, *registered(registry)}):
         if not folder.exists():
             unregister(registry, folder)

@@ -1,7 +1,7 @@
 """Finds where else a journal holds a text that is being purged."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from yaad.model.operations import Operation
@@ -41,6 +41,13 @@ class _Text:
             or shared >= max(6, _MOST * len(terms))
             or (2 * shared >= len(self.terms) and self.has_odd_word_in(words))
         )
+
+
+def saying(events: Mapping[str, str], texts: Iterable[str]) -> list[str]:
+    """The keys of those `events` that say one of the `texts`."""
+    sought = [_Text(text) for text in set(texts)]
+    read = {key: (_words(said), set(content_terms(said))) for key, said in events.items()}
+    return [key for key in read if any(text.is_said_by(*read[key]) for text in sought)]
 
 
 def quotations(operations: list[Operation], texts: Iterable[str], workspace: str) -> Quotations:

@@ -15,12 +15,14 @@ class Purged(InvalidInput):
     """The note's source was purged, and must not bring the text back."""
 
 
-def reconcile(ledger: Ledger, note: Note, *, is_distinct: bool = False) -> tuple[str, str]:
+def reconcile(
+    ledger: Ledger, note: Note, *, is_distinct: bool = False, new_id: str = ""
+) -> tuple[str, str]:
     """Returns the memory's id and the outcome. `note.supersedes` holds whole ids.
 
     One that `is_distinct` is no duplicate of another source's words.
     """
-    memory_id = random_id()
+    memory_id = new_id or random_id()
     known = None
     if note.source:
         memory_id = id_of_source(ledger.workspace, note.source, note.scope)

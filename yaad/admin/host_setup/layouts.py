@@ -61,6 +61,7 @@ def _cursor(launch: Launch) -> Layout:
         "beforeSubmitPrompt": "prompt",
         "postToolUse": "post-tool",
         "postToolUseFailure": "post-tool",
+        "stop": "stop",
         "sessionEnd": "session-end",
     }
     hooks = {name: [launch.handler(event)] for name, event in events.items()}
@@ -92,10 +93,12 @@ def _gemini(launch: Launch) -> Layout:
         "SessionStart": "session-start",
         "BeforeAgent": "prompt",
         "AfterTool": "post-tool",
+        "AfterAgent": "stop",
         "SessionEnd": "session-end",
     }
     timeout = SECONDS * 1000
     hooks = {name: [launch.group(event, timeout)] for name, event in events.items()}
+    hooks["BeforeTool"] = [launch.group("subagent-start", timeout, actions="delegate")]
     return {
         ".gemini/settings.json": [JsonServer("mcpServers", launch.server()), Hooks(hooks)],
         ".gemini/skills/yaad/SKILL.md": [SKILL],

@@ -163,7 +163,11 @@ def _along_timeline(starts: list[Step], question: Question, corpus: Corpus) -> I
     pairs = corpus.edges.timeline(events)
     corpus.look_up((other for _, other in pairs), question.only)
     for id, other in sorted(pairs):
-        if other in cards and cards[other].is_in_a_conversation:
+        if (
+            other in cards
+            and cards[other].is_in_a_conversation
+            and not question.slights(cards[other])
+        ):
             if (cards[other].at, other) > (cards[id].at, id):
                 yield Step(other, events[id] * _NEXT_EVENT, [Link(other, "follows", id)])
             else:

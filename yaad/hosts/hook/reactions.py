@@ -1,0 +1,88 @@
+"""What a hook records of a prompt or a tool call, and what it tells the agent in return."""
+
+from yaad.hosts.hook import changes, lessons
+from yaad.hosts.hook.payloads import Call, Payload
+from yaad.hosts.hook.project import Project
+from yaad.store.shelf import Card
+from yaad.text.fence import fenced, unfenced
+
+_FOR_A_FILE = 5
+
+
+def to_prompt(project: Project, payload: Payload) -> str:
+    prompt = unfenced(payload.prompt)
+    if not prompt:
+        return ""
+    if payload.agent or (payload.host == "gemini" and "<yaad-memory>" in payload.prompt[:20]):
+        return _related(project, payload, "request", prompt)  # a subagent's task, not the user's
+    project.begin_turn()
+    if project.is_main:
+        project.record(prompt, "user")
+        lessons.note_prompt(project, prompt)
+    related = _related(project, payload, "request", prompt)
+    project.catch_up_later()
+    return related
+
+
+def to_call(project: Project, payload: Payload) -> str:
+    if (call := payload.call) is None:
+        return ""
+    if call.action == "delegate":
+        project.notes.discard("subagent")
+        return ""
+    if call.action == "run":
+        return _to_command(project, payload, call) if call.command.strip() else ""
+    if not (paths := project.inside(call.files)):
+        return ""
+    if call.action == "edit":
+        _record(project, call, f"edit {', '.join(paths)}", paths)
+    if call.error is not None:
+        return _related(project, payload, "failure", call.error)
+    return (
+        _known_about(project, paths)
+        if call.action == "read"
+        else changes.after_edit(project, paths)
+    )
+
+
+def _to_command(project: Project, payload: Payload, call: Call) -> str:
+    from yaad.hosts.hook.commands import Command
+
+    command = Command(call.command, call.folder)
+    is_a_read = command.only_looks and command.reads and call.error is None
+    if project.is_main and not is_a_read:
+        _record(project, call, call.command.strip(), [])
+    if project.is_main and command.aims:
+        lessons.note_attempt(project, command.aims, failed=call.error is not None)
+    said = "" if command.only_moves else changes.after_command(project, commits=command.commits)
+    if command.moves:
+        project.disown_changes()
+    if paths := project.inside(command.reads):
+        said += _known_about(project, paths)
+    return said + (_related(project, payload, "failure", call.error) if call.error else "")
+
+
+def _record(project: Project, call: Call, attempt: str, paths: list[str]) -> None:
+    text = f"{attempt}\n{call.error}" if call.error else attempt
+    outcome = "success" if call.error is None else "failure"
+    project.record(text, "agent", action=call.action, outcome=outcome, files=paths)
+
+
+def _known_about(project: Project, paths: list[str]) -> str:
+    cards = project.look_up(lambda shelf: shelf.about(paths))
+    named = " ".join(", ".join(paths)[:200].split())
+    return _tell(
+        project, f"Known about {named if named.isprintable() else 'it'}", cards[:_FOR_A_FILE]
+    )
+
+
+def _related(project: Project, payload: Payload, what: str, text: str) -> str:
+    from yaad.hosts.hook.relevance import closest
+
+    cards = project.look_up(lambda shelf: closest(shelf, text)) if payload.can_reply else []
+    return _tell(project, f"Known, and related to this {what}", cards)
+
+
+def _tell(project: Project, title: str, cards: list[Card]) -> str:
+    new = project.untold([card.id for card in cards])
+    return fenced(f"\n## {title}\n{''.join(c.line for c in cards if c.id in new)}") if new else ""
