@@ -123,7 +123,7 @@ def one_round(root, number, texts):
     )
     yield "stop, asking", hook("stop", "settle")
     yield BASE, timed(root, "-c", "import json, sqlite3")[0]
-    yield "session-start, the last one left open", start("## Previous session")
+    yield "session-start, the last one left open", start()
     yield "session-end", in_the_background("session-end")
     commit(root)
     yield "session-start, after a commit", start()

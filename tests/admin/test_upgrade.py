@@ -61,7 +61,8 @@ def test_its_memories_links_and_marks_are_as_they_were(old):
     assert memory.impact("shop/client.py::send").files[0].path == "shop/checkout.py"
     old.yaad("confirm", memory.stale()[0].id)
     assert (marks(old), old.json("status")["stale"]) == ({}, 0)
-    assert {check.state for check in doctor(old.root)} == {"ok"}
+    unwell = [check.name for check in doctor(old.root) if check.state != "ok"]
+    assert unwell == ["agents"]  # they are set up, and none has been started
 
 
 def test_its_memories_get_severity_and_grounds_from_git(old):

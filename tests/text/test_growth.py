@@ -16,8 +16,6 @@ KNOWN = {
     "yaad/curation/answers.py",
     "yaad/recall/intent.py",
     "yaad/recall/paths/graph.py",
-    "yaad/sessions/events.py",
-    "yaad/sessions/first_brief.py",
 }
 
 

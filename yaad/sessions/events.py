@@ -31,7 +31,7 @@ _FILLER = frozenset(
     um uh great good nice cool fine done continue go on ahead proceed got it sounds looks lgtm
     好 好的 是 是的 对 嗯 谢谢 继续 你好 可以""".split()
 )
-_OWN_TOOL = re.compile(r"\W*(?:\S*/)?yaad (?:recall|context|show|list|impact|stale|why|session)\b")
+_OWN_TOOL = re.compile(r"\W*+(?:\S*/)?yaad (?:recall|context|show|list|impact|stale|why|session)\b")
 _wording = lru_cache(2 * _LOOKS_BACK)(wording)
 
 
