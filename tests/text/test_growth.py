@@ -6,23 +6,10 @@ import pytest
 from patterns import discovered, runaway
 
 FOUND = discovered()
-# Each still has a pattern that grows with the square of its text.
-KNOWN = {
-    "yaad/code/fingerprint/literals.py",
-    "yaad/code/history.py",
-    "yaad/code/imports.py",
-    "yaad/code/mentions.py",
-    "yaad/code/statements.py",
-    "yaad/curation/answers.py",
-    "yaad/recall/intent.py",
-    "yaad/recall/paths/graph.py",
-}
 
 
 @pytest.mark.parametrize("file", sorted(set(FOUND.values())))
 def test_every_pattern_is_linear(file):
-    if file in KNOWN:
-        pytest.xfail("a pattern in it is quadratic")
     own = [use for use, place in FOUND.items() if place == file]
     assert {use[0].pattern: pump for use in own if (pump := runaway(*use))} == {}
 

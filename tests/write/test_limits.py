@@ -46,7 +46,7 @@ def test_a_refusal_states_the_limit(memory, call, limit):
 
 @pytest.mark.parametrize(
     "unit",
-    ["a", "a.", "a/", "aB", "token=", "://", "1.", "`", "did ", "eyJ-", "sk-", "转"],
+    [".", "@", "a", "a.", "a/", "aB", "token=", "://", "1.", "`", "did ", "eyJ-", "sk-", "转"],
 )
 def test_the_longest_text_and_query_are_taken_whatever_they_repeat(memory, unit):
     text = f"start {unit * 100_000}"[:99_996] + " end"

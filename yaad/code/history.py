@@ -64,5 +64,5 @@ class History(Git):
         blame = partial(self.run, "blame", "--line-porcelain", "--no-textconv", "-w")
         # git fails outright where a user's blame.ignoreRevsFile is missing, or not valid.
         output = blame("--", path) or blame("--no-ignore-revs-file", "--", path) or b""
-        lines = re.findall(rb"(?m)^author-time (\d+)\n(?:[^\t].*\n)*\t(.*)", output)
+        lines = re.findall(rb"(?m)^author-time (\d+)\n(?:[^\t].*\n){0,20}\t(.*)", output)
         return [(int(at), line.decode(errors="replace")) for at, line in lines]

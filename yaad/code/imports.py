@@ -14,7 +14,7 @@ from yaad.code.nodes import Captures, Node
 from yaad.model.outline import EVERYWHERE, Import
 
 _PARTS = ("import.module", "import.name", "import.alias", "import.default", "import.main")
-_CLAUSE = re.compile(r"([\w.]+)\.(?:\{([^}]*)|(\*|\w+(?: as \w+)?))")
+_CLAUSE = re.compile(r"(?<![\w.])([\w.]+)\.(?:\{([^}]*)|(\*|\w+(?: as \w+)?))")
 
 
 def read_imports(captures: Captures, text: Callable[[Node], str], scope: str) -> list[Import]:

@@ -38,7 +38,7 @@ _EXAMPLES = re.compile(
 )
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PATH = re.compile(
-    r"(?<![\w:/.-])((?:[\w.@-]+[/\\])*(?:[\w.@-]*\.[A-Za-z]\w*|[A-Z][a-z]+file))(?![\w/])"
+    r"(?<![\w:/.-])((?:[\w.@-]{1,255}+[/\\]){0,40}(?:[\w.@-]{0,255}\.[A-Za-z]\w*|[A-Z][a-z]+file))(?![\w/])"
     rf"(?:::({_NAME}(?:\.{_NAME})*))?",
     re.ASCII,
 )

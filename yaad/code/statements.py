@@ -113,7 +113,7 @@ def of_text(path: str, lines: list[str]) -> list[Statement]:
 
 
 def _members(line: str) -> list[str]:
-    return re.findall(r"""(?:"(?:[^"\\]|\\.)*+"|[^",{}])*+[,{}"]?""", line)
+    return re.findall(r"""(?:"(?:[^"\\]|\\.)*+"?|[^",{}])*+[,{}]?""", line)
 
 
 @cache

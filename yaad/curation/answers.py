@@ -27,7 +27,9 @@ _RECORDS_CHARACTERS = 16_000
 _BRACKETS = re.compile(r"\[[^\[\]\n]{1,400}\]")
 _ID = re.compile(rf"\b[0-9a-f]{{{ID_LENGTH},16}}\b", re.IGNORECASE | re.ASCII)
 _SETTLED = re.compile(r".*(?:\n|[.!?] |[。！？])", re.DOTALL)
-_UNFINISHED = re.compile(r"\[[^\]\n]*\Z|-----BEGIN(?!.*-----END [A-Z ]+-----)", re.DOTALL)
+_UNFINISHED = re.compile(
+    r"\[[^][\n]*\Z|-----BEGIN(?!.*?-----(?:BEGIN|END [A-Z ]+-----))", re.DOTALL
+)
 
 
 def ask(

@@ -20,7 +20,7 @@ _INTENTS = _cues(
     (
         "why",
         r"\b(?:why|how come|reasons?|rationale|motivat\w+|root cause|purpose of|cause of|thinking behind)\b"
-        r"|\bwhat (?:led|caused|causes|made|prompted|drove)\b|\bwhat(?:'s| is| are)\b.* for(?:\W*$|,)"
+        r"|\bwhat (?:led|caused|causes|made|prompted|drove)\b|\bwhat(?:'s| is| are)\b.{0,500} for(?:\W*$|,)"
         r"|为什么|为何|原因|为啥|导致",
     ),
     (
@@ -66,11 +66,14 @@ _PAST = r"\b(?:did|was|were|had|led|made|prompted|happened|went|ago)\b"
 _ERAS = _cues(
     (
         "before",
-        rf"{_PAST}.*\b(?:before|until|earlier|originally|at first|prior to)\b"
+        rf"{_PAST}.{{0,500}}\b(?:before|until|earlier|originally|at first|prior to)\b"
         r"|\b(?:we|i|it|they) used to\b|\bdid \w+ use to\b|\b(?:previous|former)(?:ly)?\b"
         r"|(?:以前|之前)(?!.{0,3}(?:[要需应先该]|必须))|原来|曾经",  # not "before X, we must"
     ),
-    ("after", rf"(?:{_PAST}|\b(?:why|reason|motivation)\b).*\b(?:{_LEAVING})|不再|停用|弃用|放弃"),
+    (
+        "after",
+        rf"(?:{_PAST}|\b(?:why|reason|motivation)\b).{{0,500}}\b(?:{_LEAVING})|不再|停用|弃用|放弃",
+    ),
     ("past", rf"{_PAST}|\b(?:history of|date of|timeline|old)\b|什么时候|何时|历史"),
 )
 _PRESENT = re.compile(

@@ -24,7 +24,7 @@ _ESCAPE = re.compile(rb"\\(.)", re.DOTALL)
 # Nothing in it that either kind of quote would expand.
 _INERT_STRING = re.compile(rb"""(['"])([^\\'"$#]*)\1""")
 _JSX_SPACE = re.compile(rb"""\{\s*(['"]) \1\s*\}""")
-_JSX_LINE_BREAK = re.compile(rb"[ \t]*\n[ \t\n]*")
+_JSX_LINE_BREAK = re.compile(rb"(?<![ \t])[ \t]*\n[ \t\n]*")
 
 
 def is_text(node: Node) -> bool:
@@ -96,7 +96,7 @@ def _joined(parts: Iterable[Part]) -> list[Part]:
 def _number(text: bytes, *, is_float: bool) -> bytes:
     digits = text.lower().replace(b"_", b"")
     # A leading zero makes it octal in JavaScript.
-    if is_float and re.fullmatch(rb"(?!0\d)(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", digits):
+    if is_float and re.fullmatch(rb"(?!0\d)(\d++\.?\d*|\.\d+)(e[+-]?\d+)?", digits):
         return repr(float(digits)).encode()
     return digits
 

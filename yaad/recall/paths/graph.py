@@ -84,7 +84,7 @@ def _from_code(question: Question, corpus: Corpus) -> Iterator[Step]:
 
 def _from_entities(question: Question, corpus: Corpus) -> Iterator[Step]:
     mentioning = defaultdict(set)
-    words = re.findall(r"[\w@./+#-]*[\w+#]", question.text.casefold())
+    words = re.findall(r"(?<![\w@./+#-])[\w@./+#-]*[\w+#]", question.text.casefold())
     for id, name in corpus.edges.mentioning(words):
         mentioning[name].add(id)
     for name, ids in mentioning.items():
