@@ -2,7 +2,7 @@
 
 python benchmarks/impact.py CLONE [CLONE ...]
 
-Each clone is copied and frozen 300 commits before its head, with no later commit reachable. For each
+Each clone is checked out anew 300 commits before its head, with no later commit reachable. For each
 later non-merge commit that touches 2 to 10 of the source files that existed then, every one of them
 is asked about. Recall@10 is the share of the others among the first ten source files, averaged by commit.
 """
@@ -41,7 +41,8 @@ def freeze(clone, folder, back):
     """Returns the later commits, as sets of source files."""
     frozen = git(clone, "rev-list", "--max-count=1", f"--skip={back}", "HEAD").strip()
     git(folder, "init", "--quiet")
-    git(folder, "fetch", "--quiet", "--no-tags", clone, frozen)
+    objects = git(clone, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+    Path(folder, ".git/objects/info/alternates").write_text(objects)
     git(folder, "checkout", "--quiet", "-b", "frozen", frozen)
     sources = {path for path in git(folder, "ls-files").splitlines() if path.endswith(SOURCE)}
     until = git(

@@ -19,6 +19,9 @@ HOPS, SAMPLES = 3, 11
 IMPORTERS = f"""
 MATCH (imported:File)<-[:Imports* SHORTEST 1..{HOPS}]-(importer:File)
 WHERE imported.pk IN $pks RETURN DISTINCT importer.path"""
+USERS = (
+    "MATCH (b:Symbol)<-[:Calls|Uses|Inherits{}]-(a:Symbol) WHERE b.pk IN $pks RETURN DISTINCT a.pk"
+)
 
 
 def by_hops(frontier, users_of):
@@ -42,12 +45,12 @@ def timed(walk, seeds, first):
 def compare(view):
     code = CodeView(view)
 
-    def callers(used):
-        uses = code.usages_of({each.path for each in used})
-        return {use.user for use in uses if use.used in used and not use.guessed}
+    def callers(keys, steps=""):
+        rows = view.graph.execute(USERS.format(steps), {"pks": list(keys)}) if keys else []
+        return {key for (key,) in rows}
 
-    def callers_by_cypher(seeds, first):
-        return first | {use.user for use in code.usages_behind(seeds)}
+    def callers_by_cypher(seeds, _):
+        return callers(seeds, f"* SHORTEST 1..{HOPS}")
 
     def importers(files):
         return {path for each in files for path in code.importers.get(each, ())}
@@ -55,7 +58,7 @@ def compare(view):
     def importers_by_cypher(seeds, _):
         return {path for (path,) in view.graph.execute(IMPORTERS, {"pks": list(map(pk, seeds))})}
 
-    symbols = sorted({use.used for use in code.usages_of(code.churn) if not use.guessed})
+    symbols = sorted({pk(*use.used[:2]) for use in code.usages_of(code.churn)})
     pick = random.Random(0).sample
     for users_of, by_cypher, among, sizes in (
         (callers, callers_by_cypher, symbols, (1, 30, 200)),

@@ -1,2 +1,2 @@
-MATCH (a:Symbol)-[u:Calls|Inherits]->(b:Symbol)<-[:Defines]-(f:File) WHERE a.file IN $pks
-RETURN a.file, a.name, label(u), f.path, b.name, u.guessed
+MATCH (a:Symbol:File)-[u:Calls|Uses|Inherits|Overrides]->(b:Symbol) WHERE coalesce(a.file, a.pk) IN $pks
+RETURN coalesce(a.file, a.pk), coalesce(a.name, ''), label(u), b.file, b.name, u.guessed

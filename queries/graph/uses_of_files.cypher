@@ -1,2 +1,2 @@
-MATCH (f:File)-[:Defines]->(a:Symbol)-[u:Calls|Inherits]->(b:Symbol) WHERE b.file IN $pks
-RETURN f.path, a.name, label(u), b.file, b.name, u.guessed
+MATCH (b:Symbol)<-[u:Calls|Uses|Inherits|Overrides]-(a:Symbol:File) WHERE b.file IN $pks
+RETURN coalesce(a.file, a.pk), coalesce(a.name, ''), label(u), b.file, b.name, u.guessed

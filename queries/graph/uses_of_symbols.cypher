@@ -1,2 +1,3 @@
-MATCH (b:Symbol)<-[u:Calls|Inherits]-(a:Symbol) WHERE b.pk IN $pks AND NOT u.guessed
-RETURN b.pk, a.file, a.name, label(u), b.file, b.name
+// Code outside any symbol is its file's, and has no name.
+MATCH (b:Symbol)<-[u:Calls|Uses|Inherits]-(a:Symbol:File) WHERE b.pk IN $pks
+RETURN b.pk, coalesce(a.file, a.pk), coalesce(a.name, ''), label(u), u.guessed

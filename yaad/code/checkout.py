@@ -20,14 +20,10 @@ _NEVER_SOURCE = frozenset({FOLDER, ".git", ".hg", ".svn", ".venv", "__pycache__"
 SECRET_FILE = re.compile(
     r"(?:^|/)(?:\.env(?:\.|$)|\.(?:npm|pypi|net)rc$|id_[a-z0-9]+$)|\.(?:pem|key)$"
 )
-_TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|specs?|test-d)/"
-    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$"
-    r"|(?:[._-](?:test|spec)s?|(?<=[a-z0-9])(?:Tests?|Spec))\.\w+$"
-)
-_TEST_BY_NAME = re.compile(r"(?:^|/)(?:test_[^/]*|tests?|[^/]*_test)\.\w+$")
-_TEST_SUPPORT = re.compile(
-    r"(?:^|/)(?:fixtures?|helpers?|support|testdata|testenv|utils?|setup)[./]"
+TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|__tests__|specs?|test-d|[\w.]*Tests|[\w.]+Test)/")
+TEST_NAME = re.compile(
+    r"(?:^|/)(?:test_[^/]*|conftest|tests?|spec_\w+(?=\.rb))\.\w+$"
+    r"|(?:[._-](?:test|spec)s?|\.(?:test-d|cy|e2e)|(?<=[a-z0-9])(?:Tests?|Spec))\.\w+$"
 )
 
 
@@ -133,13 +129,7 @@ def is_glob(area: str) -> bool:
 
 def is_test(path: str) -> bool:
     """Whether it is a test, or there to support tests."""
-    return _TEST.search(path) is not None
-
-
-def is_runnable_test(path: str) -> bool:
-    if path.endswith((".py", ".go")):  # their runners go by the file's name
-        return _TEST_BY_NAME.search(path) is not None
-    return is_test(path) and not _TEST_SUPPORT.search(path)
+    return bool(TEST_FOLDER.search(path) or TEST_NAME.search(path))
 
 
 @lru_cache(maxsize=1024)

@@ -10,9 +10,18 @@ from yaad.model.lazy import cached_property
 from yaad.model.outline import Partner
 from yaad.store.tables import Row, pk
 
+OVERRIDDEN = "is overridden by"
+_VERBS = {
+    "Calls": "calls",
+    "Uses": "uses",
+    "Inherits": "inherits from",
+    "Overrides": "overrides",
+    "Overridden": OVERRIDDEN,
+}
+
 
 class Usage(NamedTuple):
-    """`user` calls, or inherits from, `used`."""
+    """The `user`'s symbol is empty for code outside any."""
 
     user: Target
     verb: str
@@ -23,6 +32,8 @@ class Usage(NamedTuple):
 class CodeView:
     def __init__(self, view: View) -> None:
         self._view = view
+        self._partners: dict[str, list[Partner]] = {}
+        self._users: dict[Target, list[Usage]] = {}
 
     @cached_property
     def churn(self) -> dict[str, float]:
@@ -31,7 +42,7 @@ class CodeView:
 
     @cached_property
     def imports(self) -> dict[str, list[str]]:
-        paths = {key: path for key, path, _ in self._source_files}
+        paths = self._paths
         imports = defaultdict(list)
         for importer, imported in self._view.graph.run("imports"):
             if imported in paths:
@@ -47,43 +58,40 @@ class CodeView:
         return importers
 
     def partners(self, paths: Collection[str]) -> dict[str, list[Partner]]:
-        found = defaultdict(list)
-        for path, *partner in self._view.by_keys("changes_with", paths):
-            found[path].append(Partner(*partner))
-        return found
+        new = [path for path in paths if path not in self._partners]
+        self._partners |= {path: [] for path in new}
+        for path, *partner in sorted(self._view.by_keys("changes_with", new)):
+            self._partners[path].append(Partner(*partner))
+        return {path: self._partners[path] for path in paths}
 
     def usages_of(self, paths: Collection[str]) -> list[Usage]:
         """What uses the symbols in these files."""
-        by_key = {pk(path): path for path in paths}
-        return sorted(
-            Usage(Target(path, user), _VERBS[label], Target(by_key[key], used), guessed)
-            for path, user, label, key, used, guessed in self._view.by_keys("uses_of_files", paths)
-        )
+        return self._usages("uses_of_files", paths)
 
     def usages_by(self, paths: Collection[str]) -> list[Usage]:
-        """What the symbols in these files use."""
-        by_key = {pk(path): path for path in paths}
+        """What the code in these files uses."""
+        return self._usages("uses_by_files", paths)
+
+    def users(self, symbols: Collection[Target]) -> dict[Target, list[Usage]]:
+        """What uses each symbol, and the methods through which a call may arrive at it."""
+        new = {pk(s.path, s.symbol): s for s in symbols if s.symbol and s not in self._users}
+        self._users |= {symbol: [] for symbol in new.values()}
+        for query in ("uses_of_symbols", "overridden") if new else ():
+            for key, file, user, label, guessed in self._view.graph.run(query, pks=list(new)):
+                use = Usage(Target(self._paths[file], user), _VERBS[label], new[key], guessed)
+                self._users[use.used].append(use)
+        return {symbol: sorted(self._users.get(symbol, ())) for symbol in symbols}
+
+    def _usages(self, query: str, paths: Collection[str]) -> list[Usage]:
         return sorted(
-            Usage(Target(by_key[key], user), _VERBS[label], Target(path, used), guessed)
-            for key, user, label, path, used, guessed in self._view.by_keys("uses_by_files", paths)
+            Usage(Target(self._paths[a], user), _VERBS[how], Target(self._paths[b], used), guessed)
+            for a, user, how, b, used, guessed in self._view.by_keys(query, paths)
         )
 
-    def usages_behind(self, symbols: Collection[Target]) -> list[Usage]:
-        """The second and third steps of the certain uses that lead to these, nearest first."""
-        keys = [pk(each.path, each.symbol or "") for each in symbols]
-        reached = self._view.graph.run("callers", pks=keys) if keys else []
-        steps: dict[int, int] = dict(reached)
-        rows = self._view.graph.run("uses_of_symbols", pks=list(steps)) if steps else []
-        paths = {key: path for key, path, _ in self._source_files}
-        found = sorted(
-            (steps[key], Usage(Target(paths[a], user), _VERBS[how], Target(paths[b], used), False))
-            for key, a, user, how, b, used in rows
-        )
-        return [use for _, use in found]
+    @cached_property
+    def _paths(self) -> dict[int, str]:
+        return {key: path for key, path, _ in self._source_files}
 
     @cached_property
     def _source_files(self) -> list[Row]:
         return self._view.graph.run("source_files")
-
-
-_VERBS = {"Calls": "calls", "Inherits": "inherits from"}

@@ -1,44 +1,47 @@
 """What a change to some code reaches: files, tests and memories."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from posixpath import basename, dirname
 
 from yaad.code.changes import changed_targets
-from yaad.code.checkout import in_area, is_runnable_test
-from yaad.code.languages import family_of, language_of
+from yaad.code.checkout import in_area
+from yaad.code.languages import family_of
 from yaad.code.orphans import Vanished, find_orphans
 from yaad.code.targets import Target, find_line
-from yaad.code.workbench import Workbench
 from yaad.freshness.assessor import Assessor
 from yaad.freshness.marks import index_and_mark
-from yaad.graph.code_view import CodeView
+from yaad.graph.code_view import OVERRIDDEN, CodeView
 from yaad.graph.projection import Projection
 from yaad.graph.view import Tie, View
-from yaad.impact.reach import WEIGHTS, Evidence, Reach, import_verb
+from yaad.impact import ranking, suite
+from yaad.impact.blind_spots import blind_spots
+from yaad.impact.dependants import NEAR, dependants_of, explain, is_only_a_way
+from yaad.impact.reach import Evidence, Reach, import_verb
 from yaad.model import limits
 from yaad.model.arguments import check_text
 from yaad.model.errors import InvalidInput
 from yaad.model.records import Impact, ImpactedFile, ImpactedMemory
+from yaad.store.code_index import CodeIndex
 from yaad.store.search_index import Filter
 from yaad.text.descriptions import short
 
-_HOPS = 3
-_NOT_SOURCE = 0.5  # a changelog changes with everything
-# When particular symbols change, who uses them says far more than who imports their file.
-_WHEN_NARROWED = {"caller": 8.0, "importer": 0.3, "imported": 0.3, "walk": 0.3}
-_BESIDE_SOURCE = 0.1  # so in a change to both, its partners must not crowd out the code's
-_BROKEN = 100.0  # an import of a file that is gone outranks any likelihood
-_MOST_REASONS = 4
+_BROKEN = 10.0  # the strength of an import of a file that is gone
+_FALLBACK_TESTS = 3  # for symbols that no test is seen to reach
 
 
 @dataclass
 class _Findings:
-    """`dependants` gives the reason that each file or symbol depends on the change, nearest first."""
+    """`dependants` gives the reason that each file or symbol depends on the change, nearest first.
+
+    `leading` are the groups of files that come before all others, and `running` weighs the files
+    whose code leads to the change.
+    """
 
     evidence: list[Evidence]
+    leading: list[set[str]]
     dependants: dict[Target, str]
+    running: Mapping[str, float]
     ties: list[Tie]
     sources: Collection[str]
 
@@ -69,127 +72,142 @@ def impact(
         Target(p) for each in named if each.is_area for p in states if in_area(p, each.path)
     ]
     paths = list(dict.fromkeys(each.path for each in targets))
-    traced = _traceable(bench, targets)
+    traced, symbols = _traceable(bench.index, targets)
     orphans = list(find_orphans(bench, vanished))
-    found = projection.read(lambda view: _investigate(view, traced, orphans))
-    with_own_tests = {
-        path for path, _ in bench.index.symbols("short", ["tests"]) if path.endswith(".rs")
-    }
-    reasons = projection.read(lambda view: _memories_at_risk(view, targets, found, limit))
-    show = assessor.assess(projection.entries(reasons).values()).memory
-    memories = [ImpactedMemory(show(id), reason) for id, reason in reasons.items()]
-    files = _ranked(found)
+    found = projection.read(lambda view: _investigate(view, traced, symbols, orphans))
+    reasons, tied = projection.read(lambda view: _memories_at_risk(view, targets, found))
+    listed = list(reasons)[: tied + limit]
+    show = assessor.assess(projection.entries(listed).values()).memory
+    ways = {each.path: way for each, way in reversed(found.dependants.items())}
+    evidence = ranking.with_likeness(bench.index, traced, found.evidence)
+    files = ranking.ranked(evidence, found.leading, ways)
     read = {path for path, state in states.items() if not state.skipped}
     read |= {each.version.path for each in vanished}
+    unread = [path for path in paths if path not in read or not family_of(path)]
     return Impact(
         targets=list(map(str, named)),
-        memories=memories,
+        memories=[ImpactedMemory(show(id), reasons[id]) for id in listed],
         files=files[:limit],
-        tests=_tests(paths, files, found, with_own_tests),
-        unanalysed=[path for path in paths if path not in read or not family_of(path)],
+        tests=_tests(bench.index, traced, files, found),
+        unanalysed=unread + blind_spots(bench, states, paths, symbols, ways),
+        omitted=len(reasons) - len(listed) + len(files[limit:]),
     )
 
 
-def _traceable(bench: Workbench, targets: list[Target]) -> list[Target]:
-    """A deleted symbol has no callers left in the graph, so its whole file stands in for it."""
-    present = set(bench.index.symbols("path", {each.path for each in targets}))
-    return [each if (each.path, each.symbol) in present else Target(each.path) for each in targets]
+def _traceable(index: CodeIndex, targets: list[Target]) -> tuple[list[Target], list[Target]]:
+    """The targets, and every symbol in them.
+
+    A deleted symbol has no callers left in the graph, so its whole file stands in for it.
+    """
+    present = [Target(*each) for each in index.symbols("path", {each.path for each in targets})]
+    known = set(present)
+    traced = {each if each in known else Target(each.path): None for each in targets}
+
+    def is_inside(symbol: Target) -> bool:
+        parts = (symbol.symbol or "").split(".")
+        outer = (".".join(parts[:count]) or None for count in range(len(parts) + 1))
+        return any(Target(symbol.path, name) in traced for name in outer)
+
+    return list(traced), list(filter(is_inside, present))
 
 
-def _investigate(view: View, targets: list[Target], orphans: list[tuple[str, str]]) -> _Findings:
+def _investigate(
+    view: View, targets: list[Target], symbols: list[Target], orphans: list[tuple[str, str]]
+) -> _Findings:
     code = CodeView(view)
-    reach = Reach(code, targets)
+    reach, routes = Reach(code, targets), dependants_of(code, symbols)
     paths = {each.path for each in targets}
     whole = {each.path for each in targets if not each.symbol}
     broken = {
         Target(path): f"{import_verb(path, gone)} {gone}, which is gone" for path, gone in orphans
     }
-    evidence = [Evidence(each.path, "importer", _BROKEN, why) for each, why in broken.items()]
-    has_source = any(map(language_of, paths))
-    for path in sorted(paths):
-        share = _BESIDE_SOURCE if has_source and not language_of(path) else 1.0
-        emphasis = {} if path in whole else _WHEN_NARROWED
-        for each in reach.evidence(path):
-            weight = share * WEIGHTS[each.signal] * emphasis.get(each.signal, 1.0)
-            evidence.append(each._replace(strength=each.strength * weight))
+    near = {
+        each: route
+        for each, route in routes.items()
+        if route.use and route.steps <= NEAR and not is_only_a_way(route.use)
+        if route.use.verb != OVERRIDDEN or not route.steps
+    }
+    dependants = broken | {each: explain(routes, each) for each in near if each.path not in whole}
+    for use in sorted(reach.callers, key=lambda use: use.used not in routes):
+        if not use.guessed and use.user.path not in whole and not is_only_a_way(use):
+            dependants.setdefault(use.user, f"{use.verb} {use.used}")
 
-    dependants = dict(broken)
-    callers = [use for use in reach.callers if not use.guessed]
-    changed = {use.used for use in callers}
-    if paths - whole:  # for whole files, the importers below reach further
-        callers += code.usages_behind(changed)
-    for use in callers:
-        if use.user.path not in whole:
-            onward = "" if use.used in changed else f", which {dependants[use.used]}"
-            dependants.setdefault(use.user, f"{use.verb} {use.used}{onward}")
-    for path in sorted(p for p in paths if basename(p) == "conftest.py"):
-        for test in sorted(code.churn):  # pytest loads it with no import
-            if (
-                test.endswith(".py")
-                and is_runnable_test(test)
-                and in_area(test, dirname(path) or ".")
-            ):
-                dependants.setdefault(Target(test), f"takes fixtures from {path}")
-    frontier = sorted(whole | {each.path for each in broken})
-    for _ in range(_HOPS):
+    evidence = ranking.gather(reach, targets)
+    evidence += [Evidence(each.path, "caller", _BROKEN, why) for each, why in broken.items()]
+    callers = {use.user.path for use in reach.callers if use.used in routes and not use.guessed}
+    direct = {each.path: each for each, route in reversed(near.items()) if route.steps <= 1}
+    for path in direct.keys() - callers - paths:  # as through an interface
+        evidence.append(Evidence(path, "caller", 1.0, dependants[direct[path]]))
+    leading = [{each.path for each in broken}]
+    leading += [] if whole else [(callers | direct.keys()) - paths]
+
+    loading = _loading(code, whole, broken)
+    dependants = dependants | {each: way for each, way in loading.items() if each not in dependants}
+    running = dict.fromkeys((each.path for each in loading), 0.0) | suite.running(code, routes)
+    ties = view.ties(paths | {each.path for each in dependants})
+    return _Findings(evidence, leading, dependants, running, ties, code.churn.keys())
+
+
+def _loading(code: CodeView, paths: set[str], broken: dict[Target, str]) -> dict[Target, str]:
+    """The files that load these or the broken ones within a few steps, each with how."""
+    ways = {each.path: way for each, way in broken.items()}
+    frontier = sorted(paths | ways.keys())
+    for _ in range(NEAR):
         step = {
-            Target(importer): f"{import_verb(importer, path)} {path}"
-            + ("" if path in whole else f", which {dependants[Target(path)]}")
+            importer: f"{import_verb(importer, path)} {path}"
+            + ("" if path in paths else f", which {ways[path]}")
             for path in reversed(frontier)
             for importer in code.importers.get(path, ())
-            if importer not in whole and Target(importer) not in dependants
+            if importer not in paths and importer not in ways
         }
-        dependants |= step
-        frontier = sorted(each.path for each in step)
-    ties = view.ties(paths | {each.path for each in dependants})
-    return _Findings(evidence, dependants, ties, code.churn.keys())
-
-
-def _ranked(found: _Findings) -> list[ImpactedFile]:
-    by_path: dict[str, list[Evidence]] = defaultdict(list)
-    for each in sorted(
-        found.evidence, key=lambda each: (each.signal == "walk", -each.strength, each)
-    ):
-        by_path[each.path].append(each)
-    files = []
-    for path, evidence in by_path.items():
-        score = sum(each.strength for each in evidence) * (
-            1.0 if language_of(path) else _NOT_SOURCE
-        )
-        reasons = [each.reason for each in evidence if each.reason and each.signal != "walk"]
-        if not reasons:  # reached only by the walk
-            walked = [each.reason for each in evidence if each.reason]
-            reasons = [found.dependants.get(Target(path)) or walked[0]]
-        files.append(
-            ImpactedFile(path, round(score, 4), list(dict.fromkeys(reasons))[:_MOST_REASONS])
-        )
-    return sorted(files, key=lambda file: (-file.score, file.path))
+        ways |= step
+        frontier = sorted(step)
+    for path in sorted(paths):
+        for test in suite.served_by(code, path):
+            ways.setdefault(test, f"takes fixtures from {path}")
+    return {Target(path): way for path, way in ways.items()}
 
 
 def _tests(
-    paths: list[str], files: list[ImpactedFile], found: _Findings, with_own_tests: set[str]
+    index: CodeIndex, targets: list[Target], files: list[ImpactedFile], found: _Findings
 ) -> list[str]:
-    """The tests that changed, and those that reach the change, are named for it or change with it.
+    """Those that changed, those named for the change, and those that lead to it.
 
-    Never cut short, since people run only these.
+    Also those that change with it, unless the symbols give a better answer. Never cut short, since
+    people run only these.
     """
-    concerned = {each.path for each in found.dependants}
-    with_own_tests = with_own_tests & {*paths, *concerned}
-    concerned |= {
-        each.path for each in found.evidence if each.signal in ("test name", "co-change", "caller")
-    }
-    ordered = [*paths, *(file.path for file in files if file.path in concerned), *sorted(concerned)]
-    return [
-        path
-        for path in dict.fromkeys(ordered)
-        if path in with_own_tests or (path in found.sources and is_runnable_test(path))
-    ]
+    changed = dict.fromkeys(each.path for each in targets)
+    with_own_tests = {path for path, _ in index.symbols("short", ["tests"]) if path.endswith(".rs")}
+    with_own_tests &= {*changed, *found.running}
+
+    def tests(paths: Collection[str]) -> list[str]:
+        runnable = (p for p in paths if p in found.sources and suite.is_runnable_test(p))
+        return [*runnable, *with_own_tests.intersection(paths)]
+
+    def having(*signals: str) -> list[str]:
+        return tests({each.path for each in found.evidence if each.signal in signals})
+
+    named, leading = having("test name"), tests(found.running)
+    scores = {file.path: file.score for file in files}
+    others = sorted(having("co-change", "caller"), key=lambda path: (-scores[path], path))
+    if all(each.symbol for each in targets):
+        others = [] if leading else others[:_FALLBACK_TESTS]
+    return sorted(
+        {*tests(changed), *named, *leading, *others},
+        key=lambda path: (
+            path not in changed,
+            not (path in named and (path in found.running or not leading)),
+            -found.running.get(path, -1),
+            -scores.get(path, 0),
+            path,
+        ),
+    )
 
 
 def _memories_at_risk(
-    view: View, targets: list[Target], found: _Findings, limit: int
-) -> dict[str, str]:
-    """With the reason for each: all that are tied to the change, and `limit` of the less direct."""
+    view: View, targets: list[Target], found: _Findings
+) -> tuple[dict[str, str], int]:
+    """The reason for each, nearest first; and how many are tied to the change itself."""
     active = view.search.cards({tie.memory for tie in found.ties}, Filter(view.workspace))
     by_path = defaultdict(list)
     for tie in sorted(found.ties, key=lambda tie: (bool(tie.area), tie)):
@@ -205,7 +223,7 @@ def _memories_at_risk(
                     else f"about {Target(tie.path, tie.symbol)}"
                 )
                 reasons.setdefault(tie.memory, about)
-    most = len(reasons) + limit
+    tied = len(reasons)
     resting = view.dependants(reasons)
     entries = view.entries(resting)
     for id in resting:  # nearest first, so what it rests on is there already
@@ -213,6 +231,7 @@ def _memories_at_risk(
         reasons.setdefault(id, f"rests on {short(foundation)}")
     for dependant, how in found.dependants.items():
         for tie in by_path[dependant.path]:
-            if not tie.area and dependant.overlaps(tie.symbol):
+            is_apart = dependant.symbol == "" and tie.symbol  # the use is outside any symbol
+            if not (tie.area or is_apart) and dependant.overlaps(tie.symbol):
                 reasons.setdefault(tie.memory, f"about {Target(tie.path, tie.symbol)}, which {how}")
-    return dict(list(reasons.items())[:most])
+    return reasons, tied

@@ -1,4 +1,4 @@
-"""Ranks the files that a change to one file is likely to need, from several kinds of evidence."""
+"""The evidence, of several kinds, that a change to one file will need a change to another."""
 
 import math
 import re
@@ -8,31 +8,20 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 
 from yaad.code.checkout import is_test
+from yaad.code.languages import language_of
 from yaad.code.targets import Target
 from yaad.graph.code_view import CodeView, Usage
-from yaad.model.outline import Partner
+from yaad.model.outline import Partner, is_constructor
 from yaad.text.descriptions import counted
 
-# One set for every language. docs/benchmarks.md says how they were chosen.
-WEIGHTS = {
-    "co-change": 1.0,
-    "co-change count": 1.0,
-    "test name": 0.5,
-    "callee": 0.4,
-    "churn": 0.4,
-    "caller": 0.3,
-    "importer": 0.2,
-    "walk": 0.2,
-    "imported": 0.1,
-    "same name": 0.1,
-    "same folder": 0.1,
-}
 _WALK_STEPS = 3
 _WALK_CARRIES = 0.6
+_WALK_WIDTH, _WALK_FINDS = 40, 100
 _GUESS = 0.5
 _OF_ITS_CLASS = 0.2
-_CONSTRUCTOR = re.compile(r"\.(?:__(?:init|new|post_init)__|constructor)$|\b(\w+)\.\1$")
-_NAME_AFFIXES = re.compile(r"^(?:test_|_+)|[._-](?:test|spec)s?$|(?<=[a-z0-9])(?:Tests?|Spec)$")
+_NAME_AFFIXES = re.compile(
+    r"^(?:test_|spec_|_+)|[._-](?:test|spec)s?$|(?<=[a-z0-9])(?:Tests?|Tester|Spec)$"
+)
 _NAMED_BY_FOLDER = ("index", "mod", "init__", "tests", "test")
 
 
@@ -45,6 +34,14 @@ class Evidence(NamedTuple):
     reason: str = ""
 
 
+class _Way(NamedTuple):
+    """To a file's neighbour, with the share of a walk that takes it."""
+
+    path: str
+    share: float
+    reason: str
+
+
 class Reach:
     def __init__(self, code: CodeView, targets: Sequence[Target]) -> None:
         self._code = code
@@ -52,9 +49,11 @@ class Reach:
         for target in targets:
             self._targets[target.path].append(target)
         self._partners = code.partners(self._targets)
+        self._ways: dict[str, list[_Way]] = {}
         self.callers = [use for use in code.usages_of(self._targets) if self._is_target(use.used)]
         self._callees = [use for use in code.usages_by(self._targets) if self._is_target(use.user)]
         self._by_subject: dict[str, list[str]] = defaultdict(list)
+        self._folders = Counter(map(dirname, code.churn))
         for path in code.churn:
             self._by_subject[_subject(path)].append(path)
 
@@ -63,6 +62,7 @@ class Reach:
         found = [
             *_co_change(path, self._partners.get(path, [])),
             *self._imports(path),
+            *(self._walk(path) if path in self._code.churn else ()),
             *_uses(
                 "caller",
                 {use: self._directness(use) for use in self.callers if use.used.path == path},
@@ -71,17 +71,23 @@ class Reach:
             *self._names(path),
         ]
         found = [each for each in found if each.path not in self._targets]
+        for callee in [each for each in found if each.signal == "callee"]:
+            sharing = len(self._code.importers.get(callee.path, ())) or 1
+            found.append(Evidence(callee.path, "own callee", math.sqrt(callee.strength / sharing)))
         busiest = max(self._code.churn.values(), default=0.0) or 1.0
+        folder = dirname(path)
         for other in {each.path for each in found}:
             found.append(
                 Evidence(other, "churn", math.sqrt(self._code.churn.get(other, 0.0) / busiest))
             )
-            if dirname(other) == dirname(path):
-                found.append(Evidence(other, "same folder", 1.0))
+            if dirname(other) == folder:
+                size = self._folders[folder] or 1
+                found.append(Evidence(other, "same folder", 1 / math.sqrt(size)))
         return found
 
     def _is_target(self, symbol: Target) -> bool:
-        return any(target.overlaps(symbol.symbol) for target in self._targets[symbol.path])
+        targets = self._targets[symbol.path]
+        return any(t.overlaps(symbol.symbol) and (symbol.symbol or not t.symbol) for t in targets)
 
     def _directness(self, use: Usage) -> float:
         """Who makes a class may never call the one method of it that changed."""
@@ -91,10 +97,9 @@ class Reach:
             if each.overlaps(use.used.symbol)
         ]
         only_encloses = all(
-            name.startswith(f"{use.used.symbol}.") and not _CONSTRUCTOR.search(name)
-            for name in inner
+            name.startswith(f"{use.used.symbol}.") and not is_constructor(name) for name in inner
         )
-        return _OF_ITS_CLASS if only_encloses and use.verb == "calls" else 1.0
+        return _OF_ITS_CLASS if only_encloses and use.verb in ("calls", "uses") else 1.0
 
     def _imports(self, path: str) -> Iterator[Evidence]:
         imports, importers = self._code.imports, self._code.importers
@@ -110,28 +115,43 @@ class Reach:
                 other, "imported", 1 / len(imports[path]) ** 0.25, _imported_by(path, other)
             )
 
-        # A short random walk over imports, both ways. A hub passes little to each neighbour.
+    def _walk(self, path: str) -> Iterator[Evidence]:
+        """A short random walk. A hub passes little to each neighbour."""
         reached: dict[str, float] = defaultdict(float)
-        through: dict[str, str] = {}
+        reasons: dict[str, str] = {}
         frontier = {path: 1.0}
         for _ in range(_WALK_STEPS):
             following: dict[str, float] = defaultdict(float)
-            for here, share in sorted(frontier.items(), key=lambda pair: (-pair[1], pair[0]))[:200]:
-                neighbours = {*imports.get(here, ()), *importers.get(here, ())}
-                for other in neighbours - {path}:
-                    following[other] += share * _WALK_CARRIES / len(neighbours)
-                    through.setdefault(other, here)
+            for here, partners in self._code.partners(_best(frontier, _WALK_WIDTH)).items():
+                if here not in self._ways:
+                    self._ways[here] = self._ways_from(here, partners)
+                for other, share, reason in self._ways[here]:
+                    following[other] += frontier[here] * share * _WALK_CARRIES
+                    reasons.setdefault(other, reason)
             for other, share in following.items():
                 reached[other] += share
             frontier = following
-        most = max(reached.values(), default=1.0)
-        for other, share in reached.items():
-            link = through[other]
-            if link in imports.get(other, ()):
-                reason = f"{import_verb(other, link)} {link}"
-            else:
-                reason = _imported_by(link, other)
-            yield Evidence(other, "walk", share / most, "" if link == path else reason)
+        reached.pop(path, None)
+        most = max(reached.values(), default=0.0) or 1.0
+        for other in _best(reached, _WALK_FINDS):
+            yield Evidence(other, "walk", math.sqrt(reached[other] / most), reasons[other])
+
+    def _ways_from(self, path: str, partners: list[Partner]) -> list[_Way]:
+        """History counts for as much as imports and names together."""
+        linked = {other: _imported_by(path, other) for other in self._code.imports.get(path, ())}
+        for other in self._code.importers.get(path, ()):
+            linked[other] = f"{import_verb(other, path)} {path}"
+        named = {each.path: each.reason for each in self._names(path)}
+        partners = [each for each in partners if each.path in self._code.churn and each.weight]
+        history = sum(each.weight for each in partners)
+        ways = [
+            _Way(other, 0.5 / len(group), reason)
+            for group in (linked, named)
+            for other, reason in sorted(group.items())
+        ]
+        ways += [_Way(p.path, p.weight / history, _changed_with(path, p)) for p in partners]
+        whole = sum(way.share for way in ways)
+        return [way._replace(share=way.share / whole) for way in ways]
 
     def _names(self, path: str) -> Iterator[Evidence]:
         namesakes = [other for other in self._by_subject.get(_subject(path), []) if other != path]
@@ -151,13 +171,22 @@ class Reach:
 
 
 def import_verb(importer: str, imported: str) -> str:
-    """The files of one Go or Java package use each other with no import."""
-    shares_package = importer.endswith((".go", ".java")) and dirname(importer) == dirname(imported)
-    return "uses" if shares_package else "imports"
+    """In many languages the files of one package use each other with no import."""
+    language = language_of(importer)
+    shares_package = language and language.shares_names and language.family != "ruby"
+    return "uses" if shares_package and dirname(importer) == dirname(imported) else "imports"
 
 
 def _imported_by(importer: str, imported: str) -> str:
     return f"{'used' if import_verb(importer, imported) == 'uses' else 'imported'} by {importer}"
+
+
+def _best(shares: dict[str, float], count: int) -> list[str]:
+    return sorted(shares, key=lambda path: (-shares[path], path))[:count]
+
+
+def _changed_with(path: str, partner: Partner) -> str:
+    return f"changed with {path} in {counted(partner.commits, 'commit')}"
 
 
 def _co_change(path: str, partners: list[Partner]) -> Iterator[Evidence]:
@@ -165,7 +194,7 @@ def _co_change(path: str, partners: list[Partner]) -> Iterator[Evidence]:
     oftenest = max((partner.commits for partner in partners), default=1)
     for partner in partners:
         yield Evidence(partner.path, "co-change count", math.sqrt(partner.commits / oftenest))
-        reason = f"changed with {path} in {counted(partner.commits, 'commit')}"
+        reason = _changed_with(path, partner)
         yield Evidence(partner.path, "co-change", math.sqrt(partner.weight / most), reason)
 
 

@@ -199,13 +199,16 @@ class ImpactedFile:
 
 @dataclass(frozen=True)
 class Impact:
-    """`unanalysed` lists the files asked about whose importers yaad cannot know."""
+    """`unanalysed` lists the files that yaad cannot follow: those asked about, and others that name
+    their code. `omitted` counts the memories and files that the limit cut.
+    """
 
     targets: list[str]
     memories: list[ImpactedMemory]
     files: list[ImpactedFile]
     tests: list[str]
     unanalysed: list[str]
+    omitted: int = 0
 
 
 @dataclass(frozen=True)

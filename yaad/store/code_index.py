@@ -13,7 +13,7 @@ from yaad.store.disposable import DisposableDatabase
 from yaad.store.sqlite import IN_ARRAY, array
 from yaad.store.transactions import Position
 
-_PARSER = "2"  # raise it when a query or resolver makes something else of the same file
+_PARSER = "3"  # raise it when a query or resolver makes something else of the same file
 _MAX_ANSWERS = 50_000
 
 
@@ -91,6 +91,16 @@ class CodeIndex(DisposableDatabase):
         wanted = array(paths)
         found = self._use(lambda db: _files(db, f"path {IN_ARRAY}", wanted), "DEFERRED")
         return {path: file for path, file in found.items() if file}
+
+    def outlines(self, paths: Iterable[str]) -> dict[str, Outline]:
+        select = f"SELECT path, outline FROM files WHERE hash != '' AND path {IN_ARRAY}"
+
+        def read(db: sqlite3.Connection) -> dict[str, Outline]:
+            rows = db.execute(select, (wanted,))
+            return {path: Outline.from_fields(_unpack(outline)) for path, outline in rows}
+
+        wanted = array(paths)
+        return self._use(read, "DEFERRED")
 
     def changes(self, since: Revision, limit: int) -> Changes:
         """What is new; or everything, if over `limit` files are or `since` is another index's."""

@@ -46,6 +46,7 @@ class Links:
         self._files &= project.paths
         called, read = self._guesses()
         overrides = set(self._overrides())
+        self._uses.update(self._called_by_libraries({name for name, _, _ in overrides}))
         consulted, sought = project.take_record()
         return Wiring(
             imports=sorted(self._files - {self._path}),
@@ -123,6 +124,15 @@ class Links:
             outer = parent_name(name)
             if kind in FUNCTION_KINDS and kinds.get(outer) in ("constant", *FUNCTION_KINDS):
                 yield outer, self._path, name
+
+    def _called_by_libraries(self, overriding: Set[str]) -> Iterator[_Link]:
+        """A method that extends a library's is called by that library, so its class uses it."""
+        for name, calls in self._table.outline.calls.items():
+            owner, own = parent_name(name), short_name(name)
+            extends = f"super.{own}" in calls or f"super.{CALL}.{own}" in calls
+            is_method = self._table.kinds.get(name) == "method" and owner in self._table.kinds
+            if extends and is_method and name not in overriding and not is_constructor(name):
+                yield owner, self._path, name
 
     def _guesses(self) -> tuple[set[_Link], set[_Link]]:
         """The calls and the other uses that only a name points to."""
