@@ -6,12 +6,13 @@ import typer
 
 from yaad.cli import options
 from yaad.cli.application import DAILY, UPKEEP, Report, command, showing
-from yaad.cli.display import heading, note, say, show_linked
+from yaad.cli.display import note, say
 from yaad.cli.impact_formats import Format, show_impact
+from yaad.cli.sections import show_sections
 from yaad.engine import Yaad
-from yaad.model.records import CodeHit
 from yaad.model.reports import IndexReport
-from yaad.text.descriptions import counted, labels, short
+from yaad.text.answers import FILES, why_sections
+from yaad.text.descriptions import counted
 
 
 @command(DAILY)
@@ -27,29 +28,32 @@ def impact(
     diff: Annotated[
         str | None, typer.Option(help="The symbols changed in a range: main...HEAD.")
     ] = None,
-    limit: Annotated[int, typer.Option(help="The most files to list.")] = 20,
-    format: Annotated[Format, typer.Option(help="markdown suits a pull request.")] = Format.text,
+    limit: options.Unfitted = None,
+    format: Annotated[
+        Format, typer.Option(help="markdown suits a pull request, and tests a test runner.")
+    ] = Format.text,
 ) -> Report:
     """Show the memories, files and tests that a change would reach."""
     if not (targets or staged or diff):
         diff = "HEAD"
     located = options.targets(targets, memory.root)
-    result = memory.impact(*located, limit=limit, staged=staged, diff=diff)
-    return Report(result, lambda: show_impact(result, format, limit))
+    result = memory.impact(
+        *located, limit=FILES if limit is None else limit, staged=staged, diff=diff
+    )
+    return Report(result, lambda: show_impact(result, format, limit, memory.root))
 
 
 @command(DAILY)
 def why(
-    memory: Yaad, target: Annotated[str, typer.Argument(help="path:line, path::symbol or a file.")]
+    memory: Yaad,
+    target: Annotated[str, typer.Argument(help="path:line, path::symbol or a file.")],
+    limit: options.Unfitted = None,
 ) -> Report:
     """Show the decisions and bugs behind some code, and what led to them."""
     found = memory.why(*options.targets([target], memory.root))
 
     def show() -> None:
-        for title, memories in ((found.target, found.memories), ("Because", found.causes)):
-            if memories:
-                heading(title)
-                show_linked(memories, found.links)
+        show_sections(why_sections(found, limit), limit)
         if not found.memories:
             note(f"No memory is tied to {found.target}.")
 
@@ -72,16 +76,3 @@ def describe_index(report: IndexReport) -> str:
     if report.stale:
         text += f"; {counted(report.stale, 'stale memory')}"
     return text
-
-
-def show_code_hit(hit: CodeHit) -> None:
-    say((f"{hit.path}:{hit.line}", "cyan"), "  ", (hit.name, "bold"), (f"  {hit.kind}", "dim"))
-    if hit.doc and hit.doc[:20] not in " ".join(hit.snippet.split()):
-        say((hit.doc, "italic"), indent=4)
-    say(hit.snippet, indent=4)
-    for title, names in (("called by", hit.callers), ("calls", hit.callees)):
-        if names:
-            say((f"{title} {', '.join(names)}", "dim"), indent=2)
-    for each in hit.memories:
-        marks = ", ".join([each.kind, *labels(each)])
-        say((f"{short(each.id)} ({marks}) {each.text}", "green"), indent=2)

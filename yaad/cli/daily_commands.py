@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.application import DAILY, Report, command, listing
-from yaad.cli.code_commands import show_code_hit
+from yaad.cli.application import DAILY, Report, command
 from yaad.cli.display import heading, note, show_memories, show_memory
 from yaad.cli.options import About, Kind, Kinds, Tags, targets
+from yaad.cli.sections import show_sections
 from yaad.config.files import read_stream
 from yaad.engine import Yaad
 from yaad.model import limits
-from yaad.model.records import Recall, Remembered
+from yaad.model.records import CodeHit, Recall, Remembered
+from yaad.text.answers import CODE_HITS, code_section
 from yaad.text.descriptions import counted, explanation, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
@@ -70,10 +71,8 @@ def recall(
     if code:
         if kinds or tags or since or as_of or explain:
             raise typer.BadParameter("It takes only --limit.", param_hint="--code")
-        hits = (
-            memory.search_code(query) if limit is None else memory.search_code(query, limit=limit)
-        )
-        return listing(hits, show_code_hit, "No code matches that.")
+        hits = memory.search_code(query, limit=CODE_HITS if limit is None else limit)
+        return Report(hits, lambda: _show_code(hits, limit))
     result = memory.recall(
         query,
         limit=limit,
@@ -108,6 +107,12 @@ def _show_remembered(result: Remembered) -> None:
     if result.redacted:
         names = ", ".join(dict.fromkeys(result.redactions))
         note(f"Removed {counted(result.redacted, 'secret')} before storing: {names}.")
+
+
+def _show_code(hits: list[CodeHit], limit: int | None) -> None:
+    show_sections([code_section(hits, limit)], limit)
+    if not hits:
+        note("No code matches that.")
 
 
 def _show_recall(result: Recall, explain: bool) -> None:

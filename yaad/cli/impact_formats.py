@@ -1,14 +1,17 @@
 """An impact for a terminal, for a pull request comment, and as a diagram."""
 
+import os
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from pathlib import Path
 
-from yaad.cli.display import heading, note, say, show_memory
+from yaad.cli.display import note, say
+from yaad.cli.sections import show_sections
 from yaad.model.records import Impact
-from yaad.text.descriptions import doubts, labels, one_line, short
+from yaad.text.answers import FILES, NOT_ANALYSED, describe_omitted, impact_sections
+from yaad.text.descriptions import doubts, labels, one_line, printable, short
 
-_NOT_ANALYSED = "Not analysed: yaad cannot tell what imports these"
 _TARGETS_NAMED = 12
 
 
@@ -16,32 +19,36 @@ class Format(StrEnum):
     text = "text"
     markdown = "markdown"
     mermaid = "mermaid"
+    tests = "tests"
 
 
-def show_impact(impact: Impact, format: Format, limit: int) -> None:
+def show_impact(impact: Impact, format: Format, limit: int | None, root: Path) -> None:
     if format is Format.text:
         _show_text(impact, limit)
+    elif format is Format.tests:
+        _show_tests(impact, root)
     else:
-        print("\n".join((_markdown if format is Format.markdown else _mermaid)(impact, limit)))
+        lines = _markdown if format is Format.markdown else _mermaid
+        print("\n".join(lines(impact, limit or FILES)))
 
 
-def _show_text(impact: Impact, limit: int) -> None:
-    if impact.targets:
-        say(("Impact of ", "bold"), ", ".join(_named_targets(impact)))
-    if impact.memories:
-        heading("Memories at risk")
-        for each in impact.memories:
-            show_memory(each.memory, [each.reason])
-    if impact.files:
-        heading("Files")
-        for file in impact.files:
-            say((file.path, "cyan"), "  ", ("; ".join(file.reasons), "dim"), indent=2)
-    for title, paths in (("Tests to run", impact.tests), (_NOT_ANALYSED, impact.unanalysed)):
-        if paths:
-            heading(title)
-            say("\n".join(paths[:limit] + _more(paths, limit)), indent=2)
+def _show_text(impact: Impact, limit: int | None) -> None:
+    if named := ", ".join(_named_targets(impact)):
+        say(("Impact of ", "bold"), named)
+    show_sections(impact_sections(impact, limit), limit, said=named, cut=describe_omitted(impact))
     if remark := _if_empty(impact):
         note(remark)
+
+
+def _show_tests(impact: Impact, root: Path) -> None:
+    """All of them, as a runner started in this folder takes them."""
+    for test in impact.tests:
+        path = Path(os.path.relpath(root / test)).as_posix()
+        print(printable(f"./{path}" if path.startswith("-") else path))
+    if not impact.tests:
+        note("No test is known to reach that." if impact.targets else "No code changed.")
+    if unread := impact.unanalysed:
+        note(f"{NOT_ANALYSED}: {', '.join(unread[:FILES] + _more(unread, FILES))}")
 
 
 def _markdown(impact: Impact, limit: int) -> Iterator[str]:
@@ -58,12 +65,12 @@ def _markdown(impact: Impact, limit: int) -> Iterator[str]:
         yield from (
             f"- {_code(file.path)}: {_prose('; '.join(file.reasons))}" for file in impact.files
         )
-    for title, paths in (("Tests to run", impact.tests), (_NOT_ANALYSED, impact.unanalysed)):
+    for title, paths in (("Tests to run", impact.tests), (NOT_ANALYSED, impact.unanalysed)):
         if paths:
             yield f"\n**{title}**\n"
             yield from (f"- {_code(path)}" for path in paths[:limit])
             yield from (f"- {line}" for line in _more(paths, limit))
-    if remark := _if_empty(impact):
+    if remark := _if_empty(impact) or describe_omitted(impact):
         yield f"\n{remark}"
 
 

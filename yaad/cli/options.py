@@ -19,6 +19,10 @@ About = Annotated[
     typer.Option(help="A file, path::Class.method, path:line, folder or glob. Repeatable."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what it would do.")]
+Unfitted = Annotated[
+    int | None,
+    typer.Option(min=1, help="List up to so many, in full. By default, about 1,000 tokens."),
+]
 Tags = Annotated[list[str] | None, typer.Option("--tag", help="A tag. Repeatable.")]
 
 

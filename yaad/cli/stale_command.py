@@ -9,13 +9,16 @@ import typer
 
 from yaad.cli import options
 from yaad.cli.application import DAILY, Report, command
-from yaad.cli.display import heading, note, say, show_memory
+from yaad.cli.display import note, say, show_memory
 from yaad.cli.review_command import answers_on_one, choose
+from yaad.cli.sections import show_sections
 from yaad.engine import Yaad
 from yaad.engine.backstage import Backstage
 from yaad.model.kinds import IN_DOUBT
 from yaad.model.records import Memory
+from yaad.text.answers import Remarked
 from yaad.text.descriptions import counted, short
+from yaad.text.fitting import Section
 from yaad.text.outrun import by_cause, describe_nearby
 
 if TYPE_CHECKING:
@@ -49,6 +52,7 @@ def stale(
     judge: Annotated[
         bool, typer.Option("--judge", help="Have a language model propose what to do with each.")
     ] = False,
+    limit: options.Unfitted = None,
 ) -> Report:
     """List the memories that the code has refuted or put in doubt, with the grounds."""
     located = options.targets(targets, memory.root)
@@ -63,14 +67,17 @@ def stale(
     def show() -> None:
         if review:
             return note(f"{counted(len(found), 'memory')} left." if found else "Nothing is stale.")
-        for title, memories in by_cause(listed).items():
-            heading(title)
-            for each in memories:
-                show_memory(
-                    each, _proposed(proposals.get(each.id)), in_full=each.severity == "nearby"
-                )
-        if nearby := [each for each in found if not is_complete and each.severity == "nearby"]:
-            say((f"{describe_nearby(nearby)} `--severity nearby` shows them.", "dim"))
+        items = [
+            Remarked(m, _proposed(proposals.get(m.id)), "" if at else title, m.severity == "nearby")
+            for title, memories in by_cause(listed).items()
+            for at, m in enumerate(memories)
+        ]
+        nearby = [each for each in found if not is_complete and each.severity == "nearby"]
+        rest = f"{describe_nearby(nearby)} `--severity nearby` shows them." if nearby else ""
+        most = limit or (len(items) if check or diff or judge else None)
+        show_sections([Section("", items).first(most)], most, said=rest + _HOW_TO_SETTLE)
+        if rest:
+            say((rest, "dim"))
         return note(*[_HOW_TO_SETTLE] if listed else [] if found else ["Nothing is stale."])
 
     failed = check and any(severity or each.freshness == "stale" for each in found)
