@@ -36,11 +36,13 @@ class Block:
 
     `text` is its Markdown, less markers and comments; a row's cells are joined by ` | `.
     `headings` are those above it, outermost first; a heading is the last of its own.
+    `marker` is a heading's hashes, an item's bullet or number, or `|` for a table's first row.
     """
 
     kind: str
     text: str
     headings: tuple[str, ...]
+    marker: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,19 @@ class Document:
         """The first of these that has a value, whatever the case of its name."""
         return ", ".join(_strings(self._value(names)))
 
+    @property
+    def title(self) -> str:
+        """Its opening heading, or else that of its front matter."""
+        heading = re.match(r"\s*# +(.+)", self.body)
+        return heading[1].strip() if heading else self.field("title")
+
+    def inner_field(self, outer: str, name: str) -> str:
+        """A field that is nested under another."""
+        fields = self._value((outer,))
+        if self.fault:
+            fields = _by_line(re.sub(r"(?m)^[ \t]+", "", self.front_matter))
+        return Document(fields, "", "").field(name) if isinstance(fields, dict) else ""
+
     def values(self, *names: str) -> list[str]:
         """A list, whether it is written as one or with commas. Commas in braces belong to a glob."""
         value = self._value(names)
@@ -76,7 +91,7 @@ class Document:
                 above = {tag: each for tag, each in above.items() if tag < node.tag}
                 above[node.tag] = plain(text)
             if text := (text if kind == "code" else _uncommented(text)).strip():
-                found.append(Block(kind, text, tuple(above.values())))
+                found.append(Block(kind, text, tuple(above.values()), _marker(node)))
         return found
 
     @property
@@ -108,6 +123,20 @@ def parse(text: str) -> Document:
         fault = "Its front matter has no closing `---`."
         return Document(_by_line(unclosed[1]), unclosed[1], text[unclosed.end() :], fault)
     return Document({}, "", text)
+
+
+def outside_code(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """The lines, by index, that are in no fence or comment, however they are indented."""
+    closing = ""
+    for n, line in enumerate(lines):
+        bare = line.strip()
+        if closing:
+            is_closed = closing in bare if closing == "-->" else bare.startswith(closing)
+            closing = "" if is_closed else closing
+        elif fence := re.match(r"`{3,}+(?!.*`)|~{3,}|<!--(?!.*-->)", bare):
+            closing = "-->" if fence[0] == "<!--" else fence[0]
+        else:
+            yield n, line
 
 
 def plain(text: str) -> str:
@@ -158,6 +187,14 @@ def _named_zone(name: str | None, offset: int | None) -> int:
 
 def _inline(text: str) -> list[Token]:
     return _PARSER.parseInline(text)[0].children or []
+
+
+def _marker(node: SyntaxTreeNode) -> str:
+    if node.type == "heading":
+        return "#" * int(node.tag[1])
+    if node.type == "list_item":
+        return node.info + node.markup
+    return "|" if node.parent and node.parent.type == "thead" else ""
 
 
 def _uncommented(text: str) -> str:

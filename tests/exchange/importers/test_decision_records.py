@@ -5,6 +5,7 @@ import pytest
 from support import FIXTURES
 
 from yaad import InvalidInput, NotFound, Yaad
+from yaad.engine import Backstage
 
 SAMPLE = (FIXTURES / "importers/0002-queue.md").read_text("utf-8")
 
@@ -64,6 +65,17 @@ def test_statuses_as_people_write_them(repo, memory):
         "## Status: 🚧 Draft": "archived",
         "Status: accepted\nDate: 2020-01-02": "active",
         "": "active",
+        "## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected\n- [ ] Superseded by": "active",
+        "## Status\n\n- [ ] Accepted\n- [X] Rejected\n- [ ] Deprecated": "archived",
+        "**Status:**\n\n- [x] Proposed\n- [ ] Accepted": "archived",
+        "Status: [ ] Rejected [x] Accepted [ ] Deprecated": "active",
+        "- Status:\n  - [x] Accepted\n  - [ ] Rejected": "active",
+        "## Status\n\n- [x] Accepted\n- [x] Superseded by [DNS](NEXT)": "superseded",
+        "## Status\n\nSuperseded: [DNS](NEXT)": "superseded",
+        "## Status\n\nSuperseded\n\nSee [DNS](NEXT)": "superseded",
+        "Status: Superseded (see ADR-NUMBER)": "superseded",
+        "Status: Superseded on 03/04/2021": "archived",
+        "## Status\n\nSuperseded\n\nSupersedes [lost](9999-lost.md)": "archived",
     }
     for n, head in enumerate(heads):
         head = head.replace("NEXT", f"{n + 50:04}-new.md").replace("NUMBER", f"{n + 50:04}")
@@ -118,6 +130,27 @@ def test_importing_again_follows_the_file_and_nothing_else(shop, memory, tmp_pat
     shop.write({"adr/2-b.md": None})
     assert memory.import_from(shop.root / "adr").retired == 1
     assert [m.id for m in memory.memories()] == [first["1-a"].id]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("", "Supersedes [Old](1-a.md)"), ("Status: superseded by [New](2-b.md)", "")],
+)
+def test_a_record_is_superseded_only_on_the_branch_that_supersedes_it(repo, memory, old, new):
+    repo.commit({"adr/1-a.md": record("Old")})
+    repo.git("checkout", "-b", "next")
+    repo.commit({"adr/1-a.md": record("Old", old), "adr/2-b.md": record("New", new)})
+    memory.import_from(discover=True)
+    for branch, standing in [("main", "Old"), ("next", "New")] * 2:
+        repo.git("checkout", branch)
+        Backstage(memory).catch_up_with_git()
+        assert [each.text[:3] for each in memory.memories()] == [standing]
+
+
+def test_records_are_discovered_by_name_and_one_in_other_markup_is_named(repo, memory):
+    repo.write({"docs/design/ADR-001-queue.md": record("Queue"), "adr/2-b.rst": "B\n=\n"})
+    done = memory.import_from(discover=True)
+    assert (done.added, [note.split(":")[0] for note in done.notes]) == (1, ["adr/2-b.rst"])
 
 
 def test_what_cannot_be_read_is_named(repo, memory):

@@ -11,7 +11,12 @@ def test_only_commits_that_explain_are_kept_and_they_stay_out_of_the_way(shop, m
 
     change("2.1.4", "2.1.5", "wip")
     change("Three", "3", "Fix typo because it reads badly")
-    fix = change("range(3)", "range(5)", "Fix lost orders\n\nThe gateway fails\nbecause of load.")
+    change("2.1.5", "2.1.6", "fix: run prettier\n\nIt is needed because CI checks it.")
+    squashed = (
+        "* fix: lost orders\n\n* Fix lost orders\n\nThe gateway fails\nbecause of load.\n\n* wip"
+    )
+    trailers = "Closes #4, #5\nReviewed-on: x\nCo-authored-by: T <t@example.com>"
+    fix = change("range(3)", "range(5)", f"Fix lost orders\n\n{squashed}\n\n---\n\n{trailers}")
     shop.commit({"shop/cache.py": "def get():\n    pass\n"}, "Add a cache because reads are slow")
     shop.git("revert", "--no-edit", "HEAD")
     shop.git("checkout", "-b", "side")
@@ -26,7 +31,7 @@ def test_only_commits_that_explain_are_kept_and_they_stay_out_of_the_way(shop, m
     assert bug.text == "Fix lost orders\n\nThe gateway fails because of load."
     assert (bug.source, bug.author) == (f"commit:{fix}", "tester")
     assert [anchor.target for anchor in bug.anchors] == ["shop/http.py::send"]
-    assert revert.text.startswith('Revert "Add a cache')
+    assert revert.text == 'Revert "Add a cache because reads are slow"'
     assert (done.skipped["a merge"], done.skipped["a commit that was reverted"]) == (1, 1)
 
     shop.edit("shop/http.py", "range(5)", "range(7)")

@@ -28,7 +28,7 @@ def test_each_rule_keeps_its_heading_lead_in_code_and_globs(shop, memory, tmp_pa
     assert {m.text: ([a.path for a in m.anchors], m.private) for m in memory.memories()} == {
         "Style: Name a café by its number, not by its street.": (["*.py"], False),
         "Style: Never do these: Log a card number": (["*.py"], False),
-        "Checks: Run this before a commit:\n```sh\nmake check\n```": (["*.py"], False),
+        "Style: Checks: Run this before a commit:\n```sh\nmake check\n```": (["*.py"], False),
         "Prices are in cents": (["shop"], False),
         "Push with [redacted]": ([], True),
     }
@@ -67,10 +67,12 @@ def test_claude_codes_memory_and_transcripts_are_found_and_private(repo, memory,
     shutil.copy(SAMPLES / "transcript.jsonl", folder)
     (folder / "memory/MEMORY.md").write_text("# Memory\n- [Style](style.md)\n- Staging is shared")
     (folder / "memory/style.md").write_text("---\ntype: feedback\n---\nKeep replies short")
+    (folder / "memory/me.md").write_text("---\nmetadata:\n  type: user\n---\nLikes tables")
     memory.import_from(discover=True)
     assert {m.text: (m.kind, m.private) for m in memory.memories()} == {
         "Never retry a payment request.": ("convention", True),
         "The root cause was a stale DNS cache.": ("bug", True),
+        "Likes tables": ("preference", True),
         "Staging is shared": ("fact", True),
         "Keep replies short": ("convention", True),
     }

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from yaad.code.workbench import Workbench
 from yaad.exchange import journal_file
-from yaad.exchange.importers import discovery, git_history, trailers
+from yaad.exchange.importers import discovery, git_history, markdown_notes, rules, trailers
 from yaad.exchange.importers.harvest import ORIGIN, Harvest, imported, keep
-from yaad.exchange.importers.source_files import Record, SourceFile, name_of
+from yaad.exchange.importers.source_files import Record, SourceFile
 from yaad.exchange.tally import Tally
 from yaad.graph.embeddings import Embeddings
 from yaad.graph.projection import Projection
@@ -124,17 +124,19 @@ def _read(
     """A `named` file must be in some format; a `listed` one was only found in one of `folders`."""
     root, left = bench.git.root, set(leave)
     paths = dict.fromkeys(path.resolve() for path in [*named, *listed])
-    files = [
-        SourceFile(path, bench.git, tally) for path in paths if name_of(path, root) not in left
-    ]
+    files = rules.with_those_included([SourceFile(path, bench.checkout, tally) for path in paths])
+    files = [file for file in files if file.name not in left]
     neighbours = defaultdict(list)
     for file in files:
-        neighbours[file.path.stem.lower()].append(file)
+        for name in markdown_notes.names(file):
+            neighbours[name].append(file)
+        file.release()
     records: dict[str, list[Record]] = {}
     whole = set()
     for file in tracked(files, len(files), "Reading files", bench.progress):
         file.neighbours = neighbours
         try:
+            file.check_merged()
             if format := next((f for f in discovery.FORMATS if f.recognises(file)), None):
                 records[file.name] = list(format.read(file))
                 for record in records[file.name] if file.is_marked_private else ():
@@ -145,6 +147,8 @@ def _read(
                     file.warn(f"{file.document.fault} It was read line by line.")
             elif file.path in named:
                 file.fail(discovery.why_unknown(file))
+            elif file.path.suffix.lower() in discovery.OTHER_MARKUP:
+                file.warn("Only Markdown is read. Convert it, with pandoc for one.")
             else:
                 file.skip("a file in no known format")
         except (InvalidInput, OSError) as error:

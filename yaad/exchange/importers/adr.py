@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from yaad.exchange.importers.source_files import SUPERSEDED, Record, SourceFile, shortened
 from yaad.exchange.markdown import Block, links_in, plain
 
-FOLDER = re.compile(
-    r"(?:^|/)(?:adrs?|decisions?|(?:architecture[-_]?)?decision[-_]?(?:records|log))/", re.I
+PLACE = re.compile(
+    r"(?:^|/)(?:(?:adrs?|decisions?|(?:architecture[-_]?)?decision[-_]?(?:records|log))/"
+    r"|adr[-_ ]?\d)",
+    re.I,
 )
 _IN_PART = "partly superseded"
 _TURNED_DOWN = ("rejected", "deprecated", "proposed")
@@ -33,13 +36,14 @@ _STATUSES = {
 _CHOICE = re.compile(r"\W*(?:\d\W+)?(?:(?:the )?decisions?(?: outcome)?|outcome|proposal)\W*", re.I)
 _REASON = re.compile(r"\W*(?:\d\W+)?(?:context|rationale|motivation|background|problem)\b.*", re.I)
 _NOTHING = re.compile(r"\W*(?:n/?a|none|nothing|tbd|tbc)?\W*", re.I)
+_BOX = re.compile(r"(\[[ xX✓✔]?\](?!\()|[☐☑☒⬜])")
 _CHOICE_CHARACTERS, _REASON_CHARACTERS = 1200, 800
 
 
 def recognises(file: SourceFile) -> bool:
     if not file.is_markdown:
         return False
-    if FOLDER.search(file.name):
+    if PLACE.search(file.name):
         return True
     headings = [b.headings[-1] for b in file.document.blocks if b.kind == "heading"]
     return any(map(_CHOICE.fullmatch, headings)) and any(map(_REASON.fullmatch, headings))
@@ -92,6 +96,11 @@ def _labels(file: SourceFile) -> dict[str, list[str]]:
         heading = (block.headings or ("",))[-1].strip(": ").lower()
         is_preamble &= not (_CHOICE.fullmatch(heading) or _REASON.fullmatch(heading))
         is_section = re.fullmatch(r"\W*(status|date)\W*", heading)
+        if _BOX.match(block.text):
+            is_section = is_section or re.search(r"\b(status)\b", heading)
+            if not is_section and is_preamble and lines and _is_bare_status(lines[-1]):
+                lines[-1:] = [*(f"status: {each}" for each in _ticked(block.text)), "status:"]
+                continue
         if block.kind == "code" or (block.kind == "heading" and is_section):
             continue
         cells = block.text.split(" | ") if block.kind == "row" else []
@@ -105,13 +114,29 @@ def _labels(file: SourceFile) -> dict[str, list[str]]:
                 line = " ".join(line.split())
                 lines += [line, f"{is_section[1]}: {line}"] if is_section else [line]
     found: dict[str, list[str]] = {}
-    for line in lines:
+    for line in chain.from_iterable(map(_without_boxes, lines)):
         match = _LABEL.match(line)
         if match and (match[2] or re.match(r"(?i)\[|(?:adr\W*)?\d", match[3])):
             name = re.sub("superc", "supers", match[1].lower()).replace("replace", "supersede")
             if not _NOTHING.fullmatch(match[3]):
                 found.setdefault(name, []).append(match[3].strip())
     return found
+
+
+def _is_bare_status(line: str) -> bool:
+    return line.strip("*_:- ").lower() == "status"
+
+
+def _ticked(checklist: str) -> list[str]:
+    _, *parts = _BOX.split(checklist)
+    boxes = zip(parts[::2], parts[1::2], strict=True)
+    return [words.strip("\n -*|,") for box, words in boxes if box.strip("[ ]☐⬜")]
+
+
+def _without_boxes(line: str) -> list[str]:
+    """A line for each ticked box, under the label that stands before the first."""
+    label, *boxes = _BOX.split(line, maxsplit=1)
+    return [label + each for each in _ticked(line)] if boxes else [line]
 
 
 def _status(file: SourceFile, labels: dict[str, list[str]]) -> str:
@@ -140,6 +165,8 @@ def _links(
         for each in labels.get("status", ())
     )
     successors = [*labels.get("superseded by", ()), *(each[1] for each in in_status if each)]
+    if status in (SUPERSEDED, _IN_PART) and not successors:
+        successors = _pointed_to(labels.get("status", []))
     for other in _named(file, successors):
         yield other, "supersedes" if status == SUPERSEDED else "amends", file.name
     if status not in ("rejected", "proposed"):
@@ -149,6 +176,14 @@ def _links(
         yield file.name, "amends", other
     for other in _named(file, labels.get("amended by", [])):
         yield other, "amends", file.name
+
+
+def _pointed_to(status: list[str]) -> list[str]:
+    """The first record that is linked or numbered after the word "superseded"."""
+    said = "".join(re.split(r"(?i)super[sc]eded|replaced", " ".join(status), maxsplit=1)[1:])
+    said = re.split(r"(?i)\b(?:super[sc]edes|replaces|amend)", said)[0]
+    linked = [f"[[{each}]]" for each in links_in(said) if "://" not in each]
+    return (linked or re.findall(r"(?i)\badr\W{0,2}\d+", said))[:1]
 
 
 def _named(file: SourceFile, values: list[str]) -> Iterator[str]:

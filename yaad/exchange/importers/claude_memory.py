@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from yaad.config.locations import Locations
+from yaad.exchange.importers.rule_text import rules_in
 from yaad.exchange.importers.source_files import Record, SourceFile
 from yaad.exchange.markdown import links_in, read_text
 from yaad.model.errors import YaadError
@@ -39,18 +40,17 @@ def recognises(file: SourceFile) -> bool:
 
 def read(file: SourceFile) -> Iterator[Record]:
     document = file.document
-    at = file.date(document.field("modified"))
+    at = file.date(document.field("modified") or document.inner_field("metadata", "modified"))
     if _is_index(file):
-        for block in document.blocks:
-            if any(link.endswith(".md") and "://" not in link for link in links_in(block.text)):
+        for rule in rules_in(document.body):
+            if any(link.endswith(".md") and "://" not in link for link in links_in(rule.words)):
                 file.skip("a template or an index")
-            elif block.kind != "heading":
-                topic = block.headings[-1] if len(block.headings) > 1 else None
-                yield Record(
-                    file.part(block.text), block.text, at, {"topic": topic, "private": True}
-                )
+            else:
+                fields = {"topic": rule.topic or None, "private": True}
+                yield Record(file.part(rule.text), rule.text, at, fields)
     elif body := document.body.strip():
-        fields = {"kind": _KINDS.get(document.field("type").lower()), "private": True}
+        sort = document.inner_field("metadata", "type") or document.field("type")
+        fields = {"kind": _KINDS.get(sort.lower()), "private": True}
         yield Record(file.name, body, at, {**fields, "topic": document.field("name") or None})
     else:
         file.skip("an empty file")

@@ -32,6 +32,7 @@ FORMATS = (
 )
 _NOT_OURS = re.compile(r"(?:^|/)(?:vendor|third[-_]party|fixtures?|testdata|[\w-]+[-_]tests?)/")
 _NEWEST_TRANSCRIPTS = 50
+OTHER_MARKUP = (".rst", ".adoc", ".asciidoc")  # a record in one of these is named, and not read
 
 
 def why_unknown(file: SourceFile) -> str:
@@ -54,8 +55,8 @@ def in_project(checkout: Checkout) -> list[Path]:
     named = checkout.text(".adr-dir").strip().removeprefix("./").rstrip("/")
 
     def is_wanted(path: str) -> bool:
-        is_among_records = adr.FOLDER.search(path) or (named and path.startswith(f"{named}/"))
-        if is_among_records and path.lower().endswith(MARKDOWN):
+        is_among_records = adr.PLACE.search(path) or (named and path.startswith(f"{named}/"))
+        if is_among_records and path.lower().endswith(MARKDOWN + OTHER_MARKUP):
             return not is_test(path)
         return bool(rules.NAME.search(path))
 
@@ -81,7 +82,7 @@ def in_folder(folder: Path) -> list[Path]:
     return [
         path
         for path in sorted(found)
-        if path.suffix.lower() in (*MARKDOWN, ".json", ".jsonl")
+        if path.suffix.lower() in (*MARKDOWN, *OTHER_MARKUP, ".json", ".jsonl")
         and path.is_file()
         and path.resolve().is_relative_to(folder.resolve())
     ]

@@ -12,6 +12,7 @@ from yaad.exchange.importers.source_files import Record, shortened
 from yaad.exchange.tally import Tally
 from yaad.model.kinds import COMMIT_SOURCE
 from yaad.model.progress import tracked
+from yaad.text.commit_messages import REASON, as_a_note, is_routine
 
 NAME = "commit"
 _READ, _KEPT = 4000, 100  # the newest of each
@@ -19,34 +20,10 @@ _MOST_FILES = 12  # a sweeping change says little about any one place
 _BODY_CHARACTERS = 700
 _AN_EXPLANATION = 20  # words
 _REVERT = re.compile(r"revert\b", re.I)
-_REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7,64})[^.]*\.?")
-_CHORE = re.compile(
-    r"^\W*(?:wip|fixup|squash|merge|bump|release|chore|docs?|style|tests?|ci|build)\b"
-    r"|\b(?:typos?|spelling|whitespace|formatting|lint\w*|flake8|pep ?8|mypy|typing|type hints?"
-    r"|annotations?|docstrings?|examples?"
-    r"|docs?|document(?:ation)?|comments?|changelog|readme|coverage"
-    r"|pre-commit|clarif\w+|reword\w*)\b",
-    re.I,
-)
-_REASON = re.compile(
-    r"\b(?:because|since(?! v?\d)|so that|otherwise|therefore|hence|due to|in order to|the reason"
-    r"|to (?:avoid|prevent)|caus(?:e[sd]|ing)|led to|leads to|result(?:s|ed) in|as (?:it|they|this)"
-    r"|so (?:we|it|the|they)|(?:this|which) (?:allows|ensures|avoids|prevents|means|meant|broke|breaks)"
-    r"|(?<=[.:] )previously|before this|needed (?:to|for|by)"
-    r"|(?:would|could) (?:fail|crash|raise|break))\b|因为",
-    re.I,
-)
+_REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
 # In a subject, the weaker cues mostly say what was done.
 _BECAUSE = re.compile(r"\b(?:because|since(?! v?\d)|so that|otherwise)\b|因为", re.I)
 _FIX = re.compile(r"\b(?:(?:bug|hot)?fix(?:e[sd])?|bug|crash|regression|leak|race)\b|修复", re.I)
-_BOOKKEEPING = re.compile(
-    r"(?im)^(?:[\w-]+-(?:by|id):.*|\(cherry picked .*|(?:fix(?:es)?|closes?|refs?):? #\d+\W*)$"
-)
-# What a squashed pull request leaves: a rule, and a bullet for each tidying commit.
-_SQUASH_LITTER = re.compile(
-    r"(?im)^(?:-{3,}|\* (?:(?:chore|style|docs?|tests?)(?:\(.*\))?:.*"
-    r"|(?:fix:? )?(?:lint\w*|typos?|formatting)(?: issues?| errors?)?\.?))$"
-)
 
 
 def recent(git: Git) -> list[Message]:
@@ -55,14 +32,14 @@ def recent(git: Git) -> list[Message]:
 
 def why_not(message: Message) -> str:
     """Why a commit is not worth keeping, as far as its message tells."""
-    subject, _, body = message.text.partition("\n")
+    subject, body = as_a_note(message.text)
     if message.is_merge:
         return "a merge"
-    if _CHORE.search(subject) or message.author.endswith("[bot]"):
+    if is_routine(subject) or message.author.endswith("[bot]"):
         return "a routine commit"
-    words = _BOOKKEEPING.sub("", body).split()
+    words = " ".join(body).split()
     is_explained_fix = _FIX.search(subject) and len(words) >= _AN_EXPLANATION
-    is_reasoned = _BECAUSE.search(subject) or _REASON.search(" ".join([".", *words]))
+    is_reasoned = _BECAUSE.search(subject) or REASON.search(" ".join([".", *words]))
     if _REVERT.match(subject) or is_explained_fix or is_reasoned:
         return ""
     return "a commit that gives no reason"
@@ -105,9 +82,7 @@ def read(bench: Workbench, tally: Tally) -> Iterator[Record]:
 
 
 def _record(message: Message, about: list[str]) -> Record:
-    first, _, rest = _BOOKKEEPING.sub("", message.text).strip().partition("\n")
-    rest = _SQUASH_LITTER.sub("", rest)
-    paragraphs = [" ".join(each.split()) for each in rest.split("\n\n") if each.strip()]
+    first, paragraphs = as_a_note(message.text)
     is_fix = _FIX.search(first) and not _REVERT.match(first)
     return Record(
         f"{COMMIT_SOURCE}{message.id}",

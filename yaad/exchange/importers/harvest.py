@@ -130,6 +130,7 @@ class _Import:
         self._tally = tally
         self._changed: dict[str, Note] = {}
         self._added: list[str] = []
+        self._returned: set[str] = set()
 
     def run(self, notes: Iterable[tuple[str, Note]], gone: list[Entry]) -> None:
         ledger = self._ledger
@@ -145,9 +146,11 @@ class _Import:
             else:
                 self._store(id, note)
         self._follow_edits(gone)
-        # A link that a record states holds on every branch that has the record.
-        followed, ledger.kept_local = ledger.kept_local, set()
-        touched = self._connect()
+        touched = self._reinstate_predecessors(gone)
+        # A link that a record states holds on every branch that has the record. One that only
+        # returns with its record was broken in this clone alone.
+        followed, ledger.kept_local = ledger.kept_local, ledger.kept_local & self._returned
+        touched |= self._connect()
         ledger.kept_local = followed
         for id in touched:
             self._settle_status(id)
@@ -183,6 +186,7 @@ class _Import:
         ledger = self._ledger
         if known.retired_because == _REMOVED:
             ledger.add("restore", known.id, reason="back in its source")
+            self._returned.add(known.id)
             for successor in ledger.state(known.id).entries[known.id].superseded_by:
                 if "#" in (known.source or "") and successor not in self._records:
                     ledger.add("unlink", successor, relation="supersedes", target=known.id)
@@ -219,6 +223,15 @@ class _Import:
                 self._ledger.add("pin", id)
             self._tally.outcomes.update(added=-1, revised=1)
 
+    def _reinstate_predecessors(self, gone: list[Entry]) -> set[str]:
+        """A decision record that this branch lacks supersedes nothing here."""
+        ids = {entry.id for entry in gone if "status" in entry.metadata}
+        links = self._ledger.state(*ids).links if ids else ()
+        broken = [each for each in links if each.relation == "supersedes" and each.source in ids]
+        for link in broken:
+            self._ledger.unlink(link)
+        return {link.target for link in broken} & self._records.keys()
+
     def _connect(self) -> set[str]:
         """Make the links with a new or changed end. Returns the ids whose status may be due."""
         touched = set(self._changed)
@@ -233,7 +246,8 @@ class _Import:
                 continue
             source, target = state.entries[link.source], state.entries[link.target]
             if link.relation == "supersedes" and (
-                source.metadata.get("status") in ("rejected", "proposed")
+                source.retired_because == _REMOVED
+                or source.metadata.get("status") in ("rejected", "proposed")
                 or target.metadata.get("status") == "partly superseded"
             ):
                 continue

@@ -1,20 +1,23 @@
 """Instructions for coding agents: CLAUDE.md, AGENTS.md, Cursor's and Copilot's rules."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from posixpath import dirname
 
-from yaad.exchange.importers.source_files import Record, SourceFile
-from yaad.exchange.markdown import Block
+from yaad.exchange.importers.rule_text import BAN, Rule, is_pointer, rules_in
+from yaad.exchange.importers.source_files import MARKDOWN, Record, SourceFile
+from yaad.model.errors import InvalidInput
 
 NAME = re.compile(
     r"(?:^|/)(?:(?:claude(?:\.local)?|agents(?:\.override)?|gemini|copilot-instructions)\.md"
     r"|\.cursorrules|[^/]+\.mdc|[^/]+\.instructions\.md|\.claude/rules/.{1,500}\.md)$",
     re.I,
 )
-_SAYS_NOTHING = re.compile(r"(?i)(?:.* )?(?:\w+\.md|instructions|rules|guidelines|agents|claude)|")
-_NO_RULE = re.compile(r"(?i)@\S+|this (?:file|document) (?:provides|contains|gives|describes) .*")
+_INCLUDE = re.compile(r"`[^`]*`|(?<![^\s(])@([\w.~/-]*\w)")
+_MOST_HOPS = 5
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _MOST_GLOBS = 100
 
@@ -35,48 +38,77 @@ def read(file: SourceFile) -> Iterator[Record]:
     folder = folder if file.is_inside else ""
     areas = [f"{folder}/{each}".lstrip("/") for glob in globs for each in _expanded(glob)]
     is_personal = not file.is_inside or ".local." in file.path.name.lower()
-    for block, rule in _rules(document.blocks):
-        if _NO_RULE.fullmatch(rule) or len(rule.encode()) < 6:
+    condition = "" if globs or is_everywhere else _condition(file)
+    metadata = {"globs": globs} if globs else {"on_request": True} if condition else {}
+    for home, rule in _stated_in(
+        file, [condition] if condition else _ban_on_all(file), {file.path}
+    ):
+        if is_pointer(rule.words) or len(rule.text.encode()) < 6:
             file.skip("not a rule")
             continue
-        heading = (block.headings or ("",))[-1].rstrip(":")
-        heading = "" if _SAYS_NOTHING.fullmatch(heading) else heading
-        # Under "Never", a rule means its opposite, so the heading is part of the text.
-        text = f"{heading}: {rule}" if heading else rule
+        is_private = is_personal or home.is_marked_private
         yield Record(
-            file.part(text),
-            text,
-            partial(file.date_of, block.text),
-            {"kind": "convention", "topic": heading or None, "private": is_personal},
-            {"globs": globs} if globs else {},
+            home.part(rule.text),
+            rule.text,
+            partial(home.date_of, rule.written),
+            {"kind": "convention", "topic": rule.topic[:100] or None, "private": is_private},
+            dict(metadata),
             areas[:_MOST_GLOBS] or ([folder] if folder else []),
         )
 
 
-def _rules(blocks: list[Block]) -> Iterator[tuple[Block, str]]:
-    """An item keeps the words that introduce its list, a row its header, and prose its code."""
-    lead = ""
-    header: list[str] = []
-    for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
-        follows, precedes = (each.kind if each else "" for each in (before, after))
-        text = re.sub(r"\n(?!\s*(?:[-*+]|\d+[.)]) )\s*", " ", block.text)
-        text = block.text if "```" in block.text else re.sub(r" {2,}(?=[^\s*+-])", " ", text)
-        if block.kind == "row":
-            cells = block.text.split(" | ")
-            if follows == "row":
-                yield block, "; ".join(map(": ".join, zip(header, cells, strict=False)))
-            else:
-                header = cells
-        elif block.kind == "code":
-            if follows not in ("paragraph", "item"):
-                yield block, block.text
-        elif block.kind == "heading":
-            lead = ""
-        elif block.kind == "paragraph" and precedes == "item" and text.rstrip("*_").endswith(":"):
-            lead = f"{text} "
-        else:
-            lead = lead if block.kind == "item" else ""
-            yield block, lead + text + (f"\n{after.text}" if after and precedes == "code" else "")
+def _stated_in(
+    file: SourceFile, context: Sequence[str], seen: set[Path], hops: int = 0
+) -> Iterator[tuple[SourceFile, Rule]]:
+    """Its rules, and those of the documents that it includes. A rule file speaks for itself."""
+    for rule in rules_in(file.document.body, context):
+        yield file, rule
+        parts = [*rule.context, rule.words] if hops < _MOST_HOPS else []
+        for n in range(len(context), len(parts)):
+            for other in _included(file, parts[n]):
+                if other.path not in seen and not recognises(other):
+                    seen.add(other.path)
+                    other.check_merged()
+                    above = parts[: n + (not is_pointer(parts[n]))]
+                    yield from _stated_in(other, above, seen, hops + 1)
+
+
+def with_those_included(files: list[SourceFile]) -> list[SourceFile]:
+    """These, and the rule files that they include with `@`."""
+    found = {file.path: file for file in files}
+    for file in (waiting := list(filter(recognises, files))):
+        with suppress(InvalidInput, OSError):  # reading it says so
+            for other in filter(recognises, _included(file, file.text)):
+                if found.setdefault(other.path, other) is other:
+                    waiting.append(other)
+    return list(found.values())
+
+
+def _included(file: SourceFile, text: str) -> Iterator[SourceFile]:
+    """A project may be a stranger's, so its files include only its own documents."""
+    for name in filter(None, _INCLUDE.findall(text)):
+        with suppress(OSError, RuntimeError):
+            other = file.other((file.path.parent / Path(name).expanduser()).resolve())
+            is_own = other.is_inside and not file.checkout.is_private(other.name)
+            is_prose = other.path.suffix.lower() in MARKDOWN
+            if is_prose and (is_own or not file.is_inside) and other.path.is_file():
+                yield other
+
+
+def _condition(file: SourceFile) -> str:
+    """Of a rule that Cursor or Copilot applies only on request."""
+    document = file.document
+    is_optional = file.name.lower().endswith((".mdc", ".instructions.md")) and document.fields
+    if not is_optional or document.values("globs", "applyto", "paths"):
+        return ""
+    described = " ".join(document.field("description").split())
+    return f"Only on request ({described or file.path.name})"
+
+
+def _ban_on_all(file: SourceFile) -> list[str]:
+    """A file's description or name may be all that says that it lists what not to do."""
+    names = (file.document.field("description"), re.sub("[-_]", " ", file.path.stem))
+    return [each for each in names if BAN.search(each)][:1]
 
 
 def _expanded(glob: str) -> list[str]:

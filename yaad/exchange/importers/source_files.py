@@ -1,16 +1,17 @@
 """What an importer reads, and what it gives."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from yaad.code.git import Git
+from yaad.code.checkout import Checkout
 from yaad.code.history import History
 from yaad.config.files import read_lines
-from yaad.exchange.markdown import Document, parse, read_date, read_text
+from yaad.exchange.markdown import Document, outside_code, parse, read_date, read_text
 from yaad.exchange.tally import Tally
 from yaad.model import limits
 from yaad.model.errors import InvalidInput
@@ -20,6 +21,7 @@ from yaad.model.wording import wording
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".mdc")
 SUPERSEDED = "superseded"  # as a reason to archive, it holds only while no successor is known
+_CONFLICT = re.compile(r"(?m)^(?:<{7}(?: |$)|>{7} )")
 
 
 @dataclass
@@ -41,15 +43,17 @@ class Record:
 
 
 class SourceFile:
-    """`neighbours` are the files imported with it, by their name in lower case, less the suffix."""
+    """`neighbours` are the files imported with it, by each name that a link may give."""
 
-    def __init__(self, path: Path, git: Git, tally: Tally) -> None:
+    def __init__(self, path: Path, checkout: Checkout, tally: Tally) -> None:
+        git = checkout.git
         self.path = path
         self.name = name_of(path, git.root)
         self.is_inside = path.is_relative_to(git.root)
         self.is_markdown = path.suffix.lower() in MARKDOWN
         self.is_damaged = False
         self.neighbours: dict[str, list[SourceFile]] = {}
+        self.checkout = checkout
         self._git = git
         self._tally = tally
 
@@ -78,6 +82,17 @@ class SourceFile:
         """Any value but a plain no counts: a misspelling must not publish it."""
         said = self.document.field("private").lower() if self.is_markdown else ""
         return said not in ("", "false", "no", "off", "0")
+
+    def check_merged(self) -> None:
+        """Half of a conflict is not what anyone decided. In code, the markers may be an example."""
+        is_text = self.is_markdown or self.path.name == ".cursorrules"
+        if is_text and _CONFLICT.search(self.text):
+            in_prose = any(_CONFLICT.match(line) for _, line in outside_code(self.text.split("\n")))
+            if in_prose or (self.is_inside and self._git.line("ls-files", "-u", "--", self.name)):
+                raise InvalidInput("It has conflict markers. Finish the merge, and import again.")
+
+    def other(self, path: Path) -> "SourceFile":
+        return SourceFile(path, self.checkout, self._tally)
 
     def part(self, text: str) -> str:
         """The source of one of its many records. Its words name it, since its place may shift."""
