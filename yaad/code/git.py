@@ -55,6 +55,7 @@ class Git:
         self.git_dir = git_dir
         self._answers: dict[tuple[str, ...], bytes | None] = {}
         self._readers: dict[str, subprocess.Popen[bytes] | None] = {}
+        self._ids: dict[str, str] = {}
 
     @classmethod
     def of(cls, locations: Locations) -> "Git":
@@ -114,7 +115,7 @@ class Git:
         """`commit`, if it is an object id that this clone has."""
         if not (commit and _OBJECT_ID.fullmatch(commit)):
             return None
-        return self._object("--batch-check", f"{commit}^{{commit}}")[0] or None
+        return self._object_id(f"{commit}^{{commit}}") or None
 
     def merge_base(self, commit: str) -> str | None:
         return self.line("merge-base", commit, "HEAD")
@@ -130,7 +131,7 @@ class Git:
 
     def blob_at(self, commit: str, path: str) -> str:
         """With an empty `commit`, the one that is staged."""
-        return self._object("--batch-check", f"{commit}:./{path}")[0]
+        return self._object_id(f"{commit}:./{path}")
 
     def blob(self, object_id: str) -> bytes | None:
         return self._object("--batch", object_id)[1]
@@ -204,6 +205,11 @@ class Git:
         if "GIT_DIR" in os.environ:  # inherited from a hook, perhaps of another repository
             environment |= {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)}
         return environment
+
+    def _object_id(self, name: str) -> str:
+        if name not in self._ids:
+            self._ids[name] = self._object("--batch-check", name)[0]
+        return self._ids[name]
 
     def _object(self, mode: str, name: str) -> tuple[str, bytes | None]:
         """An id, and with `--batch` the contents. One process answers them all."""

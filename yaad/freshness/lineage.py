@@ -9,6 +9,7 @@ from yaad.freshness.blame import in_fingerprint, last_to
 from yaad.freshness.whereabouts import matches
 from yaad.model.entry import Snapshot
 from yaad.model.lazy import cached_property
+from yaad.model.operations import digest
 
 _MAX_COMMITS = 300  # of one file; beyond them the change has no named commit
 
@@ -89,6 +90,8 @@ class Lineage:
         return next(filter(self._is_accepted, [at_fork, *later]), None)
 
     def _is_accepted(self, version: Version | None) -> bool:
+        if version and digest(version.data) == self._latest.file_hash:
+            return True
         return matches(self._bench.print(version, self._latest.symbol), self.accepted)
 
     def _other_tips(self) -> list[str]:

@@ -37,7 +37,8 @@ def update_marks(projection: Projection, assessor: Assessor) -> Assessment:
     due |= written
     entries = projection.entries(due) if due else {}
     own = Assessment(entries, assessor.judge)
-    if stale := [id for id, entry in entries.items() if own.casts_doubt(entry)]:
+    by_file = sorted(entries.values(), key=lambda e: [each.path for each in e.snapshots[:1]])
+    if stale := [entry.id for entry in by_file if own.casts_doubt(entry)]:  # each is parsed once
         entries |= projection.read(lambda view: view.entries(view.dependants(stale)))
     assessment = assessor.assess(entries.values())
 

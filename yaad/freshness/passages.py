@@ -34,7 +34,7 @@ class Passage:
 
     @cached_property
     def edits(self) -> list[Edit]:
-        return compare(self.old, self.new)
+        return [] if self.old is self.new else compare(self.old, self.new)
 
     def focus(self, claim: Claim) -> "Passage":
         """Narrowed to the few parts that share most with the claim, and any that are new."""

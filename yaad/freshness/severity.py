@@ -124,8 +124,10 @@ class _Hearing:
             elif not is_used:
                 # A field that lost its declaration, or a name that is imported now, is still there.
                 word = rf"\b{re.escape(short_name(symbol or ''))}\b"
-                is_left = (
-                    symbol and latest.tie == "mentioned" and line_with(word, bench.today(path))
+                is_left = symbol and (
+                    (latest.tie == "mentioned" and line_with(word, bench.today(path)))
+                    # Without the old version, nothing tells whether a namesake is its heir.
+                    or (not old and bench.current_index().symbols("short", [short_name(symbol)]))
                 )
                 return [
                     finding(

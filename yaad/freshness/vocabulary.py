@@ -11,7 +11,7 @@ _PLAIN_NUMBERS = ("0", "1")  # in all code, and in prose they are seldom the sam
 
 
 def terms_of(statement: Statement) -> frozenset[str]:
-    return terms_of_tokens(statement.tokens)
+    return _terms(tuple(statement.tokens))
 
 
 def terms_of_tokens(tokens: Iterable[str]) -> frozenset[str]:
@@ -37,3 +37,6 @@ def stated(claim: Claim, statement: Statement) -> set[str]:
 @lru_cache(maxsize=65_536)
 def _words(token: str) -> list[str]:
     return [number(word) or word for word in words_in(token)]
+
+
+_terms = lru_cache(maxsize=16_384)(terms_of_tokens)
