@@ -4,8 +4,13 @@ import json
 import threading
 import zlib
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
 
 MEANINGS = (("cat", "kitten", "feline"), ("car", "truck", "vehicle"), ("tea", "coffee", "drink"))
 
@@ -145,3 +150,19 @@ def serving(handler, answer=None):
         finally:
             server.closing.set()
             server.shutdown()
+
+
+def certificate(folder):
+    """For localhost, and its key."""
+    private, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=localhost")
+    signed = (
+        x509.CertificateBuilder(name, name, private.public_key(), 1, now, now + timedelta(1))
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
+        .sign(private, hashes.SHA256())
+    )
+    cert, key, pem = folder / "cert.pem", folder / "key.pem", serialization.Encoding.PEM
+    cert.write_bytes(signed.public_bytes(pem))
+    unlocked = serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    key.write_bytes(private.private_bytes(pem, *unlocked))
+    return cert, key

@@ -99,3 +99,4 @@ def require(program):
     """Skips the test where the real tool is missing, but never in CI."""
     if not (shutil.which(program) or os.environ.get("CI")):
         pytest.skip(f"{program} is not installed")
+    return shutil.which(program) or program

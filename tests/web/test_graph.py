@@ -27,8 +27,8 @@ def draw(shop, memory, monkeypatch):
 def test_mermaid(draw):
     assert draw()[:6] == [
         "flowchart LR",
-        'mA["A decision, stale<br>Three tries"]:::stale',
-        'mB["B fact, suspect<br>Say #34;no#34; #60;b#62; #38;amp; #92;N#34;]"]:::suspect',
+        'mA["A decision, refuted<br>Three tries"]:::refuted',
+        'mB["B fact, doubtful<br>Say #34;no#34; #60;b#62; #38;amp; #92;N#34;]"]:::doubtful',
         'c0[/"shop/client.py::send"/]',
         'mA -->|"led_to"| mB',
         'mA -.->|"changed"| c0',
@@ -38,8 +38,8 @@ def test_mermaid(draw):
 
 def test_dot(draw):
     assert draw("--format", "dot")[3:] == [
-        r'mA [label="A decision, stale\nThree tries", color="#d1242f", penwidth=3];',
-        r'mB [label="B fact, suspect\nSay \"no\" <b> &amp;amp; \\N\"]", color="#bf8700", penwidth=3];',
+        r'mA [label="A decision, refuted\nThree tries", color="#d1242f", penwidth=3];',
+        r'mB [label="B fact, doubtful\nSay \"no\" <b> &amp;amp; \\N\"]", color="#bf8700", penwidth=3];',
         'c0 [label="shop/client.py::send", shape=note];',
         'mA -> mB [label="led_to"];',
         'mA -> c0 [label="changed", style=dashed];',

@@ -49,7 +49,8 @@ def test_a_body_is_limited_whether_or_not_it_declares_its_length(api):
     for content in (large, iter([large[:10], large[10:]])):
         reply = api.post("/remember", content=content)
         assert (reply.status_code, reply.json()["error"]) == (413, "TooLarge")
-    assert api.post("/import", content=api.get("/export").content + large).status_code == 200
+    blank_lines = (b" " * 1000 + b"\n") * (BODY_BYTES // 1000)
+    assert api.post("/import", content=api.get("/export").content + blank_lines).status_code == 200
 
 
 def test_every_reply_forbids_foreign_content_and_sets_no_cookie(api):

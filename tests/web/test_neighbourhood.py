@@ -27,9 +27,9 @@ def test_the_overview_keeps_an_old_stale_subgraph_among_many_newer_memories(api,
 
     nodes, edges = drawn(api)
 
-    assert len(nodes) == 24
-    assert nodes["Three tries"]["state"] == "stale"
-    assert nodes["No loops in callers"]["state"] == "suspect"
+    assert len(nodes) == 20
+    assert nodes["Three tries"]["state"] == "refuted"
+    assert nodes["No loops in callers"]["state"] == "doubtful"
     assert edges == {
         ("Three tries", "led to", "No loops in callers"): True,
         ("Three tries", "touches", "shop/client.py"): True,
@@ -43,7 +43,7 @@ def test_a_crowded_file_unfolds_by_steps_and_no_cards_overlap(api, memory):
     assert (len(nodes), nodes["deploy.yaml"]["unseen"]) == (19, 12)
     assert drawn(api, file="deploy.yaml")[0] == nodes
 
-    nodes, _ = drawn(api, file=["deploy.yaml"] * 2)
+    nodes, _ = drawn(api, file="deploy.yaml", expand="file:deploy.yaml")
     assert (len(nodes), nodes["deploy.yaml"]["unseen"]) == (31, 0)
     for one, other in combinations(nodes.values(), 2):
         assert abs(one["x"] - other["x"]) > 204 or abs(one["y"] - other["y"]) > 68
@@ -89,7 +89,7 @@ def test_a_deleted_file_can_still_be_expanded(api, shop, memory):
     [
         ({"file": "shop/clint.py"}, 404, "Did you mean shop/client.py"),
         ({"file": "../home"}, 422, "outside the project"),
-        ({"file": ["deploy.yaml"] * 16}, 422, "centre on one"),
+        ({"file": ["deploy.yaml"] * 61}, 422, "Centre on one"),
     ],
 )
 def test_what_cannot_be_drawn_is_explained(api, query, status, remedy):

@@ -5,17 +5,14 @@ import socket
 import ssl
 import sys
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 from threading import Thread
 
 import concurrent_clients
 import httpx2
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+from servers import certificate
 from support import texts
 from typer.testing import CliRunner
 
@@ -107,17 +104,7 @@ def test_a_workspace_is_served_alone(repo, memory):
 
 
 def test_https_with_the_users_certificate(repo, tmp_path):
-    private, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=localhost")
-    certificate = (
-        x509.CertificateBuilder(name, name, private.public_key(), 1, now, now + timedelta(1))
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-        .sign(private, hashes.SHA256())
-    )
-    cert, key, pem = tmp_path / "cert.pem", tmp_path / "key.pem", serialization.Encoding.PEM
-    cert.write_bytes(certificate.public_bytes(pem))
-    unlocked = serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    key.write_bytes(private.private_bytes(pem, *unlocked))
+    cert, key = certificate(tmp_path)
     with running(repo.root, host="localhost", cert=cert, key=key) as server:
         assert server.link.startswith("https://localhost:")
         assert get(server, "/health", verify=ssl.create_default_context(cafile=cert)).is_success

@@ -7,8 +7,8 @@ import typer
 
 from yaad.cli.application import CURATING, Report, command, listing, showing
 from yaad.cli.display import note, say, show_linked, show_memory
-from yaad.cli.options import About, Id, Kind, Kinds, Tags, targets
-from yaad.engine import Yaad
+from yaad.cli.options import About, AllSeen, Id, Kind, Kinds, Seen, Tags, targets
+from yaad.engine import Backstage, Yaad
 from yaad.model.records import Memory
 from yaad.text.descriptions import (
     describe_checks,
@@ -17,6 +17,7 @@ from yaad.text.descriptions import (
     one_line,
     short,
 )
+from yaad.text.redaction.rule import MARK
 
 Source = Annotated[str, typer.Argument(help="A memory's id.")]
 Relation = Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")]
@@ -48,19 +49,21 @@ def link(
     relation: Relation,
     target: Target,
     weight: Annotated[float, typer.Option(help="How strong the link is.")] = 1.0,
+    seen: AllSeen = None,
 ) -> Report:
     """Link two memories: `yaad link A led_to B`."""
-    made = memory.link(source, relation, target, weight=weight)
+    made = memory.link(source, relation, target, weight=weight, seen=seen)
     return Report(made, lambda: say(f"Linked {describe_link(made)}"))
 
 
 @command(CURATING)
 def confirm(
-    memory: Yaad, ids: Annotated[list[str], typer.Argument(help="Ids, or unique starts of them.")]
+    memory: Yaad,
+    ids: Annotated[list[str], typer.Argument(help="Ids, or unique starts of them.")],
+    seen: AllSeen = None,
 ) -> Report:
     """Say that memories are still true of today's code."""
-    known = [memory.get(id).id for id in ids]  # a mistyped one stops all of them
-    done = [memory.confirm(id) for id in dict.fromkeys(known)]
+    done = Backstage(memory).confirm_all(ids, seen)
 
     def show() -> None:
         for each in done:
@@ -82,15 +85,17 @@ def feedback(
 
 
 @command(CURATING)
-def merge(memory: Yaad, keep: Source, other: Target) -> Report:
-    """Make one memory stand for two that say the same."""
-    return _changed("Merged into", memory.merge(keep, other))
+def merge(memory: Yaad, keep: Source, other: Target, seen: AllSeen = None) -> Report:
+    """Make one memory stand for two that say the same, or that conflict."""
+    return _changed("Merged into", memory.merge(keep, other, seen=seen))
 
 
 @command(CURATING)
-def unlink(memory: Yaad, source: Source, relation: Relation, target: Target) -> Report:
+def unlink(
+    memory: Yaad, source: Source, relation: Relation, target: Target, seen: AllSeen = None
+) -> Report:
     """Remove a link."""
-    removed = memory.unlink(source, relation, target)
+    removed = memory.unlink(source, relation, target, seen=seen)
     return Report(removed, lambda: say(f"Unlinked {describe_link(removed)}"))
 
 
@@ -115,13 +120,25 @@ def revise(
     private: Annotated[
         bool | None, typer.Option("--private/--shared", help="Stop sharing it, or start.")
     ] = None,
+    seen: Seen = None,
 ) -> Report:
     """Add a new version of a memory. --about and --tag replace what it had."""
     about = targets(about, memory.root) or None
+    was = memory.get(id)
     revised = memory.revise(
-        id, text, kind=kind, about=about, tags=tags or None, version=version, private=private
+        id,
+        text,
+        kind=kind,
+        about=about,
+        tags=tags or None,
+        version=version,
+        private=private,
+        seen=seen,
     )
-    return Report(revised, lambda: show_memory(revised, [f"version {revised.version}"]))
+    remarks = [f"version {revised.version}" + ", unchanged" * (revised.version == was.version)]
+    if text and revised.text.count(MARK) > text.count(MARK):
+        remarks.append("What looked like a secret was redacted.")
+    return Report(revised, lambda: show_memory(revised, remarks))
 
 
 @command(CURATING)
@@ -135,9 +152,10 @@ def forget(
     memory: Yaad,
     id: Id,
     purge: Annotated[bool, typer.Option("--purge", help="Erase its text, for good.")] = False,
+    seen: Seen = None,
 ) -> Report:
     """Archive a memory, or erase it."""
-    result = memory.forget(id, purge=purge)
+    result = memory.forget(id, purge=purge, seen=seen)
     id = short(result.id)
     if not purge:
         return Report(result, lambda: say(f"Forgot {id}. `yaad restore {id}` undoes that."))

@@ -18,6 +18,13 @@ About = Annotated[
     list[str] | None,
     typer.Option(help="A file, path::Class.method, path:line, folder or glob. Repeatable."),
 ]
+Seen = Annotated[
+    str | None, typer.Option(help="Refuse unless this is still its etag, as --json gave it.")
+]
+AllSeen = Annotated[
+    list[str] | None,
+    typer.Option("--seen", help="Refuse unless one still has this etag. Repeatable."),
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what it would do.")]
 Unfitted = Annotated[
     int | None,

@@ -8,9 +8,10 @@ import typer
 
 from yaad.cli.application import LEARNING, Report, command
 from yaad.cli.display import note, say, show_memories
-from yaad.engine import Yaad
+from yaad.engine import Backstage, Yaad
 from yaad.model.errors import YaadError
-from yaad.model.records import Concern
+from yaad.model.records import Memory
+from yaad.text.outrun import UNCHECKED
 
 Answers = Mapping[str, Callable[[], object]]
 
@@ -32,19 +33,23 @@ def review(
 
     def show() -> None:
         for concern in concerns:
-            ids = [each.id for each in concern.memories]
-            if asking and any(memory.get(id).status != "active" for id in ids):
+            shown = [memory.get(each.id) if asking else each for each in concern.memories]
+            if any(each.status != "active" for each in shown):
                 continue  # an earlier answer settled it
-            show_memories(concern.memories, f"{concern.kind.capitalize()}: {concern.reason}")
+            show_memories(shown, f"{concern.kind.capitalize()}: {concern.reason}")
             if not asking:
                 for answer, run in concern.remedies.items():
                     say(f"{answer}: ", (run, "cyan"), indent=2)
-            elif not choose(_answers(memory, concern)):
+            elif not choose(_answers(memory, concern.kind, shown)):
                 return
-        if not concerns:
-            note("Nothing needs review.")
+        note(*unchecked(memory) or ["Nothing needs review."] * (not concerns))
 
     return Report(concerns, show)
+
+
+def unchecked(memory: Yaad) -> list[str]:
+    """A warning, when an all-clear would mean nothing."""
+    return [] if Backstage(memory).checks_code else [UNCHECKED]
 
 
 def choose(answers: Answers) -> bool:
@@ -63,26 +68,25 @@ def choose(answers: Answers) -> bool:
             note(str(error))
 
 
-def answers_on_one(memory: Yaad, id: str) -> Answers:
+def answers_on_one(memory: Yaad, shown: Memory) -> Answers:
+    id, seen = shown.id, shown.etag
     return {
-        "confirm": lambda: memory.confirm(id),
-        "revise": lambda: memory.revise(id, typer.prompt("New text", err=True)),
-        "forget": lambda: memory.forget(id),
+        "confirm": lambda: memory.confirm(id, seen=seen),
+        "revise": lambda: memory.revise(id, typer.prompt("New text", err=True), seen=seen),
+        "forget": lambda: memory.forget(id, seen=seen),
     }
 
 
-def _answers(memory: Yaad, concern: Concern) -> Answers:
-    if len(concern.memories) == 1:
-        return answers_on_one(memory, concern.memories[0].id)
-    first, second = (each.id for each in concern.memories)
-    if concern.kind == "duplicate":
-        return {
-            "1 keep the first": lambda: memory.merge(first, second),
-            "2 keep the second": lambda: memory.merge(second, first),
-            "both hold": lambda: memory.link(first, "relates_to", second),
-        }
+def _answers(memory: Yaad, kind: str, shown: list[Memory]) -> Answers:
+    if len(shown) == 1:
+        return answers_on_one(memory, shown[0])
+    (first, second), seen = (each.id for each in shown), [each.etag for each in shown]
     return {
-        "1 keep the first": lambda: memory.link(first, "supersedes", second),
-        "2 keep the second": lambda: memory.link(second, "supersedes", first),
-        "both hold": lambda: memory.unlink(first, "contradicts", second),
+        "1 keep the first": lambda: memory.merge(first, second, seen=seen),
+        "2 keep the second": lambda: memory.merge(second, first, seen=seen),
+        "both hold": lambda: (
+            memory.link(first, "relates_to", second, seen=seen)
+            if kind == "duplicate"
+            else memory.unlink(first, "contradicts", second, seen=seen)
+        ),
     }

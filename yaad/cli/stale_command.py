@@ -10,7 +10,7 @@ import typer
 from yaad.cli import options
 from yaad.cli.application import DAILY, Report, command
 from yaad.cli.display import note, say, show_memory
-from yaad.cli.review_command import answers_on_one, choose
+from yaad.cli.review_command import answers_on_one, choose, unchecked
 from yaad.cli.sections import show_sections
 from yaad.engine import Yaad
 from yaad.engine.backstage import Backstage
@@ -61,10 +61,12 @@ def stale(
     listed = [each for each in found if is_complete or each.severity in IN_DOUBT]
     proposals = {p.memory.id: p for p in Backstage(memory).propose(listed)} if judge else {}
     if review:
-        _review(memory, listed, proposals)
+        _review(memory, listed, proposals, diff)
         found = memory.stale(*located, diffs=diff, severity=severity)
 
     def show() -> None:
+        if warning := unchecked(memory):
+            return note(*warning)
         if review:
             return note(f"{counted(len(found), 'memory')} left." if found else "Nothing is stale.")
         items = [
@@ -91,15 +93,18 @@ def _proposed(proposal: "Proposal | None") -> list[str]:
     return [verdict, *([f"New text: {proposal.text}"] if proposal.text else [])]
 
 
-def _review(memory: Yaad, outrun: list[Memory], proposals: Mapping[str, "Proposal"]) -> None:
-    for each in (each for memories in by_cause(outrun).values() for each in memories):
-        if memory.get(each.id).freshness == "fresh":  # an earlier answer settled it
+def _review(
+    memory: Yaad, outrun: list[Memory], proposals: Mapping[str, "Proposal"], diffs: bool
+) -> None:
+    for id in (each.id for memories in by_cause(outrun).values() for each in memories):
+        each = Backstage(memory).with_diffs(id) if diffs else memory.get(id)
+        if each.freshness == "fresh":  # an earlier answer settled it
             continue
         proposal = proposals.get(each.id)
         show_memory(each, _proposed(proposal), in_full=True)
-        answers = answers_on_one(memory, each.id)
+        answers = answers_on_one(memory, each)
         if proposal and proposal.action:
-            reworded = partial(memory.revise, each.id, proposal.text)
+            reworded = partial(memory.revise, each.id, proposal.text, seen=each.etag)
             accepted = reworded if proposal.text else answers[proposal.action]
             answers = {"accept": accepted, **answers}
         if not choose(answers):

@@ -106,7 +106,8 @@ def _near_paths(bench: Workbench, path: str) -> str:
     paths = [each for each in bench.checkout.paths if each != path]
     names = get_close_matches(basename(path), set(map(basename, paths)), n=1, cutoff=0.7)
     near = [each for each in paths if basename(each) in names][:3]
-    near += [f"{p}::{name}" for p, name in bench.current_index().symbols("short", [path])[:3]]
+    symbols = bench.current_index().symbols("short", [short_name(path)])
+    near += [f"{p}::{name}" for p, name in symbols if f".{name}".endswith(f".{path}")][:3]
     if near:
         return f" Did you mean {' or '.join(near)}?"
     return suggestion(path, paths) or " Give a path from there, or an absolute one."

@@ -35,8 +35,8 @@ _KEEP = {
 }
 _REMEDIES = {
     "conflict": {
-        "keep the first": "yaad link {0} supersedes {1}",
-        "keep the second": "yaad link {1} supersedes {0}",
+        "keep the first": "yaad merge {0} {1}",
+        "keep the second": "yaad merge {1} {0}",
         "both hold": "yaad unlink {0} contradicts {1}",
     },
     "duplicate": {

@@ -11,10 +11,10 @@ from yaad.engine.base import StrPath, public
 from yaad.freshness import diffs, marks
 from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
-from yaad.impact import why
 from yaad.model.errors import InvalidInput, YaadError
+from yaad.model.etags import Seen, check_seen
 from yaad.model.operations import now, random_id
-from yaad.model.records import Memory, Why
+from yaad.model.records import Memory
 from yaad.model.reports import Imported
 from yaad.model.strength import DAY
 from yaad.sessions.recaps import session_name_if_any
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from yaad.admin.host_setup import HostSetup
     from yaad.curation.proposals import Proposal
     from yaad.engine.exchange_methods import Exchange
-    from yaad.recall.neighbourhood import Neighbourhood
     from yaad.text.brief_page import Page
 
 _SHORT_TOKENS = 500
@@ -37,16 +36,30 @@ class Backstage:
         self._journals, self._projection = memory._journals, memory._projection
         self._embeddings, self._assessor = memory._embeddings, memory._assessor
         self._usage, self._settings = memory._usage, memory._settings
+        self._written = memory._written
         self._import, self._models = memory._import, memory._models
         self._stocker, self._has_shelf = memory._stocker, memory._has_shelf
         self._take_in_events = memory._take_in_events
 
+    @property
+    def checks_code(self) -> bool:
+        return self._settings.git_auto_stale
+
     @public
-    def behind(self, id: str) -> Why:
-        """The chain of causes behind one memory."""
-        entry = self._journals.find(id)
+    def confirm_all(self, ids: Sequence[str], seen: Seen) -> list[Memory]:
+        """All are checked first, since confirming one changes those that rest on it."""
+        from yaad.write import edits
+
+        entries = list({each.id: each for each in map(self._journals.find, ids)}.values())
         with self._assessor() as assessor:
-            return why.behind(self._projection, assessor, entry.id, [entry])
+            if seen is not None:
+                check_seen(assessor.show(entries), seen)
+            for entry in sorted(
+                entries, key=lambda each: each.status == "active"
+            ):  # refusals first
+                as_seen = [] if seen is None else [entry]
+                edits.confirm(self._journals, self._projection, assessor.bench, entry.id, as_seen)
+        return [self._written(each.id) for each in entries]
 
     @public
     def with_diffs(self, id: str) -> Memory:
@@ -59,18 +72,6 @@ class Backstage:
         from yaad.curation import proposals
 
         return proposals.propose(self._journals, self._models, self._settings, outrun)
-
-    @public
-    def neighbourhood(
-        self, ids: Sequence[str], files: Sequence[str], *, overview: bool
-    ) -> Neighbourhood:
-        from yaad.recall import neighbourhood
-
-        whole = [self._journals.find(id).id for id in ids]
-        with self._assessor() as assessor:
-            return neighbourhood.neighbourhood(
-                self._projection, assessor, whole, files, overview=overview
-            )
 
     @public
     def under_key(self, key: str) -> Memory | None:

@@ -6,9 +6,12 @@ from datetime import datetime
 from typing import Any
 
 from yaad.engine.base import Base, StrPath
+from yaad.freshness.assessor import Assessor
+from yaad.model.entry import Entry
+from yaad.model.etags import Seen, check_seen
 from yaad.model.records import Forgotten, Memory, Remembered
 from yaad.model.relations import Link
-from yaad.write import edits
+from yaad.write import edits, merges
 
 
 class Writing(Base):
@@ -74,10 +77,12 @@ class Writing(Base):
         metadata: Mapping[str, Any] | None = None,
         private: bool | None = None,
         version: int | None = None,
+        seen: str | None = None,
     ) -> Memory:
         """Add a version with these changes, or one that rolls back to an earlier `version`.
 
         A new `text` or `about` vouches for today's code; the other changes leave freshness alone.
+        Given the `etag` that was `seen`, it raises Overtaken if the memory or its code has changed.
         """
         from yaad.write.revisions import revise
 
@@ -92,49 +97,81 @@ class Writing(Base):
             "version": version,
         }
         with self._pipeline() as pipeline:
-            return self._written(revise(pipeline, id, changes))
+            as_seen = self._as_seen(pipeline.assessor, seen, id)
+            return self._written(revise(pipeline, id, changes, as_seen))
 
-    def confirm(self, id: str) -> Memory:
+    def confirm(self, id: str, *, seen: str | None = None) -> Memory:
         """Say that a memory is still true of today's code."""
         with self._assessor() as assessor:
+            as_seen = self._as_seen(assessor, seen, id)
             return self._written(
-                edits.confirm(self._journals, self._projection, assessor.bench, id)
+                edits.confirm(self._journals, self._projection, assessor.bench, id, as_seen)
             )
 
     def feedback(self, id: str, verdict: str, *, note: str | None = None) -> Memory:
         """Say that a memory was `helpful`, is `outdated` or is `wrong`."""
         return self._written(edits.feedback(self._journals, id, verdict, note))
 
-    def link(self, source: str, relation: str, target: str, *, weight: float = 1.0) -> Link:
-        """Record `source relation target`. Raises CycleError if a causal link would close a cycle."""
-        return edits.link(self._journals, source, relation, target, weight)
+    def link(
+        self, source: str, relation: str, target: str, *, weight: float = 1.0, seen: Seen = None
+    ) -> Link:
+        """Record `source relation target`. Raises CycleError if a causal link would close a cycle.
 
-    def unlink(self, source: str, relation: str, target: str) -> Link:
-        """Remove a link. Removing `supersedes` makes the older memory active again."""
-        return edits.unlink(self._journals, source, relation, target)
+        `seen` is the `etag` of either memory, or both.
+        """
+        as_seen = self._still_as_seen(seen, source, target)
+        return edits.link(self._journals, source, relation, target, weight, as_seen)
 
-    def merge(self, keep: str, other: str) -> Memory:
-        """Make `keep` supersede `other`, and take over its tags, anchors, pin and links."""
-        return self._written(edits.merge(self._journals, keep, other))
+    def unlink(self, source: str, relation: str, target: str, *, seen: Seen = None) -> Link:
+        """Remove a link. Removing `supersedes` makes the older memory active, and undoes a merge."""
+        as_seen = self._still_as_seen(seen, source, target)
+        return edits.unlink(self._journals, source, relation, target, as_seen)
 
-    def pin(self, id: str) -> Memory:
+    def merge(self, keep: str, other: str, *, seen: Seen = None) -> Memory:
+        """Make `keep` supersede `other`, and take over its tags, anchors and pin.
+
+        It takes the links too, unless the two conflict.
+        """
+        with self._assessor() as assessor:
+            as_seen = self._as_seen(assessor, seen, keep, other)
+            return self._written(merges.merge(self._journals, assessor.bench, keep, other, as_seen))
+
+    def pin(self, id: str, *, seen: str | None = None) -> Memory:
         """Put a memory first in every brief."""
-        return self._written(edits.switch(self._journals, id, "pin"))
+        return self._written(self._switch(id, "pin", seen))
 
-    def unpin(self, id: str) -> Memory:
-        return self._written(edits.switch(self._journals, id, "unpin"))
+    def unpin(self, id: str, *, seen: str | None = None) -> Memory:
+        return self._written(self._switch(id, "unpin", seen))
 
-    def forget(self, id: str, *, purge: bool = False) -> Forgotten:
+    def forget(self, id: str, *, purge: bool = False, seen: str | None = None) -> Forgotten:
         """Archive a memory; or `purge` it beyond recovery, with what records or derives from it."""
         if not purge:
-            return Forgotten(edits.switch(self._journals, id, "forget"))
+            return Forgotten(self._switch(id, "forget", seen))
         from yaad.exchange.team.shared_folder import remove_purged
         from yaad.write.purge import erase
 
+        self._still_as_seen(seen, id)
         erased = erase(self._projection, id)
         shared = remove_purged(self._journals, erased.purged)
         return replace(erased, unreached=erased.unreached + shared)
 
-    def restore(self, id: str) -> Memory:
+    def restore(self, id: str, *, seen: str | None = None) -> Memory:
         """Undo `forget`."""
-        return self._written(edits.switch(self._journals, id, "restore"))
+        return self._written(self._switch(id, "restore", seen))
+
+    def _switch(self, id: str, operation: str, seen: Seen) -> str:
+        return edits.switch(self._journals, id, operation, self._still_as_seen(seen, id))
+
+    def _as_seen(self, assessor: Assessor, seen: Seen, *ids: str) -> list[Entry]:
+        """What the write must find unchanged. One that vouches for code uses this `assessor`'s view."""
+        if seen is None:
+            return []
+        entries = [self._journals.find(id) for id in ids]
+        check_seen(assessor.show(entries), seen)
+        return entries
+
+    def _still_as_seen(self, seen: Seen, *ids: str) -> list[Entry]:
+        if seen is None:
+            return []
+        with self._assessor() as assessor:
+            return self._as_seen(assessor, seen, *ids)

@@ -8,6 +8,7 @@ from yaad.freshness.judge import Standing, unchecked
 from yaad.freshness.rivals import borne_out
 from yaad.freshness.summaries import labelled
 from yaad.model.entry import Entry
+from yaad.model.etags import etag
 from yaad.model.kinds import IN_DOUBT, SEVERITIES
 from yaad.model.lazy import cached_property
 from yaad.model.operations import ID_LENGTH, digest, to_datetime
@@ -74,6 +75,7 @@ class Assessment:
             grounds=self._grounds(entry),
             quotations=standing.quotations,
             borne_out=list(dict.fromkeys(each.entry.id for each in winners if each)),
+            etag=etag(entry, rivals, [*standing.changes, *sorted(self.doubts(entry).values())]),
         )
 
     def _text(self, entry: Entry) -> str:

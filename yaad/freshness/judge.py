@@ -27,7 +27,7 @@ _MOST_GROUNDS = 3
 class Standing:
     """`entry` is the version that goes with this code. It holds until one of the `files` changes.
 
-    `evidence` identifies the code that put it in doubt.
+    `evidence` identifies the code that put it in doubt, and `changes` all of its code that differs.
     """
 
     entry: Entry
@@ -40,6 +40,7 @@ class Standing:
     files: list[str] = field(default_factory=list)
     is_exact: bool = False  # whether all that it rests on is here, as it was
     code: list[Statement] = field(default_factory=list)  # read only if it is in a conflict
+    changes: list[str] = field(default_factory=list)
 
 
 def unchecked(entry: Entry) -> Standing:
@@ -55,8 +56,14 @@ class Judge:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._verdict = cache(partial(judge, bench))
+        self._judged: dict[str, tuple[Entry, Standing]] = {}
 
     def __call__(self, entry: Entry) -> Standing:
+        if entry.id not in self._judged or self._judged[entry.id][0] != entry:
+            self._judged[entry.id] = entry, self._of_fitting_version(entry)
+        return self._judged[entry.id][1]
+
+    def _of_fitting_version(self, entry: Entry) -> Standing:
         standing = self._standing(entry)
         if entry.is_refutable and not standing.is_exact:
             for each in reversed(entry.former):
@@ -89,8 +96,9 @@ class Judge:
         blamed = dict(zip([each.anchor for each in found[::-1]], commits[::-1], strict=True))
         states = {each.freshness for each in own.values()} | ({"suspect"} if found else set())
         evidence = [each.evidence for each in own.values()]
+        reasons = [f"{each.ground.reason} {each.ground.after}" for each in found]
         if not any(evidence):
-            evidence += [f"{each.ground.reason} {each.ground.after}" for each in found]
+            evidence += reasons
         return Standing(
             entry,
             {
@@ -114,6 +122,7 @@ class Judge:
                 for each in (verdicts.values() if entry.contradicts else ())
                 for statement in bench.statements(bench.today(each.anchor.path), each.anchor.symbol)
             ],
+            [*sorted(filter(None, (each.evidence for each in verdicts.values()))), *reasons],
         )
 
     def _losses(

@@ -20,6 +20,10 @@ class CycleError(InvalidInput):
     """The link would make a memory its own cause, part, source or successor."""
 
 
+class Overtaken(InvalidInput):
+    """The memory or its code is no longer as the caller had `seen` it."""
+
+
 class StoreError(YaadError):
     """The journal or the cache cannot be used."""
 

@@ -169,7 +169,7 @@ def _code(entry: Entry) -> set[str]:
 
 
 def _standing_links(ordered: list[Operation], state: State) -> list[tuple[Link, Operation]]:
-    """The links not withdrawn, oldest first."""
+    """The links not withdrawn, oldest first. A conflict rests while one side supersedes the other."""
     standing: dict[tuple[str, str, str, str], tuple[Link, Operation]] = {}
     for op in ordered:
         if not op.is_link or op.body["relation"] not in RELATIONS:
@@ -185,7 +185,14 @@ def _standing_links(ordered: list[Operation], state: State) -> list[tuple[Link, 
             weight, inferred = float(op.body.get("weight", 1)), op.body.get("inferred", False)
             link = Link(source, relation, target, weight, label, inferred)
             standing[source, relation, target, label] = link, op
-    return list(standing.values())
+    settled = {
+        frozenset(op.ends) for link, op in standing.values() if link.relation == "supersedes"
+    }
+    return [
+        (link, op)
+        for link, op in standing.values()
+        if link.relation != "contradicts" or frozenset(op.ends) not in settled
+    ]
 
 
 def _connect(state: State, links: list[tuple[Link, Operation]]) -> None:

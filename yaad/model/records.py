@@ -82,6 +82,8 @@ class Memory:
     `freshness` says that code changed, and `severity` what that means for the claim: `refuted`,
     `doubtful` or `nearby`, on these `grounds`. `quotations` are what it quotes from the checkout.
     Where the code decides one of its conflicts, `borne_out` has the winner's id.
+
+    `etag` changes with the memory and with its code. Give it as `seen` to change only what you saw.
     """
 
     id: str
@@ -118,6 +120,7 @@ class Memory:
     grounds: list[Ground] = field(default_factory=list)
     quotations: list[str] = field(default_factory=list)
     borne_out: list[str] = field(default_factory=list)
+    etag: str = ""
 
 
 @dataclass(frozen=True)

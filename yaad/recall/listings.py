@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from graphlib import TopologicalSorter
 
 from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
-from yaad.model.arguments import check_kinds
+from yaad.model.arguments import check_kinds, check_time
 from yaad.model.entry import Entry
 from yaad.model.errors import one_of
 from yaad.model.kinds import KINDS, MODEL_KEY, PROJECT_MODEL, STATUSES
@@ -18,6 +19,7 @@ from yaad.model.records import Memory, Subgraph
 from yaad.model.relations import Link
 from yaad.store.journals import Journals
 from yaad.store.refold import refold
+from yaad.store.search_index import Filter
 
 
 def derived_summaries(projection: Projection, assessor: Assessor, key_start: str) -> list[Memory]:
@@ -35,15 +37,36 @@ def memories(
     status: str | None,
     limit: int | None,
 ) -> list[Memory]:
-    wanted = check_kinds(kinds) or KINDS
-    statuses = (
-        STATUSES if status in (None, "all") else [one_of("status", status, [*STATUSES, "all"])]
-    )
+    wanted, statuses = check_kinds(kinds) or KINDS, _statuses(status)
     if limit is not None:
         check_count("The limit", limit, sys.maxsize)
 
     listed = projection.read(lambda view: view.listing(statuses, wanted)).values()
     return assessor.show(sorted(listed, key=lambda each: (each.at, each.id), reverse=True)[:limit])
+
+
+def timeline(
+    projection: Projection,
+    assessor: Assessor,
+    kinds: Sequence[str],
+    status: str,
+    until: datetime | None,
+    window: slice,
+) -> tuple[list[Memory], int]:
+    """Some of the memories up to a time, newest first, and how many there are."""
+    moment = check_time("until", until)
+    only = Filter(projection.workspace, _statuses(status), check_kinds(kinds), until=moment)
+
+    def read(view: View) -> tuple[list[Entry], int]:
+        ids = [card.id for card in view.search.newest(only, window.stop)[window]]
+        return list(map(view.entries(ids).__getitem__, ids)), len(view.search.docs(only))
+
+    entries, total = projection.read(read)
+    return assessor.show(entries), total
+
+
+def _statuses(status: str | None) -> Sequence[str]:
+    return STATUSES if status in (None, "all") else [one_of("status", status, [*STATUSES, "all"])]
 
 
 def history(

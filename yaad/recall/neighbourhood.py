@@ -1,11 +1,12 @@
 """As much of the graph as a person can take in: around some memories and files, or an overview."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 
-from yaad.code.targets import find_target
+from yaad.code.checkout import in_area
+from yaad.code.targets import find_line
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
@@ -24,10 +25,11 @@ from yaad.store.tables import memory_id
 
 FILE = "file:"  # and its path: a file's name among the ids of memories
 
-_OVERVIEW = 24  # nodes that can be read on one screen
+_OVERVIEW = 20  # nodes that can be read on one screen
 _STALE_IN_OVERVIEW = 5
 _NEIGHBOURS_IN_OVERVIEW = 4
 _IMPORTS_FIRST = 4
+_FILES_OF_AREA = 8
 _NEIGHBOURS = 18  # of a node, for each time that it is asked about
 
 
@@ -36,6 +38,7 @@ class Neighbourhood:
     """`links` also join memories to `files` (`touches`), and files to each other (`imports`).
 
     `unseen` counts each node's neighbours that were left out, and `total` the active memories.
+    `added` lists the nodes that expanding brought, in order, and `gone` the files that are no more.
     """
 
     memories: list[Memory]
@@ -43,6 +46,8 @@ class Neighbourhood:
     links: list[Link]
     unseen: dict[str, int]
     total: int
+    added: Sequence[str] = ()
+    gone: Collection[str] = ()
 
 
 def neighbourhood(
@@ -50,6 +55,7 @@ def neighbourhood(
     assessor: Assessor,
     ids: Sequence[str],
     files: Sequence[str],
+    expanded: Sequence[str],
     *,
     overview: bool,
 ) -> Neighbourhood:
@@ -57,43 +63,54 @@ def neighbourhood(
     bench = assessor.bench
     if files:
         bench.current_index()
-    centres = [*ids, *(FILE + _path(projection, bench, given) for given in files)]
+    centres = [*ids, *(FILE + path for given in files for path in _paths(projection, bench, given))]
     doubted = outrun(projection, assessor) if overview else []
     stale = [m.id for worst in IN_DOUBT for m in reversed(doubted) if m.severity == worst]
     marks = bench.index.marks()
 
-    def read(view: View) -> tuple[_Walk, list[str], int]:
+    def read(view: View) -> tuple[_Walk, dict[str, bool], int]:
         walk = _Walk(view, marks)
-        shown = dict.fromkeys(walk.overview(stale) if overview else ())
-        walk.visit(centres)
-        for centre in centres:
-            unshown = (node for node in walk.neighbours(centre) if node not in shown)
-            shown |= dict.fromkeys([centre, *islice(unshown, _NEIGHBOURS)])
+        shown = dict.fromkeys(walk.overview(stale) if overview else (), False)
+        walk.visit([*centres, *expanded])
+        share = max(_NEIGHBOURS // (len(centres) or 1), _NEIGHBOURS_IN_OVERVIEW)
+        for nodes, most, is_added in ((centres, share, False), (expanded, _NEIGHBOURS, True)):
+            for centre in nodes:
+                unshown = [node for node in walk.neighbours(centre) if node not in shown]
+                shown |= {n: is_added for n in [centre, *unshown[:most]] if n not in shown}
         walk.visit(shown)
         listed = {id: walk.entries[id] for id in shown if id in walk.entries}
         walk.entries = view.with_surroundings(listed)
-        return walk, list(shown), view.search.count(projection.workspace)
+        return walk, shown, view.search.count(projection.workspace)
 
     walk, shown, total = projection.read(read)
     show = Assessment(walk.entries, assessor.judge).memory
     memories = [show(node) for node in shown if node in walk.entries]
     inside = set(shown)
+    paths = [node.removeprefix(FILE) for node in shown if node.startswith(FILE)]
     return Neighbourhood(
         memories,
-        [node.removeprefix(FILE) for node in shown if node.startswith(FILE)],
+        paths,
         sorted({e for node in shown for e in walk.links[node] if {e.source, e.target} <= inside}),
         {node: len(_ends(walk.links[node]) - inside) for node in shown},
         total,
+        [node for node, is_added in shown.items() if is_added],
+        {p for p in paths if not (bench.checkout.contains(p) or bench.checkout.has_area(p))},
     )
 
 
-def _path(projection: Projection, bench: Workbench, given: str) -> str:
+def _paths(projection: Projection, bench: Workbench, given: str) -> list[str]:
+    """A folder or glob stands for those of its files that have the most memories."""
     try:
-        return find_target(bench, given).path
+        target = find_line(bench, given)
     except NotFound:
         if given in projection.read(View.places):  # it is gone, but memories are still tied to it
-            return given
+            return [given]
         raise
+    if not target.is_area:
+        return [target.path]
+    inside = [path for path in bench.checkout.paths if in_area(path, target.path)]
+    ties = Counter(tie.path for tie in projection.read(lambda view: view.ties(inside)))
+    return sorted(inside, key=lambda path: -ties[path])[:_FILES_OF_AREA]
 
 
 def _ends(links: Iterable[Link]) -> set[str]:

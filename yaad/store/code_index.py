@@ -4,6 +4,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from yaad.store.transactions import Position
 
 _PARSER = "3"  # raise it when a query or resolver makes something else of the same file
 _MAX_ANSWERS = 50_000
+_ASKED_SINGLY = 60
 
 
 class FileState(NamedTuple):
@@ -71,6 +73,8 @@ class Changes:
 class CodeIndex(DisposableDatabase):
     def __init__(self, folder: Path, timeout: float) -> None:
         super().__init__(folder / "code.sqlite", timeout, "schema/code.sql", _PARSER)
+        self._asked = 0
+        self._packed: dict[str, bytes] | None = None
 
     def is_built(self) -> bool:
         return bool(self._rows("SELECT 1 FROM history"))
@@ -121,6 +125,9 @@ class CodeIndex(DisposableDatabase):
         """The path and name of each symbol whose `path`, `short` name or `shape` is given."""
         select = f"SELECT path, name FROM symbols WHERE {column} {IN_ARRAY} ORDER BY path, name"
         return self._rows(select, array(values))
+
+    def symbols_containing(self, text: str) -> list[tuple[str, str]]:
+        return self._rows("SELECT path, name FROM symbols WHERE instr(lower(name), lower(?))", text)
 
     def symbol_count(self) -> int:
         return int(self._rows("SELECT count(*) FROM symbols")[0][0])
@@ -207,6 +214,13 @@ class CodeIndex(DisposableDatabase):
         self._use(write)
 
     def answer(self, question: str) -> Any:
+        """Once many have been asked for, it is cheaper to read them all."""
+        self._asked += 1
+        if self._asked == _ASKED_SINGLY:
+            self._packed = dict(self._rows("SELECT question, answer FROM answers"))
+        if self._packed is not None:
+            with suppress(zlib.error, ValueError):  # asked singly, a damaged file is deleted
+                return _unpack(self._packed[question]) if question in self._packed else None
         return self._unpacked("SELECT answer FROM answers WHERE question = ?", question)
 
     def keep_answers(self, answers: Mapping[str, object]) -> None:

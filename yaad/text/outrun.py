@@ -7,6 +7,10 @@ from yaad.model.kinds import SEVERITIES
 from yaad.model.records import Memory
 from yaad.text.descriptions import ago, counted, one_line, short
 
+UNCHECKED = (
+    "No memory is checked against the code. `yaad config set git.auto_stale true` turns that on."
+)
+
 _TITLES = {"refuted": "Refuted by", "doubtful": "In doubt after", "nearby": "Barely touched by"}
 _NAMED = 8
 

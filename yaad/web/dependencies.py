@@ -7,6 +7,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from yaad.engine import Yaad
+from yaad.model.errors import Overtaken
+from yaad.model.operations import digest
 from yaad.model.reports import Setting
 
 
@@ -32,9 +34,19 @@ class Current:
             self._memory.close()
 
 
+def project_id(memory: Yaad) -> str:
+    return digest(str(memory.root), memory.workspace or "")
+
+
 def _current(request: Request) -> Yaad:
-    current: Current = request.app.state.memory
-    return current()
+    """A page names the project that it shows, since another may have been served on its port since."""
+    memory: Yaad = request.app.state.memory()
+    if request.headers.get("Yaad-Project", own := project_id(memory)) != own:
+        raise Overtaken(
+            f"This server now holds another project, {memory.root.name}, so nothing was done. "
+            "Serve the one that you meant."
+        )
+    return memory
 
 
 Served = Annotated[Yaad, Depends(_current)]

@@ -13,6 +13,7 @@ from yaad.model import errors
 
 _STATUSES: dict[type, int] = {
     errors.CycleError: 409,
+    errors.Overtaken: 409,
     errors.InvalidInput: 422,
     errors.NotFound: 404,
     errors.StoreError: 503,

@@ -1,7 +1,6 @@
 """Operations on memories that already exist."""
 
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Sequence
 
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
@@ -10,7 +9,7 @@ from yaad.freshness.judge import Judge
 from yaad.graph.projection import Projection
 from yaad.model.arguments import check_text, check_weight
 from yaad.model.entry import Entry
-from yaad.model.errors import CycleError, InvalidInput, NotFound, one_of
+from yaad.model.errors import InvalidInput, NotFound, one_of
 from yaad.model.kinds import VERDICTS
 from yaad.model.operations import key_handle
 from yaad.model.relations import Link, make_link
@@ -18,12 +17,13 @@ from yaad.store.journals import Journals
 from yaad.text.descriptions import short
 from yaad.text.redaction import Redactor
 from yaad.write.ledger import Ledger, writing
+from yaad.write.merges import give_back
 
 
-def switch(journals: Journals, given: str, operation: str) -> str:
+def switch(journals: Journals, given: str, operation: str, seen: Sequence[Entry] = ()) -> str:
     """Pin, unpin, forget or restore. Returns the whole id."""
     entry = journals.find(given)
-    with writing(journals, entry.scope) as ledger:
+    with writing(journals, entry.scope, seen) as ledger:
         entry = ledger.entry(entry.id)
         if operation == "restore":
             _check_restorable(ledger, entry)
@@ -86,7 +86,13 @@ def _check_restorable(ledger: Ledger, entry: Entry) -> None:
             )
 
 
-def confirm(journals: Journals, projection: Projection, bench: Workbench, given: str) -> str:
+def confirm(
+    journals: Journals,
+    projection: Projection,
+    bench: Workbench,
+    given: str,
+    seen: Sequence[Entry] = (),
+) -> str:
     """Accept today's code for each anchor, and dismiss today's doubts."""
     entry = journals.find(given)
     if entry.status != "active":
@@ -106,22 +112,31 @@ def confirm(journals: Journals, projection: Projection, bench: Workbench, given:
         ties["anchors"] = [each.to_fields() for each in snapshots]
         if entry.is_refutable and len(snapshots) == len(vouched):
             ties["basis"] = [each.to_fields() for each in basis_today(bench, entry.text, snapshots)]
-    with writing(journals, entry.scope) as ledger:
+    with writing(journals, entry.scope, seen) as ledger:
         ledger.add("confirm", entry.id, doubts=list(assessment.doubts(entry).values()), **ties)
     return entry.id
 
 
-def link(journals: Journals, source: str, relation: str, target: str, weight: float) -> Link:
+def link(
+    journals: Journals,
+    source: str,
+    relation: str,
+    target: str,
+    weight: float,
+    seen: Sequence[Entry] = (),
+) -> Link:
     scope, wanted = _read_link(journals, source, relation, target, check_weight(weight))
-    with writing(journals, scope) as ledger:
+    with writing(journals, scope, seen) as ledger:
         if wanted not in ledger.state(wanted.source).links:
             ledger.link(wanted)
     return wanted
 
 
-def unlink(journals: Journals, source: str, relation: str, target: str) -> Link:
+def unlink(
+    journals: Journals, source: str, relation: str, target: str, seen: Sequence[Entry] = ()
+) -> Link:
     scope, wanted = _read_link(journals, source, relation, target, 1.0)
-    with writing(journals, scope) as ledger:
+    with writing(journals, scope, seen) as ledger:
         state = ledger.state(wanted.source, wanted.target)
         links = list(state.links)
         if wanted.target in state.entries[wanted.source].contradicts:
@@ -129,6 +144,8 @@ def unlink(journals: Journals, source: str, relation: str, target: str) -> Link:
             links.append(Link(wanted.source, "contradicts", wanted.target))
         for each in links:
             if _identity(each) == _identity(wanted):
+                if each.relation == "supersedes":
+                    give_back(ledger, each.source, each.target)
                 ledger.unlink(each)
                 return each
     raise NotFound(
@@ -152,24 +169,3 @@ def _read_link(
             "User and project memories cannot be linked. Give two of the same scope."
         )
     return one.scope, make_link(one.id, name, other.id, weight)
-
-
-def merge(journals: Journals, keep: str, other: str) -> str:
-    """`keep` supersedes `other`, and gains its tags, anchors, pin and links. Returns the whole id."""
-    kept, merged = journals.find(keep), journals.find(other)
-    if kept.scope != merged.scope or {kept.status, merged.status} != {"active"}:
-        raise InvalidInput("Only active memories of one scope can be merged. Give two such.")
-    if kept.private != merged.private:
-        raise InvalidInput(
-            "One is private and the other shared. Revise one with --private or --shared first."
-        )
-    with writing(journals, kept.scope) as ledger:
-        ledger.link(Link(kept.id, "supersedes", merged.id))
-        anchors = [each.to_fields() for each in merged.snapshots]
-        ledger.add("repeat", kept.id, tags=merged.tags, anchors=anchors, pinned=merged.pinned)
-        for link in ledger.links_of(merged.id):
-            ends = [kept.id if end == merged.id else end for end in (link.source, link.target)]
-            if link.relation not in ("supersedes", "derived_from"):
-                with suppress(CycleError):
-                    ledger.link(replace(link, source=ends[0], target=ends[1]))
-    return kept.id

@@ -11,6 +11,7 @@ from typing import Any
 
 from yaad.model.entry import Entry
 from yaad.model.errors import CycleError, InvalidInput
+from yaad.model.etags import overtaken, stamp
 from yaad.model.fold import State, find_path
 from yaad.model.kinds import COMPACTED
 from yaad.model.relations import RELATIONS, Link
@@ -80,7 +81,7 @@ class Ledger:
             if id in entries and entries[id].retired_because == COMPACTED:
                 self.add("restore", id, reason="its summary is gone", local=True)
 
-    def link(self, link: Link, at: int | None = None) -> None:
+    def link(self, link: Link, at: int | None = None, merged: str | None = None) -> None:
         if link.source == link.target:
             raise CycleError(f"{short(link.source)} cannot be linked to itself. Give two memories.")
         if RELATIONS[link.relation].acyclic:
@@ -90,7 +91,7 @@ class Ledger:
                 _refuse_second_successor(link, state)
                 self.withdraw_summaries(link.target)
         extras = {"label": link.label or None, "weight": link.weight, "at": at}
-        extras["inferred"] = link.inferred or None
+        extras |= {"inferred": link.inferred or None, "merged": merged}
         given = {name: value for name, value in extras.items() if value is not None}
         self.add("link", link.source, relation=link.relation, target=link.target, **given)
 
@@ -101,13 +102,17 @@ class Ledger:
 
 
 @contextmanager
-def writing(journals: Journals, scope: str) -> Iterator[Ledger]:
+def writing(journals: Journals, scope: str, seen: Iterable[Entry] = ()) -> Iterator[Ledger]:
+    """Refuses if one of the `seen` has changed since it was read."""
     journal = journals.of(scope)
     if journal is journals.project and not journal.exists():
         journals.create_project()
     author = journals.author()  # runs git, so before the transaction
     with journal.write() as writer:
-        yield Ledger(writer, journals.workspace, author)
+        ledger = Ledger(writer, journals.workspace, author)
+        if changed := [each.id for each in seen if stamp(ledger.entry(each.id)) != stamp(each)]:
+            raise overtaken(changed)
+        yield ledger
 
 
 class _Rehearsed(Exception):

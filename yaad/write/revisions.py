@@ -1,6 +1,6 @@
 """New versions of a memory."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -20,7 +20,9 @@ from yaad.write.notes import Note, make_note
 from yaad.write.pipeline import Pipeline
 
 
-def revise(pipeline: Pipeline, given_id: str, arguments: Mapping[str, Any]) -> str:
+def revise(
+    pipeline: Pipeline, given_id: str, arguments: Mapping[str, Any], seen: Sequence[Entry] = ()
+) -> str:
     """`arguments` that are None stay as they are. Returns the whole id."""
     entry = pipeline.journals.find(given_id)
     given = {name: value for name, value in arguments.items() if value is not None}
@@ -32,7 +34,7 @@ def revise(pipeline: Pipeline, given_id: str, arguments: Mapping[str, Any]) -> s
         raise InvalidInput("A roll-back takes no other change. Roll back first, then revise.")
     changes = {} if "version" in given else _changes(pipeline.assessor.bench, entry, given)
     opposed = _opposed(pipeline.projection, entry, changes) if "text" in changes else []
-    with writing(pipeline.journals, entry.scope) as ledger:
+    with writing(pipeline.journals, entry.scope, seen) as ledger:
         state = ledger.state(entry.id)
         current = ledger.entry(entry.id)
         if "version" in given:

@@ -25,11 +25,14 @@ def link(
     remove: bool = False,
     *,
     weight: float = 1,
+    seen: str | None = None,
 ) -> str:
     """Link two memories by id."""
     if remove:
-        return f"Unlinked.\n{data([describe_link(memory.unlink(source, relation, target))])}"
-    return f"Linked.\n{data([describe_link(memory.link(source, relation, target, weight=weight))])}"
+        removed = memory.unlink(source, relation, target, seen=seen)
+        return f"Unlinked.\n{data([describe_link(removed)])}"
+    made = memory.link(source, relation, target, weight=weight, seen=seen)
+    return f"Linked.\n{data([describe_link(made)])}"
 
 
 update = Menu("update", "Change the memory `id`, or settle several `memories`.", "changes")
@@ -62,9 +65,9 @@ def settle(memory: Yaad, memories: list[_Ruling]) -> str:
 
 
 @update.action
-def confirm(memory: Yaad, id: str) -> str:
+def confirm(memory: Yaad, id: str, *, seen: str | None = None) -> str:
     """still true of today's code"""
-    return _done("Confirmed", memory.confirm(id))
+    return _done("Confirmed", memory.confirm(id, seen=seen))
 
 
 @update.action
@@ -78,10 +81,11 @@ def revise(
     tags: Names = None,
     topic: str | None = None,
     version: int | None = None,
+    seen: str | None = None,
 ) -> str:
     """add a version, or roll back to one"""
     revised = memory.revise(
-        id, text, kind=kind, about=about, tags=tags, topic=topic, version=version
+        id, text, kind=kind, about=about, tags=tags, topic=topic, version=version, seen=seen
     )
     return _done(f"Now at version {revised.version}", revised)
 
@@ -95,9 +99,9 @@ def feedback(
 
 
 @update.action
-def merge(memory: Yaad, id: str, other: str) -> str:
-    """absorb a duplicate"""
-    return _done("Merged", memory.merge(id, other))
+def merge(memory: Yaad, id: str, other: str, *, seen: str | None = None) -> str:
+    """absorb a duplicate or rival"""
+    return _done("Merged", memory.merge(id, other, seen=seen))
 
 
 @update.action
@@ -118,9 +122,9 @@ def unpin(memory: Yaad, id: str) -> str:
 
 
 @update.action
-def forget(memory: Yaad, id: str) -> str:
+def forget(memory: Yaad, id: str, *, seen: str | None = None) -> str:
     """archive"""
-    return f"Archived {short(memory.forget(id).id)}. The action `restore` undoes that."
+    return f"Archived {short(memory.forget(id, seen=seen).id)}. The action `restore` undoes that."
 
 
 @update.action

@@ -27,6 +27,7 @@ def memory(memory: Yaad, id: str) -> str:
     fields = {
         "by": f"{found.author or 'unknown'}, {ago(found.created_at)}",
         "version": found.version,
+        "etag, to give as `seen`": found.etag,
         "about": "; ".join(map(describe_anchor, found.anchors)),
         "checked by": describe_checks(found),
         "tags": ", ".join(found.tags),

@@ -12,24 +12,38 @@ import networkx as nx
 
 Brick = tuple[int, int]  # a column of half bricks and a row, whose sum is even
 
-_WIDTH, _HEIGHT = 284, 112  # a card, and room for an edge's label on each side
-_ROWS_PER_COLUMN = 1.35  # which gives the whole the shape of a screen
+_WIDTH, _HEIGHT = 276, 108  # a card, and room for an edge's label on each side
+_ROWS_PER_COLUMN = 2.3  # which gives the whole the shape of a screen
 _NODES_TRIED = 60  # a small part is laid out several times over, and the tidiest is kept
 _MOST_TRIES = 6
 _TIDYING_ROUNDS = 4
 _AROUND = ((2, 0), (-2, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
-def lay_out(nodes: Sequence[str], edges: Iterable[tuple[str, str]]) -> dict[str, tuple[int, int]]:
-    """The centre of each node, in pixels. The same graph always gets the same layout."""
-    graph = nx.empty_graph(len(nodes))
+def lay_out(
+    nodes: Sequence[str], edges: Iterable[tuple[str, str]], added: Sequence[str] = ()
+) -> dict[str, tuple[int, int]]:
+    """The centre of each node, in pixels. The `added` go beside the others, and move none."""
+    nodes = [*(node for node in nodes if node not in added), *added]
+    whole = nx.empty_graph(len(nodes))
     number = {node: index for index, node in enumerate(nodes)}
-    graph.add_edges_from((number[a], number[b]) for a, b in edges if a != b)
-    columns = 2 * math.ceil(math.sqrt(len(nodes) / _ROWS_PER_COLUMN))
+    whole.add_edges_from((number[a], number[b]) for a, b in edges if a != b)
+    graph = whole.subgraph(range(len(nodes) - len(added)))
+    columns = 2 * math.ceil(math.sqrt(len(graph) / _ROWS_PER_COLUMN))
     wall: dict[Brick, int] = {}
     for part in sorted(nx.connected_components(graph), key=min):
         wall |= _fitted(_shape(graph.subgraph(part).copy()), wall, columns)
+    bricks = {node: brick for brick, node in wall.items()}
+    for node in range(len(graph), len(nodes)):
+        beside = [bricks[other] for other in whole[node] if other in bricks] or [(0, 0)]
+        bricks[node] = _free_near(beside, wall)
+        wall[bricks[node]] = node
     return {nodes[n]: (x * _WIDTH // 2, y * _HEIGHT) for (x, y), n in wall.items()}
+
+
+def _free_near(others: list[Brick], wall: dict[Brick, int]) -> Brick:
+    free = {(x + right, y + down) for x, y in [*wall, *others] for right, down in _AROUND}
+    return min(free - wall.keys(), key=lambda at: (sum(_span(at, each) for each in others), at))
 
 
 def _shape(part: nx.Graph) -> dict[Brick, int]:
@@ -47,7 +61,7 @@ def _placed(part: nx.Graph, seed: int) -> dict[int, Brick]:
     bricks = {}
     for node in sorted(part, key=lambda node: -len(part[node])):
         x, y = points[node]
-        bricks[node] = min(free, key=lambda at: (_span(at, (2 * x, y)), at))
+        bricks[node] = min(free, key=lambda at: (_span(at, (1.4 * x, 1.4 * y)), at))
         free.remove(bricks[node])
     _tidy(part, bricks)
     return bricks
@@ -74,8 +88,8 @@ def _length(part: nx.Graph, bricks: dict[int, Brick], nodes: Iterable[int]) -> f
 
 
 def _span(one: tuple[float, float], other: tuple[float, float]) -> float:
-    """The squared distance, by which all six bricks around one are equally near."""
-    return (one[0] - other[0]) ** 2 + 3 * (one[1] - other[1]) ** 2
+    """The squared distance. A card is wide, so those above and below it are nearer than those beside."""
+    return (one[0] - other[0]) ** 2 + 1.2 * (one[1] - other[1]) ** 2
 
 
 def _fitted(shape: dict[Brick, int], wall: dict[Brick, int], columns: int) -> dict[Brick, int]:

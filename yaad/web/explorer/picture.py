@@ -16,7 +16,7 @@ _PATH_CHARACTERS = 44  # what fits on a card
 
 @dataclass(frozen=True)
 class Node:
-    """`state` is an active memory's severity or `fresh`, or a retired one's status."""
+    """`state` is an active memory's severity or `fresh`, a retired one's status, or `gone`."""
 
     id: str
     x: int
@@ -47,9 +47,11 @@ class Picture:
 
 def picture(found: Neighbourhood) -> Picture:
     described = {memory.id: _describe(memory) for memory in found.memories}
-    described |= {FILE + path: ("file", _short(path), "fresh", [path]) for path in found.files}
+    for path in found.files:
+        state = "gone" if path in found.gone else "fresh"
+        described[FILE + path] = ("file", _short(path), state, [path])
     links = [link for link in found.links if link.source != link.target]
-    places = lay_out(list(described), [(link.source, link.target) for link in links])
+    places = lay_out(list(described), [(link.source, link.target) for link in links], found.added)
     doubted = {memory.id: memory for memory in found.memories if memory.severity in IN_DOUBT}
     changed = {(m.id, FILE + a.path) for m in doubted.values() for a in m.anchors if a.change}
     return Picture(

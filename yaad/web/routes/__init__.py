@@ -19,12 +19,7 @@ memories.expose("POST /memories/{id}/confirm", Yaad.confirm)
 memories.expose("POST /memories/{id}/pin", Yaad.pin)
 memories.expose("POST /memories/{id}/unpin", Yaad.unpin)
 memories.expose("POST /memories/{id}/feedback", Yaad.feedback, body="Feedback")
-memories.expose(
-    "POST /memories/{id}/merge",
-    Yaad.merge,
-    body="Merger",
-    about="Make this memory supersede `other`, and take over its tags, anchors, pin and links.",
-)
+memories.expose("POST /memories/{id}/merge", Yaad.merge, body="Merger")
 memories.expose("POST /links", Yaad.link, body="NewLink")
 memories.expose("DELETE /links", Yaad.unlink)
 

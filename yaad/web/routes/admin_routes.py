@@ -8,13 +8,14 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request, Response
+from fastapi.encoders import jsonable_encoder
 from pydantic import BaseModel
 
 from yaad import __version__
 from yaad.config.settings import OPTIONS
 from yaad.engine import Yaad, configure
 from yaad.exchange.journal_file import is_export
-from yaad.model.errors import InvalidInput
+from yaad.model.errors import InvalidInput, Overtaken
 from yaad.model.reports import Imported, Setting
 from yaad.web.dependencies import Served
 from yaad.web.routes.endpoints import Router
@@ -43,7 +44,10 @@ class ServedSetting(Setting):
 
 
 class SettingValue(BaseModel, extra="forbid"):
+    """It is refused if the value in force is no longer the one `seen`."""
+
     value: bool | int | float | str | list[str]
+    seen: bool | int | float | str | list[str] | None = None
 
 
 @upkeep.get("/health", openapi_extra={"security": []})
@@ -62,6 +66,9 @@ def write_setting(memory: Served, key: str, body: SettingValue) -> ServedSetting
     """Write to the project's file. Returns what is in force, which the environment may decide."""
     if key in OPTIONS and not OPTIONS[key].project:
         raise HTTPException(403, f"A project may not set {key}. Use `yaad config set`.")
+    for each in memory.settings():
+        if each.key == key and body.seen not in (None, jsonable_encoder(each.value)):
+            raise Overtaken(f"{key} has become {each.value} since you saw it. Save it again.")
     configure(key, body.value, path=memory.root)
     return next(each for each in settings(memory) if each.key == key)
 

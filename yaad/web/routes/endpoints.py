@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import BaseModel, ConfigDict, create_model
 
 from yaad.engine import StrPath, Yaad
+from yaad.model.etags import Seen
 from yaad.model.limits import RESULTS
 from yaad.web.dependencies import Served
 
@@ -100,7 +101,8 @@ def _named(name: str, annotation: object, default: object = Parameter.empty) -> 
 def _in_query(each: Parameter) -> Parameter:
     if each.kind is each.VAR_POSITIONAL:
         return _named(each.name, Annotated[list[str], Query()], ())
-    sent = _AS_SENT.get(each.annotation, each.annotation)
+    sent = list[str] | None if each.annotation == Seen else each.annotation
+    sent = _AS_SENT.get(sent, sent)
     return _named(each.name, Annotated[sent, Query()], each.default)
 
 

@@ -4,17 +4,29 @@ import { h, svg } from "./dom.js";
 import { viewport } from "./viewport.js";
 
 const CARD = { width: 204, height: 68 };
-const SMALLEST_VIEW = { width: 1000, height: 520 }; // so that a few cards are not blown up
-const MARGIN = 24;
+const LABEL = { character: 6.6, height: 15 };
+const MARGIN = 32;
 const BEND = 44; // between the edges that join one pair
 const DETOURS = [0, 1, -1, 2, -2, 3, -3]; // in bends, the straightest first
 const STEPS = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]; // along an edge
 
-export function drawGraph({ nodes, edges }, { selected, onselect }) {
+export function drawGraph(graph, { selected, onselect }) {
+  const { element, replace } = viewport();
+  const redraw = (wider, id) => {
+    replace(draw(wider, id, onselect));
+    element.querySelector("[aria-current=true]").focus({ preventScroll: true });
+  };
+  replace(draw(graph, selected, onselect));
+  element.querySelector("[aria-current=true]")?.setAttribute("data-focus", "");
+  return { element, redraw };
+}
+
+function draw({ nodes, edges }, selected, onselect) {
+  const taken = nodes.map(({ x, y }) => ({ x, y, ...CARD }));
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const pairs = Map.groupBy(edges, (edge) => [edge.source, edge.target].sort().join("\n"));
   const lines = [...pairs.values()].flatMap((pair) =>
-    pair.map((edge, index) => drawEdge(edge, byId, index - (pair.length - 1) / 2)));
+    pair.map((edge, index) => drawEdge(edge, byId, index - (pair.length - 1) / 2, taken)));
   const highlight = (id) => {
     for (const { edge, parts } of lines) {
       for (const part of parts) part.classList.toggle("near", edge.source === id || edge.target === id);
@@ -25,22 +37,31 @@ export function drawGraph({ nodes, edges }, { selected, onselect }) {
     card.setAttribute("aria-current", "true");
     onselect(node);
   };
-  const picture = svg("svg", { role: "group", "aria-label": "Graph", tabindex: 0 },
+  const { x, y, width, height } = boundsOf(nodes);
+  const picture = svg("svg", { viewBox: `${x} ${y} ${width} ${height}`, width, height },
     svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, orient: "auto",
                     markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse" },
       svg("path", { d: "M0 0L8 4L0 8z" })),
     lines.map(({ parts }) => parts[0]),
     nodes.map((node) => drawNode(node, node.id === selected, select, highlight)),
     lines.map(({ parts }) => parts[1]));
-  return h("div", { class: "drawing" }, picture, viewport(picture, boundsOf(nodes)));
+  return picture;
 }
 
-export function drawLegend({ nodes }) {
+export function drawLegend({ nodes }, ...more) {
   const kinds = [...new Set(nodes.map((node) => node.kind))].sort();
   return h("div", { class: "legend" },
     kinds.map((kind) => h("span", { class: "kind", "data-kind": kind }, kind)),
     ["refuted", "doubtful"].filter((state) => nodes.some((node) => node.state === state))
-      .map((state) => h("span", { class: `badge ${state}` }, state)));
+      .map((state) => h("span", { class: `badge ${state}` }, state)),
+    more);
+}
+
+/** In words, since a label that has no room is not drawn. */
+export function edgesOf(node, { nodes, edges }) {
+  const name = (id) => (id === node.id ? "this" : `“${nodes.find((each) => each.id === id).text.replace(/^(.{50}).+/s, "$1…")}”`);
+  return edges.filter(({ source, target }) => [source, target].includes(node.id)).map(({ source, label, target }) =>
+    h("p", { class: "quiet text" }, name(source), h("b", {}, ` ${label} `), name(target)));
 }
 
 function drawNode(node, isSelected, select, highlight) {
@@ -56,18 +77,22 @@ function drawNode(node, isSelected, select, highlight) {
       h("span", { class: "words" }, node.text)));
 }
 
-function drawEdge(edge, byId, lane) {
+/** Its label goes where nothing is `taken`, and takes that room. */
+function drawEdge(edge, byId, lane, taken) {
   const [from, to] = [byId.get(edge.source), byId.get(edge.target)];
-  const covered = (point) => [...byId.values()].some((node) => covers(node, point));
+  const covered = (point) => [...byId.values()].some((node) => overlap({ ...node, ...CARD }, { ...point, width: 8, height: 8 }));
   const curves = DETOURS.map((detour) => curve(from, to, (lane + detour) * BEND));
   const faults = curves.map(({ at }) => STEPS.map(at).filter(covered).length);
   const { d, at } = curves[faults.indexOf(Math.min(...faults))];
-  const { x, y } = [0.5, 0.4, 0.6, ...STEPS].map(at).find((point) => !covered(point)) ?? at(0.5);
+  const size = { width: edge.label.length * LABEL.character, height: LABEL.height };
+  const label = [0.5, 0.4, 0.6, ...STEPS].map(at).map(({ x, y }) => ({ x, y: from.y === to.y ? y - 9 : y, ...size }))
+    .find((box) => !taken.some((other) => overlap(box, other)));
+  if (label) taken.push(label);
   const doubt = edge.doubted ? "doubted" : "";
   const parts = [
     svg("path", { class: `edge ${doubt}`, d, "marker-end": "url(#arrow)" }),
-    svg("text", { class: `edge-label ${doubt}`, x, y: from.y === to.y ? y - 9 : y }, edge.label),
-  ];
+    label && svg("text", { class: `edge-label ${doubt}`, x: label.x, y: label.y }, edge.label),
+  ].filter(Boolean);
   return { edge, parts };
 }
 
@@ -84,8 +109,8 @@ function curve(from, to, bend) {
   };
 }
 
-function covers(node, { x, y }) {
-  return Math.abs(x - node.x) < CARD.width / 2 + 4 && Math.abs(y - node.y) < CARD.height / 2 + 4;
+function overlap(one, other) {
+  return Math.abs(one.x - other.x) < (one.width + other.width) / 2 && Math.abs(one.y - other.y) < (one.height + other.height) / 2;
 }
 
 /** Where the line from a card's centre towards a point leaves the card. */
@@ -99,7 +124,7 @@ function boundsOf(nodes) {
   const along = (axis, size) => {
     const places = nodes.map((node) => node[axis]);
     const [least, most] = [Math.min(...places), Math.max(...places)];
-    const extent = Math.max(most - least + CARD[size] + 2 * MARGIN, SMALLEST_VIEW[size]);
+    const extent = most - least + CARD[size] + 2 * MARGIN;
     return { [axis]: (least + most - extent) / 2, [size]: extent };
   };
   return { ...along("x", "width"), ...along("y", "height") };

@@ -1,58 +1,52 @@
-// Pans and zooms a drawing, by pointer or by keyboard.
+// A window on a drawing. It scrolls and never shrinks the text: the map, which fits, has none.
 
 import { h } from "./dom.js";
 
-const ZOOM_STEP = 1.25;
-const PAN_STEP = 80;
 const SLIP = 4; // pixels that a pointer may move and still click
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** Shows all of `bounds` at first, and returns the buttons that change that. */
-export function viewport(picture, bounds) {
-  let box;
-  const look = (next) => {
-    box = next;
-    picture.setAttribute("viewBox", `${box.x} ${box.y} ${box.width} ${box.height}`);
-  };
-  const pan = (right, down) => {
-    const scale = picture.getScreenCTM().a;
-    look({ ...box, x: box.x + right / scale, y: box.y + down / scale });
-  };
-  const zoom = (factor, at = { x: box.x + box.width / 2, y: box.y + box.height / 2 }) => {
-    const width = Math.min(Math.max(box.width / factor, 300), bounds.width * 3);
-    const ratio = width / box.width;
-    const [x, y] = [at.x + (box.x - at.x) * ratio, at.y + (box.y - at.y) * ratio];
-    look({ x, y, width, height: box.height * ratio });
+/** `replace` swaps the drawing, and what was in view stays where it is. */
+export function viewport() {
+  const pane = h("div", { class: "pane", role: "group", "aria-label": "Graph", tabindex: 0 });
+  const toggle = h("button", { class: "map", "aria-pressed": "false", onclick: () => showMap(!pane.classList.contains("mapped")) }, "Map");
+  const reveal = (card) => card?.scrollIntoView({ block: "center", inline: "center" });
+  const showMap = (isWanted) => {
+    toggle.ariaPressed = String(pane.classList.toggle("mapped", isWanted));
+    if (!isWanted) reveal(pane.querySelector("[aria-current=true]"));
   };
 
   let grip = null;
-  picture.addEventListener("pointerdown", (event) => (grip = event));
-  picture.addEventListener("pointermove", (event) => {
+  pane.addEventListener("pointerdown", (event) => (grip = event.pointerType === "mouse" && event.target !== pane && event));
+  pane.addEventListener("pointermove", (event) => {
     if (!grip || !event.buttons) return;
     const [right, down] = [grip.clientX - event.clientX, grip.clientY - event.clientY];
-    if (!picture.hasPointerCapture(event.pointerId) && Math.hypot(right, down) < SLIP) return;
-    picture.setPointerCapture(event.pointerId);
-    pan(right, down);
+    if (!pane.hasPointerCapture(event.pointerId) && Math.hypot(right, down) < SLIP) return;
+    pane.setPointerCapture(event.pointerId);
+    pane.scrollBy(right, down);
     grip = event;
   });
-  picture.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    const at = new DOMPoint(event.clientX, event.clientY);
-    zoom(ZOOM_STEP ** (-event.deltaY / 200), at.matrixTransform(picture.getScreenCTM().inverse()));
+  pane.addEventListener("click", ({ target }) => pane.classList.contains("mapped") && target.closest(".node") && showMap(false));
+  const shown = new ResizeObserver(() => {
+    if (!pane.clientWidth) return;
+    shown.disconnect();
+    reveal(pane.querySelector("[aria-current=true]") ?? pane.querySelector(".node"));
   });
-  picture.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key in ARROWS) pan(...ARROWS[event.key].map((way) => way * PAN_STEP));
-    else if (event.key === "+" || event.key === "=") zoom(ZOOM_STEP);
-    else if (event.key === "-") zoom(1 / ZOOM_STEP);
-    else if (event.key === "0") look(bounds);
-    else return;
-    event.preventDefault();
-  });
+  shown.observe(pane);
 
-  look(bounds);
-  return h("div", { class: "zoom" },
-    h("button", { "aria-label": "Zoom in", onclick: () => zoom(ZOOM_STEP) }, "+"),
-    h("button", { "aria-label": "Zoom out", onclick: () => zoom(1 / ZOOM_STEP) }, "\u2212"),
-    h("button", { onclick: () => look(bounds) }, "Fit"));
+  /** Scrolling cannot go past an edge, so margins take up the rest. */
+  const replace = (picture) => {
+    const before = pane.firstChild?.getScreenCTM();
+    pane.replaceChildren(picture);
+    if (!before) return;
+    const [frame, bounds] = [pane.getBoundingClientRect(), picture.viewBox.baseVal];
+    const [left, top] = [before.e + bounds.x - frame.x, before.f + bounds.y - frame.y];
+    const margins = [top, pane.clientWidth - left - bounds.width, pane.clientHeight - top - bounds.height, left];
+    picture.style.margin = margins.map((each) => `${Math.max(each, 0)}px`).join(" ");
+    pane.scrollTo(-left, -top);
+  };
+  // The panel that a click opens must not centre the drawing anew.
+  pane.addEventListener("click", () => {
+    const { style } = pane.firstChild;
+    if (!pane.classList.contains("mapped")) style.margin ||= getComputedStyle(pane.firstChild).margin;
+  }, { capture: true });
+  return { element: h("div", { class: "drawing" }, pane, toggle), replace };
 }

@@ -1,50 +1,48 @@
-// What needs judgement, with the code's diff beside each stale memory.
+// What needs judgement, worst first, with the grounds beside each memory.
 
-import { call, get, queryOf } from "../api.js";
-import { anchorCard, card } from "../cards.js";
-import { action, empty, page } from "../controls.js";
+import { actions, settlement } from "../actions.js";
+import { call, get, project } from "../api.js";
+import { card, counted, groundCard, targetOf } from "../cards.js";
+import { action, button, empty, page, withCode } from "../controls.js";
 import { h } from "../dom.js";
-import { actions } from "../editing.js";
+import { href, refresh } from "../navigation.js";
 
 const AT_A_TIME = 20;
-const TITLES = {
-  stale: "The code has changed",
-  conflict: "Conflict",
-  duplicate: "Duplicate",
-  doubted: "Doubted",
-  silent: "Long silent",
-};
+const KEYS = "`j` `k` move · `c` confirm · `e` edit · `f` forget · `a` confirm the group · `1` `2` `b` settle a pair · `u` undo";
 
-export async function review() {
-  const { items, next_offset } = await get("review", { limit: AT_A_TIME });
-  return page("Review", "What needs your judgement, the most pressing first.",
-    await Promise.all(items.map(concern)),
-    next_offset && empty("More will appear as you settle these."),
-    !items.length && empty("Nothing needs review. A memory comes here when its code changes or another contradicts it."));
+export async function review(parameters) {
+  const [limit, withNearby] = [Number(parameters.get("limit")) || AT_A_TIME, parameters.has("nearby")];
+  const { groups, total, nearby, code } = await get("explorer/agenda", { limit, nearby: withNearby });
+  const widen = (more) => () => {
+    history.replaceState(history.state, "", href("review", { limit, nearby: withNearby, ...more }));
+    refresh();
+  };
+  const content = page("Review", total ? `${counted(total, "thing")} to judge, the worst first.` : "",
+    project.warning && h("p", { class: "warning" }, withCode(project.warning)),
+    total && h("p", { class: "quiet keys" }, withCode(KEYS)),
+    groups.map((each) => group(each, code)),
+    !total && !project.warning && empty("Nothing needs review. A memory comes here when its code changes or another contradicts it."),
+    h("p", { class: "row" },
+      total > limit && button(`Show more: ${limit} of ${total} are shown`, widen({ limit: limit + 5 * AT_A_TIME })),
+      nearby && button(`Show the ${nearby} whose code changed only nearby`, widen({ nearby: true, limit: total + AT_A_TIME }))));
+  content.querySelector(".item")?.setAttribute("data-focus", "");
+  return content;
 }
 
-async function concern({ kind, reason, memories }) {
-  const [first, second] = memories;
-  const { anchors } = kind === "stale" ? await get(`explorer/diffs/${first.id}`) : { anchors: [] };
-  const changed = anchors.filter((anchor) => anchor.change);
-  return h("section", { class: "concern" },
-    h("h2", {}, TITLES[kind] ?? kind, kind !== "stale" && h("span", { class: "quiet" }, reason)),
-    h("div", { class: "beside" },
-      second
-        ? [card(first, keep(kind, first, second)), card(second, keep(kind, second, first))]
-        : [card(first, actions(first)), changed.length && h("div", {}, changed.map(anchorCard))]),
-    second && action("Both hold", () => keepBoth(kind, first.id, second.id), "Both are kept."));
+function group({ title, kind, concerns, total }, code) {
+  const outrun = concerns.filter((each) => each.kind === "stale").map(({ memories }) => memories[0]);
+  const confirm = () => call("POST", "explorer/confirm", Object.fromEntries(outrun.map(({ id, etag }) => [id, etag])));
+  return h("section", { class: `concerns ${kind}`, "aria-label": title },
+    h("header", { class: "row" },
+      h("h2", {}, title, h("span", { class: "quiet" }, total > concerns.length ? `${concerns.length} of ${total}` : String(total))),
+      outrun.length > 1 && action(`Confirm these ${outrun.length}`, confirm, `Confirmed ${outrun.length}.`, { key: "a" })),
+    concerns.map(({ kind, reason, memories }) =>
+      memories.length > 1 ? settlement(kind, memories, code) : single(memories[0], reason)));
 }
 
-function keep(kind, kept, other) {
-  const write = () => kind === "duplicate"
-    ? call("POST", `memories/${kept.id}/merge`, { other: other.id })
-    : call("POST", "links", { source: kept.id, relation: "supersedes", target: other.id });
-  return h("div", { class: "row actions" }, action("Keep this one", write, "It supersedes the other."));
-}
-
-function keepBoth(kind, source, target) {
-  return kind === "duplicate"
-    ? call("POST", "links", { source, relation: "relates_to", target })
-    : call("DELETE", `links${queryOf({ source, relation: "contradicts", target })}`);
+function single(memory, reason) {
+  const about = memory.anchors.map((anchor) => h("div", { class: "quiet" }, h("code", {}, targetOf(anchor))));
+  return h("div", { class: "item beside", tabindex: -1 },
+    card(memory, about, reason && h("div", { class: "quiet text" }, reason), actions(memory)),
+    memory.grounds.length && h("div", {}, memory.grounds.map(groundCard)));
 }

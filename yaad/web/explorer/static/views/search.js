@@ -8,20 +8,28 @@ import { href } from "../navigation.js";
 
 const PATHS = { bm25: "words", vector: "meaning", graph: "graph", recency: "recency" };
 const NAME_CHARACTERS = 70;
+const AT_A_TIME = 10;
 
 export async function search(parameters) {
   const [query, kind] = [parameters.get("query")?.trim(), parameters.get("kind")];
   return page("Search", "What an agent would recall, and why.",
     finder("search", "Search",
-      field("query", "A question, a file or a name", query, { type: "search", "data-focus": true }),
+      field("query", "A question, a file, a name or an id", query, { type: "search", "data-focus": !history.state?.scroll }),
       kindChoice(kind, "Any kind")),
     query
-      ? await results(query, kind).catch(refusal)
+      ? await results(query, kind, Number(parameters.get("limit")) || AT_A_TIME).catch(refusal)
       : empty("Ask as you would a colleague: `why does the client retry?` follows causes, and `last week` looks at dates."));
 }
 
-async function results(query, kind) {
-  const { intent, hits, notes } = await call("POST", "recall", { query, kinds: kind ? [kind] : [] });
+/** The memory whose id this is or begins, if any. */
+export async function byId(typed) {
+  return /^[0-9a-f]{6,16}$/i.test(typed) && get(`memories/${typed.toLowerCase()}`).catch(() => null);
+}
+
+async function results(query, kind, limit) {
+  const known = await byId(query);
+  if (known) return card(known);
+  const { intent, hits, notes } = await call("POST", "recall", { query, kinds: kind ? [kind] : [], limit });
   const texts = await textsOfEnds(hits);
   return [
     h("p", { class: "quiet" }, [`Read as a “${intent}” question.`, ...notes].join(" ")),
@@ -31,6 +39,8 @@ async function results(query, kind) {
           Object.entries(ranks).map(([path, rank]) =>
             h("span", { class: "badge", title: `Rank on the path ${path}` }, `${PATHS[path] ?? path} #${rank}`))),
         via.map((link) => edge(link, memory.id, texts)))),
+    hits.length === limit && h("p", { class: "quiet" }, `These are the best ${limit}. `,
+      h("a", { href: href("search", { query, kind, limit: limit * 5 }) }, `Show up to ${limit * 5}`)),
     !hits.length && empty(`Nothing matches. Try other words${kind ? ", or any kind" : ""}.`),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { NOTHING_YET, card, day, kindChoice } from "../cards.js";
-import { choice, empty, finder, page } from "../controls.js";
+import { choice, empty, field, finder, page } from "../controls.js";
 import { h } from "../dom.js";
 import { href } from "../navigation.js";
 
@@ -10,16 +10,20 @@ const PAGE = 50;
 const STATUSES = [["", "Any status"], ...["active", "superseded", "archived"].map((each) => [each, each])];
 
 export async function timeline(parameters) {
-  const [kind, status] = [parameters.get("kind"), parameters.get("status")];
+  const [kind, status, date] = ["kind", "status", "date"].map((name) => parameters.get(name));
   const offset = Number(parameters.get("offset"));
-  const { items, next_offset } = await get("memories", { kinds: kind, status: status || "all", limit: PAGE, offset });
-  const turn = (label, to) => h("a", { href: href("timeline", { kind, status, offset: to }) }, label);
+  const until = date && new Date(`${date}T23:59:59.999`).toJSON();
+  const { memories, total } = await get("explorer/timeline", { kinds: kind, status, until, limit: PAGE, offset });
+  const turn = (label, to) => h("a", { href: href("timeline", { kind, status, date, offset: to }) }, label);
   return page("Timeline", "What was learned, newest first.",
-    finder("timeline", "Filter", kindChoice(kind, "Any kind"), choice("status", "Status", STATUSES, status)),
-    [...Map.groupBy(items, (memory) => day(memory.created_at))].map(([date, memories]) =>
-      h("div", { class: "entry" }, h("span", { class: "quiet" }, date), h("div", {}, memories.map((each) => card(each))))),
-    !items.length && empty(kind || status || offset ? "No memory passes this filter." : NOTHING_YET),
-    h("p", { class: "row" },
+    finder("timeline", "Filter",
+      kindChoice(kind, "Any kind"), choice("status", "Status", STATUSES, status),
+      h("label", { class: "row quiet" }, "Back from", field("date", "Back from", date, { type: "date" }))),
+    [...Map.groupBy(memories, (memory) => day(memory.created_at))].map(([date, some]) =>
+      h("div", { class: "entry" }, h("span", { class: "quiet" }, date), h("div", {}, some.map((each) => card(each))))),
+    !memories.length && empty(kind || status || date || offset ? "No memory passes this filter." : NOTHING_YET),
+    memories.length && h("p", { class: "row" },
       offset && turn("← Newer", Math.max(offset - PAGE, 0)),
-      next_offset && turn("Older →", next_offset)));
+      h("span", { class: "quiet" }, `${offset + 1} to ${offset + memories.length} of ${total.toLocaleString()}`),
+      offset + PAGE < total && turn("Older →", offset + PAGE)));
 }
