@@ -95,7 +95,8 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(HOME=folder, YAAD_HOME=f"{folder}/yaad")
-        root = shutil.copytree(arguments.path, Path(folder, "project"), symlinks=True)
+        root, history = Path(folder, "project"), shutil.ignore_patterns(".git")
+        shutil.copytree(arguments.path, root, symlinks=True, ignore=history)
         run(root, "git", "init")
         commit(root)
         measure(root, arguments.file, arguments.peer)

@@ -55,7 +55,7 @@ def report(name, truth, listed):
         f"{name}: {len(truth)} functions, {len(suite)} test files\n"
         f"  found {sum(found.values()) / running:.1%} in all, "
         f"{mean(found[each] / len(truth[each]) for each in truth):.1%} by function\n"
-        f"  listed {named / running:.2f} times those that execute it in all; "
+        f"  listed {named / running:.3f} times those that execute it in all; "
         f"by function, median {median(ratios):.2f} and mean {mean(ratios):.2f}\n"
         f"  that is {named / len(truth) / len(suite):.0%} of the suite; the first executes it for {first:.0%}"
     )

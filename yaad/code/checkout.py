@@ -127,6 +127,7 @@ def is_glob(area: str) -> bool:
     return any(char in area for char in "*?[")
 
 
+@lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     """Whether it is a test, or there to support tests."""
     return bool(TEST_FOLDER.search(path) or TEST_NAME.search(path))

@@ -89,7 +89,7 @@ def impact(
         memories=[ImpactedMemory(show(id), reasons[id]) for id in listed],
         files=files[:limit],
         tests=_tests(bench.index, traced, files, found),
-        unanalysed=unread + blind_spots(bench, states, paths, symbols, ways),
+        unanalysed=unread + blind_spots(bench, states, traced, symbols, ways),
         omitted=len(reasons) - len(listed) + len(files[limit:]),
     )
 

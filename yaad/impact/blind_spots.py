@@ -13,7 +13,7 @@ from yaad.store.code_index import FileState
 
 _NEVER_RUN = re.compile(
     r"\.(?:md|markdown|rst|txt|adoc|rdoc|po|pot|csv|tsv|jsonl|svg|log|map|lock|sum|snap|patch|diff|\d)$"
-    r"|[.-]lock\.\w+$|(?:^|/)(?:\.\w*ignore|\.git\w+|[A-Z_-]+)$"
+    r"|[.-]lock\.\w+$|(?:^|/)(?:\.\w*ignore|\.git\w+|[A-Z_-]+|LICEN[CS]E[^/]*)$"
     r"|(?:^|/)docs?/.*\.(?:html|json)$"
 )
 # A common word means nothing in these, where code would be named in full.
@@ -30,14 +30,15 @@ _MOST_SOUGHT_SINGLY = 50
 def blind_spots(
     bench: Workbench,
     states: Mapping[str, FileState],
-    paths: Collection[str],
+    targets: Sequence[Target],
     symbols: Sequence[Target],
     known: Collection[str],
 ) -> list[str]:
-    """`known` are the files that are known to depend on the `paths` and their `symbols`."""
+    """`known` are the files that are known to depend on the `targets` and their `symbols`."""
+    paths = {each.path for each in targets}
     outermost = {(each.symbol or "").partition(".")[0] for each in symbols}
     elsewhere = {name for p, name in bench.index.symbols("short", outermost) if p not in paths}
-    names = _Names(paths, symbols, elsewhere)
+    names = _Names(targets, symbols, elsewhere)
     families = set(map(family_of, paths)) - {""}
     found = [
         path
@@ -63,7 +64,7 @@ class _Names:
     """What other files would call some code: by a word, or by two in a row, as in `shop/cart`."""
 
     def __init__(
-        self, paths: Collection[str], symbols: Sequence[Target], shared: Collection[str]
+        self, targets: Sequence[Target], symbols: Sequence[Target], shared: Collection[str]
     ) -> None:
         """Other files define the `shared` names too, as they do a namespace."""
         steps = ((each.symbol or "").split(".") for each in symbols)
@@ -71,9 +72,8 @@ class _Names:
         own = {short_name(each.symbol or "") for each in symbols}
         self._telling = set(filter(is_distinctive, self._words | own))
         self._pairs = {(_stem(each.path), each.symbol) for each in symbols}
-        for path in paths:
-            stem = _stem(path)
-            self._words.add(stem)
+        self._words |= {_stem(each.path) for each in targets if not each.symbol}
+        for path in {each.path for each in targets}:
             spelt = _JOINED.findall("/".join(path.split("/")[-2:]))
             self._pairs.update(spelt[-2:])
         self._sought = self._words | self._telling | {first for first, _ in self._pairs}

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from yaad.code.checkout import is_test
@@ -26,12 +27,19 @@ class Route(NamedTuple):
 
 def dependants_of(code: CodeView, symbols: Iterable[Target]) -> dict[Target, Route]:
     """Nearest first, beginning with the symbols themselves."""
+
+    @cache
+    def is_dead_end(path: str) -> bool:
+        """Most of a large project's symbols are in tests that lead to no other file."""
+        return is_test(path) and path not in code.importers and not path.endswith("conftest.py")
+
     routes: dict[Target, Route] = {}
     pending: dict[int, dict[Target, Usage | None]] = defaultdict(dict, {0: dict.fromkeys(symbols)})
     while pending and (steps := min(pending)) <= _FARTHEST:
         reached = {each: use for each, use in pending.pop(steps).items() if each not in routes}
         routes |= {each: Route(steps, use) for each, use in reached.items()}
-        for length, use in _uses(code, reached):
+        onward = [each for each in reached if steps < NEAR or not is_dead_end(each.path)]
+        for length, use in _uses(code, onward):
             if use.user not in routes:
                 pending[steps + length].setdefault(use.user, use)
     return routes

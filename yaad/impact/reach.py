@@ -51,7 +51,13 @@ class Reach:
         self._partners = code.partners(self._targets)
         self._ways: dict[str, list[_Way]] = {}
         self.callers = [use for use in code.usages_of(self._targets) if self._is_target(use.used)]
-        self._callees = [use for use in code.usages_by(self._targets) if self._is_target(use.user)]
+        self._incoming: dict[str, dict[Usage, float]] = defaultdict(dict)
+        self._outgoing: dict[str, dict[Usage, float]] = defaultdict(dict)
+        for use in self.callers:
+            self._incoming[use.used.path][use] = self._directness(use)
+        for use in code.usages_by(self._targets):
+            if self._is_target(use.user):
+                self._outgoing[use.user.path][use] = 1.0
         self._by_subject: dict[str, list[str]] = defaultdict(list)
         self._folders = Counter(map(dirname, code.churn))
         for path in code.churn:
@@ -63,11 +69,8 @@ class Reach:
             *_co_change(path, self._partners.get(path, [])),
             *self._imports(path),
             *(self._walk(path) if path in self._code.churn else ()),
-            *_uses(
-                "caller",
-                {use: self._directness(use) for use in self.callers if use.used.path == path},
-            ),
-            *_uses("callee", {use: 1.0 for use in self._callees if use.user.path == path}),
+            *_uses("caller", self._incoming[path]),
+            *_uses("callee", self._outgoing[path]),
             *self._names(path),
         ]
         found = [each for each in found if each.path not in self._targets]
