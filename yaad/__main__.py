@@ -13,6 +13,9 @@ def main() -> None:
         run_hook(sys.argv[2:])
         gc.freeze()  # nor is there a collection at exit
     else:
+        gc.set_threshold(
+            100_000
+        )  # at the default, collecting takes a third of a large index's time
         from yaad.cli.application import run
 
         run(sys.argv[1:])
