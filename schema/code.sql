@@ -34,7 +34,7 @@ CREATE TABLE uses (
 ) WITHOUT ROWID;
 CREATE INDEX uses_by_name ON uses (what, name);
 
--- The recent commits, and what they say of each file. Compressed JSON.
+-- The recent commits by id, and what they say of each file. Compressed JSON.
 CREATE TABLE history (log BLOB NOT NULL);
 CREATE TABLE habits (path TEXT PRIMARY KEY, habits BLOB);
 

@@ -15,6 +15,7 @@ CREATE TABLE memories (
     anchored INTEGER NOT NULL,
     refutable INTEGER NOT NULL,
     activity INTEGER NOT NULL,  -- an event of a tool's use
+    forbids INTEGER NOT NULL,  -- it has code to avoid
     embedded INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX timeline ON memories (workspace, scope, session, at, id);
@@ -22,6 +23,7 @@ CREATE INDEX by_time ON memories (at);
 CREATE INDEX by_kind ON memories (workspace, status, kind, at);
 CREATE INDEX pins ON memories (at) WHERE pinned;
 CREATE INDEX anchors ON memories (at) WHERE anchored;
+CREATE INDEX rules ON memories (id) WHERE forbids;
 CREATE INDEX working ON memories (at) WHERE scope = 'session';
 CREATE INDEX awaiting_vector ON memories (doc) WHERE NOT embedded;
 

@@ -43,5 +43,8 @@ CREATE TABLE places (
 CREATE INDEX places_by_card ON places (doc);
 CREATE INDEX globs ON places (pattern) WHERE pattern IS NOT NULL;
 
+-- The words of each piece of code that it says to avoid, for each place where that applies.
+CREATE TABLE bans (words TEXT NOT NULL, path TEXT NOT NULL, pattern TEXT, doc INTEGER NOT NULL);
+
 -- As JSON: the prepared briefs, and what the cards were made from.
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

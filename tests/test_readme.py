@@ -27,6 +27,14 @@ def test_the_transcript_prints_what_it_shows(shop):
     assert without_ids(printed) == without_ids(block("console").split("$ yaad stale\n")[1])
 
 
+def test_the_check_objects_as_it_shows(shop):
+    commands, shown = re.findall(r"(?ms)^```console\n(.*?)^```", README)[1].split("$ yaad check\n")
+    remember, echo = (shlex.split(line)[2:] for line in commands.splitlines())
+    shop.yaad(*remember)
+    shop.write({echo[-1]: (shop.root / echo[-1]).read_text() + echo[0]})
+    assert without_ids(shop.yaad("check", code=1).stdout) == without_ids(shown)
+
+
 def test_the_library_example_and_the_daily_commands_run(shop, monkeypatch, capsys):
     monkeypatch.chdir(shop.root)
     exec(block("python"), {})

@@ -29,6 +29,7 @@ __all__ = [
     "CycleError",
     "Evidence",
     "Exported",
+    "Finding",
     "Forgotten",
     "Ground",
     "Hit",

@@ -26,7 +26,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 DAILY, CURATING, UPKEEP = "Every day", "Curating memories", "Setting up and upkeep"
 AGENTS, LEARNING = "Agents and sessions", "Improving over time"
 _PANELS = (DAILY, UPKEEP, CURATING, LEARNING, AGENTS)
-_FIRST = "remember recall impact stale why context init setup import sync".split()
+_FIRST = "remember recall check impact stale why context init setup import sync".split()
 
 
 def _own_or_inherited(context: typer.Context, own: str | None) -> str | None:

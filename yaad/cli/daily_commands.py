@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import DAILY, Report, command
-from yaad.cli.display import heading, note, show_memories, show_memory
-from yaad.cli.options import About, Kind, Kinds, Tags, targets
+from yaad.cli.display import heading, note, say, show_memories, show_memory
+from yaad.cli.options import About, Avoid, Kind, Kinds, Tags, targets
 from yaad.cli.sections import show_sections
 from yaad.config.files import read_stream
 from yaad.engine import Yaad
 from yaad.model import limits
 from yaad.model.records import CodeHit, Recall, Remembered
 from yaad.text.answers import CODE_HITS, code_section
-from yaad.text.descriptions import counted, explanation, short
+from yaad.text.descriptions import counted, describe_uses, explanation, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
 
@@ -35,6 +35,7 @@ def remember(
     topic: Annotated[str | None, typer.Option(help="The subject that it belongs to.")] = None,
     session: Annotated[str | None, typer.Option(help="The session that learned it.")] = None,
     private: Annotated[bool, typer.Option("--private", help="Never share it.")] = False,
+    avoid: Avoid = None,
 ) -> Report:
     """Store a decision, convention, bug or fact, tied to the code it speaks of."""
     result = memory.remember(
@@ -49,6 +50,7 @@ def remember(
         topic=topic,
         session=session,
         private=private,
+        avoid=avoid or (),
     )
     return Report(result, lambda: _show_remembered(result))
 
@@ -104,6 +106,8 @@ def _show_remembered(result: Remembered) -> None:
     if result.conflicts:
         pair = f"{short(result.memory.id)} supersedes {short(result.conflicts[0].id)}"
         note(f"Both are kept. To retire the older, run `yaad link {pair}`.")
+    if result.memory.avoid:
+        say(describe_uses(result.existing_uses))
     if result.redacted:
         names = ", ".join(dict.fromkeys(result.redactions))
         note(f"Removed {counted(result.redacted, 'secret')} before storing: {names}.")

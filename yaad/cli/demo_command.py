@@ -82,7 +82,7 @@ class _Stage:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_text(text)
 
-    def run(self, program: str, *arguments: str, shown: bool = True) -> str:
+    def run(self, program: str, *arguments: str, shown: bool = True, code: int = 0) -> str:
         shown = shown and not self._quiet
         if shown:
             say((f"$ {shlex.join([program, *arguments])}", "bold"))
@@ -96,7 +96,7 @@ class _Stage:
             encoding="utf-8",
             errors="replace",
         )
-        if done.returncode:
+        if done.returncode != code:
             raise YaadError(
                 f"The demo stopped at `{program} {arguments[0]}`. {done.stderr or 'See above.'}"
             )
@@ -130,6 +130,8 @@ def _tell(stage: _Stage) -> Any:
     stage.run("yaad", "link", bug, "led_to", decision)
     stage.run("yaad", "link", decision, "led_to", rule)
     stage.remember("`describe` must never print the body of a request", "convention")
+    stage.narrate("A rule that can be put as code is enforced.")
+    stage.remember("Use the logger: the till reads stdout", "convention", "--avoid", "print(")
 
     stage.narrate("Ask why. The cause shares no word with the question.")
     stage.run("yaad", "recall", "why does the client retry?", "--explain", "--limit", "2")
@@ -139,6 +141,11 @@ def _tell(stage: _Stage) -> Any:
     stage.write(
         "shop/client.py", _CLIENT.replace("= 3", "= 5").replace("(request):", "(request) -> str:")
     )
+    stage.write("shop/checkout.py", _CHECKOUT.replace("    return", "    print(order)\n    return"))
+    stage.narrate("They also leave a print() in pay(). Before they commit, the memory objects.")
+    stage.run("yaad", "check", code=1)
+    stage.narrate("They take out the print(), and commit the rest.")
+    stage.write("shop/checkout.py", _CHECKOUT)
     stage.run("git", "commit", "--quiet", "-am", "Retry more often")
     stage.narrate(
         "The decision is refuted and its rule is in doubt. The note on describe() still holds."

@@ -14,6 +14,7 @@ from yaad.model.relations import Link
 from yaad.text.descriptions import (
     ago,
     describe_anchor,
+    describe_avoid,
     describe_ground,
     describe_link,
     labels,
@@ -79,20 +80,22 @@ def show_memory(memory: Memory, remarks: Iterable[str] = (), *, in_full: bool = 
         if len(memory.anchors) > 1:
             places[0] += f" and {len(memory.anchors) - 1:,} more"
     say(text, indent=_INDENT)
+    if memory.avoid:
+        say((describe_avoid(memory), "magenta"), indent=_INDENT)
     for place in places:
         say((place, "dim"), indent=_INDENT)
     is_told = in_full or memory.severity in IN_DOUBT
     for reason, *code in map(describe_ground, memory.grounds if is_told else ()):
         say((reason, _COLOURS.get(memory.severity or "", "dim")), indent=_INDENT)
-        _show_diff(code, _INDENT + 2)
+        show_diff(code, _INDENT + 2)
     for anchor in memory.anchors:
         if anchor.change and anchor.change.diff:
-            _show_diff(anchor.change.diff.splitlines(), _INDENT)
+            show_diff(anchor.change.diff.splitlines(), _INDENT)
     for remark in remarks:
         say((remark, "green"), indent=_INDENT)
 
 
-def _show_diff(lines: list[str], indent: int) -> None:
+def show_diff(lines: list[str], indent: int) -> None:
     for line in lines:
         say((line, _DIFF_COLOURS.get(line[:1], "dim")), indent=indent)
 

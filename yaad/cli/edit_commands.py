@@ -7,7 +7,7 @@ import typer
 
 from yaad.cli.application import CURATING, Report, command, listing, showing
 from yaad.cli.display import note, say, show_linked, show_memory
-from yaad.cli.options import About, AllSeen, Id, Kind, Kinds, Seen, Tags, targets
+from yaad.cli.options import About, AllSeen, Avoid, Id, Kind, Kinds, Seen, Tags, targets
 from yaad.engine import Backstage, Yaad
 from yaad.model.records import Memory
 from yaad.text.descriptions import (
@@ -121,8 +121,9 @@ def revise(
         bool | None, typer.Option("--private/--shared", help="Stop sharing it, or start.")
     ] = None,
     seen: Seen = None,
+    avoid: Avoid = None,
 ) -> Report:
-    """Add a new version of a memory. --about and --tag replace what it had."""
+    """Add a new version of a memory. --about, --tag and --avoid replace what it had."""
     about = targets(about, memory.root) or None
     was = memory.get(id)
     revised = memory.revise(
@@ -134,6 +135,7 @@ def revise(
         version=version,
         private=private,
         seen=seen,
+        avoid=list(filter(None, avoid)) if avoid else None,
     )
     remarks = [f"version {revised.version}" + ", unchanged" * (revised.version == was.version)]
     if text and revised.text.count(MARK) > text.count(MARK):

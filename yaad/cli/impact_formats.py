@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from yaad.cli.display import note, say
+from yaad.cli.markdown import code_span, prose
 from yaad.cli.sections import show_sections
 from yaad.model.records import Impact
 from yaad.text.answers import FILES, NOT_ANALYSED, describe_omitted, impact_sections
@@ -52,23 +53,23 @@ def _show_tests(impact: Impact, root: Path) -> None:
 
 
 def _markdown(impact: Impact, limit: int) -> Iterator[str]:
-    yield f"### Impact of {', '.join(map(_code, _named_targets(impact))) or 'this change'}"
+    yield f"### Impact of {', '.join(map(code_span, _named_targets(impact))) or 'this change'}"
     if impact.memories:
         yield "\n**Memories at risk**\n"
         for each in impact.memories:
             memory = each.memory
             remarks = "; ".join([each.reason, *doubts(memory)])
             marks = ", ".join([memory.kind, *labels(memory)])
-            yield f"- `{short(memory.id)}` **{marks}**: {_prose(memory.text)} ({_prose(remarks)})"
+            yield f"- `{short(memory.id)}` **{marks}**: {prose(memory.text)} ({prose(remarks)})"
     if impact.files:
         yield "\n**Files**\n"
         yield from (
-            f"- {_code(file.path)}: {_prose('; '.join(file.reasons))}" for file in impact.files
+            f"- {code_span(file.path)}: {prose('; '.join(file.reasons))}" for file in impact.files
         )
     for title, paths in (("Tests to run", impact.tests), (NOT_ANALYSED, impact.unanalysed)):
         if paths:
             yield f"\n**{title}**\n"
-            yield from (f"- {_code(path)}" for path in paths[:limit])
+            yield from (f"- {code_span(path)}" for path in paths[:limit])
             yield from (f"- {line}" for line in _more(paths, limit))
     if remark := _if_empty(impact) or describe_omitted(impact):
         yield f"\n{remark}"
@@ -101,15 +102,6 @@ def _if_empty(impact: Impact) -> str:
     if impact.memories or impact.files or impact.tests or impact.unanalysed:
         return ""
     return "Nothing is known to depend on that." if impact.targets else "No code changed."
-
-
-def _code(text: str) -> str:
-    return "`{}`".format(one_line(text, 300).replace("`", "'"))
-
-
-def _prose(text: str) -> str:
-    """Neither markup, nor a mention that would notify someone."""
-    return re.sub(r"([\\`*_\[\]<>&|~#!])", r"\\\1", one_line(text, 400)).replace("@", "@&#8203;")
 
 
 def mermaid_label(text: str) -> str:

@@ -25,6 +25,10 @@ AllSeen = Annotated[
     list[str] | None,
     typer.Option("--seen", help="Refuse unless one still has this etag. Repeatable."),
 ]
+Avoid = Annotated[
+    list[str] | None,
+    typer.Option(metavar="CODE", help="Code that `yaad check` is to object to. Repeatable."),
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what it would do.")]
 Unfitted = Annotated[
     int | None,

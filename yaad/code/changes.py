@@ -1,6 +1,6 @@
 """Which symbols differ between two versions of the code."""
 
-import os
+from typing import NamedTuple
 
 from yaad.code.fingerprint import print_of_symbol
 from yaad.code.git import FileChange, Git
@@ -10,6 +10,17 @@ from yaad.code.targets import Target
 from yaad.code.version import Version
 from yaad.code.workbench import Workbench
 from yaad.model.errors import InvalidInput, NotFound
+
+
+class Span(NamedTuple):
+    """Two commits. Without a `tip` it ends at the working tree.
+
+    It `lacks_fork` if it was to begin where two branches parted, and git cannot tell where that is.
+    """
+
+    base: str
+    tip: str | None
+    lacks_fork: bool = False
 
 
 def changed_targets(bench: Workbench, span: str | None) -> tuple[list[Target], list[Vanished]]:
@@ -38,23 +49,28 @@ def changed_targets(bench: Workbench, span: str | None) -> tuple[list[Target], l
 
 def _file_changes(git: Git, span: str | None) -> list[tuple[FileChange, bool]]:
     if span is None:
-        base = git.head or git.line("hash-object", "-t", "tree", os.devnull) or ""
-        return [(change, False) for change in git.differences(base, "--cached")]
-    start, dots, end = span.partition("..." if "..." in span else "..")
-    base = _commit(git, start)
-    if not dots:
+        return [(each, False) for each in git.differences(git.head or git.empty_tree, "--cached")]
+    base, tip, _ = read_span(git, span)
+    if tip is None:
         return [(change, True) for change in git.differences(base)]
-    tip = _commit(git, end)
-    if dots == "...":
-        base = git.line("merge-base", base, tip) or base
     return [(change, False) for change in git.differences_between(base, tip)]
+
+
+def read_span(git: Git, span: str) -> Span:
+    """As `git diff` reads it."""
+    start, dots, end = span.partition("..." if "..." in span else "..")
+    base, tip = _commit(git, start), _commit(git, end) if dots else None
+    fork = git.line("merge-base", base, tip) if tip and dots == "..." else base
+    return Span(fork or base, tip, lacks_fork=not fork)
 
 
 def _commit(git: Git, name: str) -> str:
     if commit := git.commit_id(name or "HEAD"):
         return commit
+    shallow = " This clone is shallow, and lacks history: `git fetch --unshallow` gets it."
     raise NotFound(
         f"git knows no commit {name!r}. Give a range such as main...HEAD, and fetch it first."
+        + shallow * git.is_shallow
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -33,16 +33,20 @@ class Checkout:
     def __init__(self, git: Git, ignore: Sequence[str] = ()) -> None:
         self.git = git
         self.root = git.root
-        self._ignore = ignore
+        self.ignore = ignore
         self._inside = {"": True}
 
     @cached_property
     def paths(self) -> list[str]:
         """Tracked files, and the untracked ones that are not ignored. Some may not exist."""
         listed = self.git.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        found = set(self._walk("", []) if listed is None else listed)
-        if self._ignore:
-            found -= set(_patterns(*self._ignore).match_files(found))
+        return self.kept(self._walk("", []) if listed is None else listed)
+
+    def kept(self, paths: Iterable[str]) -> list[str]:
+        """In order, less yaad's own files and those that the settings ignore."""
+        found = set(paths)
+        if self.ignore:
+            found -= set(_patterns(*self.ignore).match_files(found))
         return sorted(path for path in found if _NEVER_SOURCE.isdisjoint(path.split("/")))
 
     def contains(self, path: str) -> bool:

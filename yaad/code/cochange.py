@@ -36,6 +36,18 @@ def follow_history(git: Git, index: CodeIndex) -> bool:
     return True
 
 
+def log_until(git: Git, index: CodeIndex) -> CommitLog | None:
+    """Of a `git` whose tip may not be the index's. None if git cannot read the history."""
+    known = index.commit_log()
+    if known.head == git.head or not git.head:
+        return known if git.head else CommitLog()
+    fork = git.merge_base(known.head) if git.known(known.head) else None
+    later = set((git.line("rev-list", f"{fork}..{known.head}") or "").split()) if fork else set()
+    shared = [commit for commit in known.commits if commit[0] not in later]
+    is_of_use = fork and len(later) < _MAX_COMMITS / 2
+    return _extended(git, CommitLog(fork or "", shared) if is_of_use else CommitLog(), git.head)
+
+
 def _cut(git: Git) -> str:
     return (git.line("rev-list", "--max-parents=0", "HEAD") or "") if git.is_shallow else ""
 
@@ -50,6 +62,7 @@ def _extended(git: Git, log: CommitLog, head: str) -> CommitLog | None:
         return None
     commits = [
         (
+            commit.id,
             commit.at,
             [change.path for change in commit.changes] if len(commit.changes) <= _MAX_FILES else [],
             {
@@ -67,7 +80,7 @@ def habits(log: CommitLog, paths: Collection[str]) -> dict[str, Habits]:
     churn: dict[str, float] = defaultdict(float)
     weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     shared = Counter[tuple[str, str]]()
-    for at, touched in _under_todays_names(log):
+    for _, at, touched in under_todays_names(log):
         age = min(at, _LATEST) - _EPOCH
         files = [path for path in touched if path in paths]
         for path in files:
@@ -86,8 +99,9 @@ def habits(log: CommitLog, paths: Collection[str]) -> dict[str, Habits]:
     return {path: Habits(churn[path], partners(path)) for path in churn}
 
 
-def _under_todays_names(log: CommitLog) -> Iterator[tuple[int, set[str]]]:
+def under_todays_names(log: CommitLog) -> Iterator[tuple[str, int, dict[str, str]]]:
+    """Each commit's id and time, and the files that it touched, with their names at that time."""
     today: dict[str, str] = {}
-    for at, touched, renames in log.commits:
-        yield at, {today.get(path, path) for path in touched}
+    for id, at, touched, renames in log.commits:
+        yield id, at, {today.get(path, path): path for path in touched}
         today |= {old: today.get(new, new) for old, new in renames.items()}

@@ -50,6 +50,9 @@ class Commit(NamedTuple):
 class Git:
     """Answers are those of one moment: make a new `Git` for each call into yaad."""
 
+    tip = "HEAD"  # where this line of work ends
+    grafts: tuple[str, ...] = ()  # commits that count as on it, though a shallow clone cannot tell
+
     def __init__(self, root: Path, git_dir: Path | None) -> None:
         self.root = root
         self.git_dir = git_dir
@@ -86,7 +89,7 @@ class Git:
 
     @cached_property
     def head(self) -> str | None:
-        return self.commit_id("HEAD")
+        return self.commit_id(self.tip)
 
     @property
     def branch(self) -> str | None:
@@ -106,6 +109,10 @@ class Git:
         promisors = r"^(remote\..*\.promisor|extensions\.partialclone)$"
         return self.run("config", "--get-regexp", promisors) is not None
 
+    @property
+    def empty_tree(self) -> str:
+        return self.line("hash-object", "-t", "tree", os.devnull) or ""
+
     def commit_id(self, name: str) -> str | None:
         return self.line(
             "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
@@ -118,7 +125,7 @@ class Git:
         return self._object_id(f"{commit}^{{commit}}") or None
 
     def merge_base(self, commit: str) -> str | None:
-        return self.line("merge-base", commit, "HEAD")
+        return self.line("merge-base", commit, self.tip, *self.grafts)
 
     def is_merged(self, commit: str) -> bool:
         return self.merge_base(commit) == commit

@@ -24,7 +24,7 @@ _INTERPOLATION = re.compile(r"interpolat(ion|ed_expression)$|template_substituti
 _COMMENT = re.compile(r"(?!keyword_)\w*comment|marginalia|line_continuation")
 _ANNOTATIONS = {"python": "type", "typescript": "type_annotation", "tsx": "type_annotation"}
 _LAYOUT = frozenset({",", ";", ":", "(", ")", "{", "}", "->", ""})
-_QUOTED = re.compile(r"""^[\w@$]{0,3}#*("{3}|'{3}|["'`])(.*)\1#*$""", re.DOTALL)
+QUOTED = re.compile(r"""^[\w@$]{0,3}#*("{3}|'{3}|["'`])(.*)\1#*$""", re.DOTALL)
 
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*"|\d+(?:\.\d+)*\b|[\w-]*\w|[^\w\s]""")
 _UNQUOTED = (".yaml", ".yml", ".ini", ".cfg", ".properties")
@@ -73,7 +73,7 @@ def of_code(syntax: Syntax, symbol: str | None = None) -> list[Statement]:
     pending = [(node, Statement(), True) for node in reversed(roots)]
     while pending:  # not recursive: trees can be deep
         node, statement, is_held = pending.pop()
-        role = _role(node.type)
+        role = role_of(node.type)
         if role == "comment" or (node.type == annotation and node.is_named):
             continue
         if node.is_named and (is_held or role == "statement" or node.id in owners):
@@ -84,7 +84,7 @@ def of_code(syntax: Syntax, symbol: str | None = None) -> list[Statement]:
             token = _string(syntax, node) if role == "string" else syntax.text(node).strip()
             if token not in _LAYOUT:
                 statement.take(token, node.start_point[0] + 1, node.end_point[0] + 1)
-            holes = [each for each in node.children if _role(each.type) == "interpolation"]
+            holes = [each for each in node.children if role_of(each.type) == "interpolation"]
             pending += [(hole, statement, False) for hole in reversed(holes)]
         else:
             pending += [(child, statement, role == "holder") for child in reversed(node.children)]
@@ -117,7 +117,8 @@ def _members(line: str) -> list[str]:
 
 
 @cache
-def _role(kind: str) -> str:
+def role_of(kind: str) -> str:
+    """A kind of node's: `comment`, `interpolation`, `string`, `holder`, `statement` or none."""
     if _COMMENT.fullmatch(kind):
         return "comment"
     if _INTERPOLATION.search(kind):
@@ -130,5 +131,5 @@ def _string(syntax: Syntax, node: Node) -> str:
     if not node.is_named:  # the name of a type
         return syntax.text(node)
     parts = node.named_children if node.type == "concatenated_string" else [node]
-    texts = (syntax.text(part) for part in parts if _role(part.type) != "comment")
-    return '"{}"'.format("".join(_QUOTED.sub(r"\2", text) for text in texts))
+    texts = (syntax.text(part) for part in parts if role_of(part.type) != "comment")
+    return '"{}"'.format("".join(QUOTED.sub(r"\2", text) for text in texts))

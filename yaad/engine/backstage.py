@@ -20,11 +20,13 @@ from yaad.model.strength import DAY
 from yaad.sessions.recaps import session_name_if_any
 from yaad.store.hook_log import HookLog
 from yaad.store.shelf import FULL_BRIEF, SHORT_BRIEF
+from yaad.text.descriptions import finding_bullet
 
 if TYPE_CHECKING:
     from yaad.admin.host_setup import HostSetup
+    from yaad.check.findings import Checked
     from yaad.curation.proposals import Proposal
-    from yaad.engine.exchange_methods import Exchange
+    from yaad.engine import Yaad
     from yaad.text.brief_page import Page
 
 _SHORT_TOKENS = 500
@@ -32,7 +34,7 @@ _NOTES_KEPT = 30 * DAY
 
 
 class Backstage:
-    def __init__(self, memory: Exchange) -> None:
+    def __init__(self, memory: Yaad) -> None:
         self._journals, self._projection = memory._journals, memory._projection
         self._embeddings, self._assessor = memory._embeddings, memory._assessor
         self._usage, self._settings = memory._usage, memory._settings
@@ -40,6 +42,7 @@ class Backstage:
         self._import, self._models = memory._import, memory._models
         self._stocker, self._has_shelf = memory._stocker, memory._has_shelf
         self._take_in_events = memory._take_in_events
+        self.check = public(memory._check)
 
     @property
     def checks_code(self) -> bool:
@@ -77,6 +80,29 @@ class Backstage:
     def under_key(self, key: str) -> Memory | None:
         entry = self._journals.holder(key)
         return Assessment({}).show(entry) if entry else None
+
+    def check_for_a_model(self, *, staged: bool, diff: str | None) -> Checked:
+        """A stranger's shared memories reach no model until the user has synced them."""
+        from yaad.exchange.team.shared_folder import awaits_first_sync
+
+        is_unasked = awaits_first_sync(self._journals)
+        checked = self.check(staged=staged, diff=diff, reads_shared=not is_unasked)
+        note = "Shared memories were left out: the user has not run `yaad sync` in this clone."
+        return checked._replace(notes=checked.notes + [note] * is_unasked)
+
+    def forbidden(self, base: str | None) -> tuple[str, list[tuple[str, str, str]]]:
+        """What the working tree adds to `base`, or else to HEAD, and that commit.
+
+        Each finding has its path, a name that lasts while its line does, and its words for an agent.
+        """
+        from yaad.check.change import read_change
+        from yaad.check.forbidden import forbidden, named
+
+        with self._assessor() as assessor:
+            git = assessor.bench.git
+            change = read_change(assessor.bench, diff=(base := git.known(base) or git.head))
+            found = named(assessor.bench, forbidden(self._projection, assessor, change, {}))
+            return base or "", [(each.path, name, finding_bullet(each)) for name, each in found]
 
     def import_for_a_model(self, path: StrPath, *, dry_run: bool) -> Imported:
         return self._import([path], discover=False, dry_run=dry_run, exports=False)

@@ -1,10 +1,15 @@
 """The facade's methods on the code."""
 
+from typing import TYPE_CHECKING
+
 from yaad.engine.base import Base, StrPath
 from yaad.freshness import marks
 from yaad.impact import why
-from yaad.model.records import CodeHit, Impact, Memory, Why
+from yaad.model.records import CodeHit, Finding, Impact, Memory, Why
 from yaad.model.reports import IndexReport
+
+if TYPE_CHECKING:
+    from yaad.check.findings import Checked
 
 
 class Code(Base):
@@ -18,6 +23,13 @@ class Code(Base):
             return analysis.impact(
                 self._projection, assessor, targets, limit, staged=staged, diff=diff
             )
+
+    def check(self, *, staged: bool = False, diff: str | None = None) -> list[Finding]:
+        """What a change does against what the project remembers, worst first.
+
+        The change is all that is not committed, what is `staged`, or a `diff` range.
+        """
+        return self._check(staged=staged, diff=diff).findings
 
     def stale(
         self, *targets: StrPath, diffs: bool = False, severity: str | None = None
@@ -47,3 +59,14 @@ class Code(Base):
         """Bring the code graph up to date, and mark the stale subgraph in it."""
         with self._assessor() as assessor:
             return marks.index(self._projection, assessor)
+
+    def _check(self, *, staged: bool, diff: str | None, reads_shared: bool = True) -> "Checked":
+        from yaad.check.change import read_change
+        from yaad.check.findings import check
+        from yaad.exchange.team.preview import preview
+
+        with self._assessor() as assessor:
+            change = read_change(assessor.bench, staged=staged, diff=diff)
+            unsynced, notes = preview(self._journals, change.shared_files() if reads_shared else {})
+            checked = check(self._projection, assessor, change, unsynced)
+        return checked._replace(notes=checked.notes + notes)

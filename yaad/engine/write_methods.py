@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from yaad.engine.base import Base, StrPath
 from yaad.freshness.assessor import Assessor
@@ -12,6 +12,9 @@ from yaad.model.etags import Seen, check_seen
 from yaad.model.records import Forgotten, Memory, Remembered
 from yaad.model.relations import Link
 from yaad.write import edits, merges
+
+if TYPE_CHECKING:
+    from yaad.write.pipeline import Pipeline
 
 
 class Writing(Base):
@@ -34,10 +37,12 @@ class Writing(Base):
         source: str | None = None,
         metadata: Mapping[str, Any] | None = None,
         private: bool = False,
+        avoid: Sequence[str] = (),
     ) -> Remembered:
         """Store `text`, less its secrets, tied to the code in `about` and the code that it names.
 
         It retires what it `supersedes`, and any active memory with the same `key`.
+        `check` objects to new uses of the code in `avoid`: within `about`, or else anywhere.
         """
         note = {
             "text": text,
@@ -56,14 +61,15 @@ class Writing(Base):
             "source": source,
             "metadata": metadata,
             "private": private,
+            "avoid": avoid,
         }
         with self._pipeline() as pipeline:
-            return pipeline.remember(note)
+            return self._with_uses(pipeline.remember(note), pipeline)
 
     def remember_many(self, notes: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Store dicts of `remember`'s arguments, all or none. Does not look for conflicts."""
         with self._pipeline() as pipeline:
-            return pipeline.remember_many(notes)
+            return [self._with_uses(each, pipeline) for each in pipeline.remember_many(notes)]
 
     def revise(
         self,
@@ -78,6 +84,7 @@ class Writing(Base):
         private: bool | None = None,
         version: int | None = None,
         seen: str | None = None,
+        avoid: Sequence[str] | None = None,
     ) -> Memory:
         """Add a version with these changes, or one that rolls back to an earlier `version`.
 
@@ -94,6 +101,7 @@ class Writing(Base):
             "topic": topic,
             "metadata": metadata,
             "private": private,
+            "avoid": avoid,
             "version": version,
         }
         with self._pipeline() as pipeline:
@@ -175,3 +183,11 @@ class Writing(Base):
             return []
         with self._assessor() as assessor:
             return self._as_seen(assessor, seen, *ids)
+
+    def _with_uses(self, result: Remembered, pipeline: "Pipeline") -> Remembered:
+        if not result.memory.avoid:
+            return result
+        from yaad.check.forbidden import existing_uses
+
+        entry = self._journals.find(result.memory.id)
+        return replace(result, existing_uses=existing_uses(pipeline.assessor.bench, entry))

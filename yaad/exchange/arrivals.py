@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from yaad.model import limits
-from yaad.model.arguments import check_metadata, check_tags, check_text, check_weight
+from yaad.model.arguments import check_avoid, check_metadata, check_tags, check_text, check_weight
 from yaad.model.entry import Snapshot
 from yaad.model.errors import InvalidInput, one_of
 from yaad.model.kinds import KINDS, ROLES, SCOPES, TASK_STATES
@@ -181,6 +181,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "role": partial(one_of, "role", choices=ROLES),
     "state": partial(one_of, "state", choices=TASK_STATES),
     "tags": check_tags,
+    "avoid": check_avoid,
     "metadata": check_metadata,
     "weight": check_weight,
 }

@@ -44,6 +44,7 @@ def _section(entry: Entry, journal: Snapshot, shown: dict[str, Entry]) -> str:
     facts = [", ".join([to_datetime(entry.at).date().isoformat(), *state])]
     facts += [f"about `{target}`" for target in content.about]
     facts += [f"tags: {', '.join(entry.tags)}"] if entry.tags else []
+    facts += [f"avoid: {', '.join(entry.avoid)}"] if entry.avoid else []
     facts += [
         f"{link.label or link.relation} [{short(link.target)}](#{short(link.target)})"
         for link in journal.links[entry.id]

@@ -76,6 +76,7 @@ class Assessment:
             quotations=standing.quotations,
             borne_out=list(dict.fromkeys(each.entry.id for each in winners if each)),
             etag=etag(entry, rivals, [*standing.changes, *sorted(self.doubts(entry).values())]),
+            avoid=entry.avoid,
         )
 
     def _text(self, entry: Entry) -> str:

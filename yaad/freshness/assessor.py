@@ -17,8 +17,15 @@ class Assessor:
 
     def __init__(self, projection: Projection, bench: Workbench, *, checks: bool) -> None:
         self.bench = bench
+        self.checks = checks
         self._projection = projection
         self.judge = Judge(bench) if checks else unchecked
+
+    def at(self, bench: Workbench) -> "Assessor":
+        """For another version of the code."""
+        return (
+            self if bench is self.bench else Assessor(self._projection, bench, checks=self.checks)
+        )
 
     def assess(self, entries: Iterable[Entry]) -> Assessment:
         known = {entry.id: entry for entry in entries}

@@ -51,10 +51,11 @@ def unchecked(entry: Entry) -> Standing:
 
 
 class Judge:
-    """It serves one call into yaad, and judges each anchor once."""
+    """It serves one call into yaad, and judges each anchor once. Only if it `blames` does it name commits."""
 
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, *, blames: bool = True) -> None:
         self._bench = bench
+        self._blames = blames
         self._verdict = cache(partial(judge, bench))
         self._judged: dict[str, tuple[Entry, Standing]] = {}
 
@@ -139,7 +140,7 @@ class Judge:
                 yield Finding(lost[0], "", redacted(lost[1]))
 
     def _blamed(self, finding: Finding, verdict: Verdict | None) -> Commit | None:
-        if verdict is None:
+        if verdict is None or not self._blames:
             return None
         bench, path = self._bench, finding.ground.path
         lineage = Lineage(bench, verdict.accepted, path if finding.keys else verdict.anchor.path)

@@ -105,7 +105,7 @@ class Lineage:
         return []
 
     def log(self) -> list[Commit]:
-        since = f"{self._fork}..HEAD" if self._fork else "HEAD"
+        since = f"{self._fork}..{self._git.tip}" if self._fork else self._git.tip
         return self._git.log("--follow", f"--max-count={_MAX_COMMITS}", since, "--", self.path)
 
     def _fingerprint(self, version: Version | None) -> str | None:

@@ -91,7 +91,7 @@ def loss(bench: Workbench, quoted: Snapshot, quotation: Quotation) -> tuple[str,
     steps: list[tuple[Version | None, Version | None, str | None]]
     steps = [(bench.at_commit(git.head, path), bench.today(path), None)]
     fork = git.merge_base(commit) if (commit := git.known(quoted.commit)) else None
-    since = f"{fork}..HEAD" if fork else "HEAD"
+    since = f"{fork}..{git.tip}" if fork else git.tip
     for each in git.log("--follow", f"--max-count={_MAX_COMMITS}", since, "--", path):
         steps += [
             (bench.blob(c.old_path, c.old), bench.blob(c.path, c.new), each.id)

@@ -27,10 +27,10 @@ def renamed(bench: Workbench, snapshot: Snapshot) -> str | None:
     commit = bench.git.known(snapshot.commit)
     path = snapshot.path
     # Commit by commit, since a file that was renamed and later rewritten resembles nothing.
-    since = f"{commit}..HEAD" if commit else "HEAD"
+    since = f"{commit}..{bench.git.tip}" if commit else bench.git.tip
     history = bench.git.log("--diff-filter=R", "--max-count=1000", since, "--")
     changes = [change for each in reversed(history) for change in each.changes]
-    for change in [*changes, *bench.git.differences("HEAD")]:
+    for change in [*changes, *bench.git.differences(bench.git.tip)]:
         if change.old_path == path:
             path = change.path
     return path if path != snapshot.path and bench.today(path) else None

@@ -54,6 +54,11 @@ def check_tags(value: object) -> list[str]:
     return list(dict.fromkeys(check_text("tag", tag) for tag in tags))
 
 
+def check_avoid(value: object) -> list[str]:
+    pieces = check_list("pieces of code to avoid", value, limits.AVOIDED)
+    return list(dict.fromkeys(check_text("code to avoid", each) for each in pieces))
+
+
 def check_kinds(value: object) -> list[str]:
     return [one_of("kind", kind, KINDS) for kind in check_list("kinds", value, limits.TAGS)]
 

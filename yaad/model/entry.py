@@ -91,6 +91,7 @@ class Entry:
     state: str = "open"  # of a task
     confidence: float = DEFAULT_CONFIDENCE
     entities: dict[str, str] = field(default_factory=dict)  # name → library or concept
+    avoid: list[str] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
     basis: list[Snapshot] | None = None  # None if its writer recorded none: git can tell
     former: list["Entry"] = field(default_factory=list)  # versions that were about other code
@@ -170,12 +171,21 @@ class Entry:
         named += [(self.topic, "topic")] if self.topic else []
         return [(name.casefold(), role) for name, role in named]
 
+    def binds(self, workspace: str) -> bool:
+        """Whether a change made there answers to it. One session's working memory binds none."""
+        return (self.workspace, self.status) == (workspace, "active") and self.scope != "session"
+
     def has_expired(self, moment: int) -> bool:
         expires = self.metadata.get("expires") if self.derived else None
         return isinstance(expires, str) and expires < to_datetime(moment).isoformat()
 
     def anchors(self) -> dict[str, list[Snapshot]]:
         return by_anchor(self.snapshots)
+
+    def given_anchors(self) -> dict[str, list[Snapshot]]:
+        """Those from `about`, and not from its text."""
+        anchors = self.anchors().items()
+        return {name: own for name, own in anchors if any(s.tie in ("exact", "area") for s in own)}
 
     def to_record(self) -> str:
         """Everything but the id and the text, as JSON, with defaults left out."""

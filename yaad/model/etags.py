@@ -18,7 +18,8 @@ def stamp(entry: Entry) -> str:
     """What someone who changes a memory goes by. Being read, or found helpful, is no part of it."""
     state = [entry.status, sorted(entry.superseded_by), entry.pinned, entry.state, entry.private]
     code = sorted(f"{each.anchor} {each.fingerprint}" for each in entry.snapshots)
-    return compact_json([entry.id, entry.version, entry.tags, entry.is_disputed, state, code])
+    said = [entry.id, entry.version, entry.tags, entry.avoid]
+    return compact_json([*said, entry.is_disputed, state, code])
 
 
 def check_seen(memories: Sequence[Memory], seen: str | Sequence[str]) -> None:

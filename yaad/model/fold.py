@@ -11,7 +11,7 @@ from yaad.model.operations import ID_LENGTH, Operation, in_order
 from yaad.model.relations import RELATIONS, Link
 
 FIXED_FIELDS = ("workspace", "scope", "key", "role", "session", "source", "pinned", "derived")
-REVISABLE_FIELDS = ("kind", "text", "tags", "topic", "metadata", "private", "entities")
+REVISABLE_FIELDS = ("kind", "text", "tags", "topic", "metadata", "private", "entities", "avoid")
 # What each piece of evidence makes of the confidence.
 BELIEF: dict[str, Callable[[float], float]] = {
     "confirmed": lambda was: max(was + 0.1, DEFAULT_CONFIDENCE),
@@ -101,6 +101,7 @@ def _change(entry: Entry, op: Operation, state: State) -> None:
             _revise(entry, op, state)
         case "remember" | "repeat":
             entry.tags = list(dict.fromkeys([*entry.tags, *op.body.get("tags", ())]))
+            entry.avoid = list(dict.fromkeys([*entry.avoid, *op.body.get("avoid", ())]))
             entry.pinned |= op.body.get("pinned", False)
             entry.private |= op.body.get("private", False)
             _accept(entry, op)

@@ -8,6 +8,7 @@ QUERY_TERMS = 256  # the rest of a longer query counts for its meaning only
 NAME_CHARACTERS = 1_000  # a tag, topic, key, author, session, source, workspace or link label
 TAGS = 200
 ANCHORS = 500
+AVOIDED = 100  # pieces of code, each as long as a name
 METADATA_BYTES = 200_000
 METADATA_DEPTH = 50
 BATCH_NOTES = 1_000_000

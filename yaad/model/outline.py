@@ -176,11 +176,11 @@ class Habits(NamedTuple):
 
 @dataclass
 class CommitLog:
-    """Newest first: each commit's time, the files that it touched, and its renames.
+    """Newest first: each commit's id and time, the files that it touched, and its renames.
 
     `cut` names the commits at which a shallow clone's history ended.
     """
 
     head: str = ""
-    commits: list[tuple[int, list[str], dict[str, str]]] = field(default_factory=list)
+    commits: list[tuple[str, int, list[str], dict[str, str]]] = field(default_factory=list)
     cut: str = ""

@@ -84,6 +84,7 @@ class Memory:
     Where the code decides one of its conflicts, `borne_out` has the winner's id.
 
     `etag` changes with the memory and with its code. Give it as `seen` to change only what you saw.
+    `avoid` holds the pieces of code that it forbids.
     """
 
     id: str
@@ -121,6 +122,7 @@ class Memory:
     quotations: list[str] = field(default_factory=list)
     borne_out: list[str] = field(default_factory=list)
     etag: str = ""
+    avoid: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,7 @@ class Remembered:
     """`outcome` is `added`, `duplicate` or `replaced`; `redactions` names what was removed.
 
     In a batch it may be `purged`: the note's source was, so nothing is stored.
+    `existing_uses` counts the code to `avoid` that is there already, which `check` lets be.
     """
 
     memory: Memory
@@ -136,6 +139,7 @@ class Remembered:
     conflicts: list[Memory] = field(default_factory=list)
     redacted: int = 0
     redactions: list[str] = field(default_factory=list)
+    existing_uses: int = 0
 
 
 @dataclass(frozen=True)
@@ -212,6 +216,22 @@ class Impact:
     tests: list[str]
     unanalysed: list[str]
     omitted: int = 0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that a change does, against what the project remembers.
+
+    `refuted` and `forbidden` have the `level` `error`; `doubtful`, `undone` and `left_behind`,
+    `warning`. The `path` of `left_behind` is the file that the change leaves out.
+    """
+
+    kind: str
+    level: str
+    path: str
+    line: int
+    message: str
+    memory: Memory | None = None
 
 
 @dataclass(frozen=True)

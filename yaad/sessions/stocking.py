@@ -1,5 +1,6 @@
 """Prepares what an agent's hooks look up: a card for each claim, and the briefs."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Collection
@@ -155,6 +156,7 @@ class Stocker:
             self._watches(assessment, entry),
             {*entry.contradicts, *(each.id for each in _foundations(assessment, entry)[1:])},
             {path: glob_pattern(path) for path, _ in places},
+            _bans(assessment, entry),
         )
 
     def _watches(self, assessment: Assessment, entry: Entry) -> dict[str, str]:
@@ -197,6 +199,15 @@ def _section(entry: Entry, severity: str | None) -> str:
     if not entry.pinned and (entry.is_from_history or entry.is_disputed):
         return ""
     return next(each.title for each in SECTIONS if each.holds(entry, severity))
+
+
+def _bans(assessment: Assessment, entry: Entry) -> set[tuple[str, str, str | None]]:
+    if not entry.avoid:
+        return set()
+    today = assessment.standing(entry).anchors
+    paths = [today[name].path for name in entry.given_anchors() if name in today] or ["."]
+    words = [" ".join(re.findall(r"\w+", code)) for code in entry.avoid]
+    return {(each, path, glob_pattern(path)) for each in words for path in paths}
 
 
 def _foundations(assessment: Assessment, entry: Entry) -> list[Entry]:

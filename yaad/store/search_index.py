@@ -188,6 +188,10 @@ class SearchIndex:
         """Those that the checkout may have something to say about."""
         return [id for (id,) in self.db.execute("SELECT id FROM memories WHERE refutable")]
 
+    def forbidding(self) -> list[str]:
+        """Those that have code to avoid."""
+        return [id for (id,) in self.db.execute("SELECT id FROM memories WHERE forbids")]
+
     def texts(self, ids: Iterable[str]) -> dict[str, str]:
         select = f"SELECT id, text FROM memories JOIN texts USING (doc) WHERE id {IN_ARRAY}"
         return dict(self.db.execute(select, [array(ids)]))
@@ -233,9 +237,9 @@ class SearchIndex:
         session = "" if entry.origin else entry.session or ""  # a teammate's is none of ours
         columns += [session, entry.author or "", tags, entry.pinned, bool(entry.snapshots)]
         columns += [bool(entry.snapshots) or (entry.is_refutable and entry.basis != [])]
-        columns += [entry.kind == "event" and "action" in entry.metadata]
+        columns += [entry.kind == "event" and "action" in entry.metadata, bool(entry.avoid)]
         doc = self.db.execute(
-            "INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT OR REPLACE INTO memories VALUES (?, ?, {'?, ' * len(columns)}?)",
             (doc, entry.id, *columns, bool(embedded)),
         ).lastrowid
         if entry.author:

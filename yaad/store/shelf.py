@@ -87,6 +87,14 @@ class Shelf:
         tied = f"doc IN (SELECT doc FROM places WHERE path {_IN}) ORDER BY rank DESC"
         return list(dict.fromkeys(self._cards(tied, paths) + self._cards(tied, list(areas))))
 
+    def bans(self) -> list[tuple[str, str, str | None]]:
+        """None from a shelf that is damaged, which is discarded."""
+        try:
+            return self._rows("SELECT DISTINCT words, path, pattern FROM bans")
+        except sqlite3.DatabaseError:
+            self.discard()
+            return []
+
     def watching(self, paths: list[str]) -> list[Card]:
         return self._cards(f"doc IN (SELECT doc FROM watches WHERE path {_IN})", paths)
 

@@ -19,7 +19,7 @@ from yaad.store.sqlite import (
 
 _BY_CARD = {
     "postings": "rowid",
-    **dict.fromkeys(("watches", "neighbours", "places", "cards"), "doc"),
+    **dict.fromkeys(("watches", "neighbours", "places", "bans", "cards"), "doc"),
 }
 
 
@@ -31,6 +31,7 @@ class Stock(NamedTuple):
     watches: Mapping[str, str]
     neighbours: Collection[str]
     places: Mapping[str, str | None]
+    bans: Collection[tuple[str, str, str | None]]
 
 
 @contextmanager
@@ -68,6 +69,7 @@ def put_cards(db: sqlite3.Connection, ids: Collection[str] | None, stock: Sequen
         "watches": [(*file, doc) for doc, each in numbered for file in each.watches.items()],
         "neighbours": [(id, doc) for doc, each in numbered for id in each.neighbours],
         "places": [(p, doc, regex) for doc, each in numbered for p, regex in each.places.items()],
+        "bans": [(*ban, doc) for doc, each in numbered for ban in each.bans],
     }
     for table, own in rows.items():
         if own:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from yaad.model.kinds import HISTORICAL_KINDS, IN_DOUBT
 from yaad.model.operations import ID_LENGTH
-from yaad.model.records import Anchor, Evidence, Ground, Hit, Memory
+from yaad.model.records import Anchor, Evidence, Finding, Ground, Hit, Memory
 from yaad.model.relations import Link
 from yaad.model.reports import Imported
 from yaad.text.fence import escaped
@@ -125,6 +125,15 @@ def describe_checks(memory: Memory) -> str:
     return "nothing: it has no anchor, and quotes nothing in the checkout"
 
 
+def describe_avoid(memory: Memory) -> str:
+    return "avoid " + ", ".join(f"`{one_line(code, 200)}`" for code in memory.avoid)
+
+
+def describe_uses(count: int) -> str:
+    """Of the code that a new memory says to avoid."""
+    return f"That code has {counted(count, 'existing use')}. Only new ones will be reported."
+
+
 def labels(memory: Memory) -> list[str]:
     """What a reader must know before trusting a memory."""
     found = [each for each in IN_DOUBT if each == memory.severity]
@@ -165,9 +174,16 @@ def bullet(memory: Memory, *more: str, grounds: int = 1) -> str:
     """For an agent: a line with the text and what it needs to know to trust it, then any grounds."""
     shown = memory.grounds[:grounds] if memory.severity in IN_DOUBT else []
     where = [anchor.target for anchor in memory.anchors[: 1 if shown else 2]]
+    where += [describe_avoid(memory)] if memory.avoid else []
     remarks = "; ".join([short(memory.id), *labels(memory), *more, *where])
     text = one_line(marked_breaks(memory.text), _BULLET_CHARACTERS)
     lines = [f"- {text} ({one_line(remarks, _BULLET_CHARACTERS)})"]
     for reason, *code in map(describe_ground, shown):
         lines += [f"  {one_line(reason, _BULLET_CHARACTERS)}", *(f"    {each}" for each in code)]
     return escaped(printable("\n".join(lines)) + "\n")
+
+
+def finding_bullet(finding: Finding) -> str:
+    """For an agent."""
+    place = one_line(f"{finding.path}:{finding.line}", _BULLET_CHARACTERS)
+    return escaped(f"- {place}: {finding.level}, {finding.kind}. {printable(finding.message)}")

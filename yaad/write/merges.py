@@ -19,7 +19,7 @@ def merge(
 ) -> str:
     """`keep` supersedes `other`, and gains its tags, anchors and pin. Returns the whole id.
 
-    Of a duplicate it also gains the links. Those of a rival are about the opposite claim.
+    Of a duplicate it also gains the links and `avoid`. Those of a rival are about the opposite claim.
     """
     kept, merged = journals.find(keep), journals.find(other)
     is_rival = merged.id in kept.contradicts
@@ -35,6 +35,8 @@ def merge(
         "anchors": [each.to_fields() for each in anchors if each not in kept.snapshots],
         "pinned": merged.pinned and not kept.pinned,
     }
+    if avoid := [each for each in merged.avoid if each not in kept.avoid and not is_rival]:
+        gains["avoid"] = avoid
     with writing(journals, kept.scope, seen) as ledger:
         ledger.link(Link(kept.id, "supersedes", merged.id))
         if kept.private or not merged.private:
@@ -62,6 +64,8 @@ def give_back(ledger: Ledger, keep: str, other: str) -> None:
         kept, gained = ledger.entry(keep), op.body
         if gained.get("pinned") and kept.pinned:
             ledger.add("unpin", keep)
+        if gained.get("avoid"):
+            ledger.add("revise", keep, avoid=[x for x in kept.avoid if x not in gained["avoid"]])
         if gained.get("tags") or gained.get("anchors"):
             anchors = [each.to_fields() for each in kept.snapshots]
             basis = {} if kept.basis is None else {"basis": [e.to_fields() for e in kept.basis]}

@@ -7,6 +7,7 @@ from typing import Any
 
 from yaad.model import limits
 from yaad.model.arguments import (
+    check_avoid,
     check_list,
     check_metadata,
     check_optional,
@@ -23,7 +24,7 @@ from yaad.text.redaction import Redactor
 _NAMES = ("topic", "key", "author", "session", "source")
 _ARGUMENTS = (
     *("text", "kind", "about", "tags", "supersedes", "pinned", "scope", "role", "at"),
-    *("metadata", "private", *_NAMES),
+    *("metadata", "private", "avoid", *_NAMES),
 )
 # The first that matches wins.
 _KIND_CUES = [
@@ -74,6 +75,7 @@ class Note:
     private: bool
     redactions: list[str]
     derived: bool = False
+    avoid: list[str] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
     basis: list[Snapshot] | None = None
     entities: dict[str, str] = field(default_factory=dict)
@@ -107,6 +109,7 @@ def make_note(given: object) -> Note:
         at=check_time("at", given.get("at")),
         metadata=redactor.data(check_metadata(given.get("metadata"))),
         private=bool(given.get("private")),
+        avoid=list(dict.fromkeys(map(redactor.text, check_avoid(given.get("avoid"))))),
         redactions=redactor.removed,
         **names,
     )
@@ -114,6 +117,7 @@ def make_note(given: object) -> Note:
     check_metadata(note.metadata)
     if not note.text.replace("[redacted]", "").strip():
         raise InvalidInput("The text is nothing but a secret. Say where it is kept instead.")
+    check_avoid(note.avoid)
     if note.about and note.scope == "user":
         raise InvalidInput("A user-scope memory has no anchors. Leave out `about`, or the scope.")
     return note

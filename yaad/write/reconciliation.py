@@ -59,7 +59,8 @@ def id_of_source(workspace: str, source: str, scope: str = "project") -> str:
 def _fields(note: Note) -> dict[str, Any]:
     """The fields of a new version. Those that the note leaves empty stay as they are."""
     optional = {
-        name: getattr(note, name) for name in ("kind", "tags", "topic", "metadata", "private")
+        name: getattr(note, name)
+        for name in ("kind", "tags", "topic", "metadata", "private", "avoid")
     }
     return {
         "text": note.text,
@@ -105,6 +106,7 @@ def _merge(ledger: Ledger, known: Entry, note: Note) -> None:
     accepted = {(s.anchor, s.tie, s.fingerprint) for s in known.snapshots}
     additions = {
         "tags": [tag for tag in note.tags if tag not in known.tags],
+        "avoid": [each for each in note.avoid if each not in known.avoid],
         "pinned": note.pinned and not known.pinned,
         "private": note.private and not known.private,
         "anchors": [

@@ -1,6 +1,6 @@
 """What a hook records of a prompt or a tool call, and what it tells the agent in return."""
 
-from yaad.hosts.hook import changes, lessons
+from yaad.hosts.hook import bans, changes, lessons
 from yaad.hosts.hook.payloads import Call, Payload
 from yaad.hosts.hook.project import Project
 from yaad.store.shelf import Card
@@ -38,11 +38,9 @@ def to_call(project: Project, payload: Payload) -> str:
         _record(project, call, f"edit {', '.join(paths)}", paths)
     if call.error is not None:
         return _related(project, payload, "failure", call.error)
-    return (
-        _known_about(project, paths)
-        if call.action == "read"
-        else changes.after_edit(project, paths)
-    )
+    if call.action == "read":
+        return _known_about(project, paths)
+    return changes.after_edit(project, paths) + bans.after_edit(project, paths)
 
 
 def _to_command(project: Project, payload: Payload, call: Call) -> str:
@@ -55,6 +53,8 @@ def _to_command(project: Project, payload: Payload, call: Call) -> str:
     if project.is_main and command.aims:
         lessons.note_attempt(project, command.aims, failed=call.error is not None)
     said = "" if command.only_moves else changes.after_command(project, commits=command.commits)
+    if not command.only_moves:
+        bans.after_command(project)
     if command.moves:
         project.disown_changes()
     if paths := project.inside(command.reads):

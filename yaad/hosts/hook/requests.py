@@ -1,12 +1,12 @@
 """What the agent is asked before it stops. The other hooks note the reasons as they arise."""
 
-from yaad.hosts.hook import changes, lessons
+from yaad.hosts.hook import bans, changes, lessons
 from yaad.hosts.hook.payloads import Payload
 from yaad.hosts.hook.project import Project
 from yaad.text.fence import request
 
 # Each says nothing unless `Project.unasked` gives it something new.
-_REQUESTS = (changes.to_settle, lessons.to_keep)
+_REQUESTS = (bans.to_mend, changes.to_settle, lessons.to_keep)
 
 
 def at_stop(project: Project, payload: Payload) -> str:

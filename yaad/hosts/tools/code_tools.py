@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from yaad.engine import Yaad
+from yaad.engine import Backstage, Yaad
 from yaad.hosts.tools.declaration import About, Tool, described
 from yaad.hosts.tools.results import bullets, fitted, line
+from yaad.model.errors import InvalidInput
 from yaad.model.kinds import IN_DOUBT
 from yaad.model.records import ImpactedFile, Memory
 from yaad.text.answers import (
@@ -20,7 +21,7 @@ from yaad.text.answers import (
     impact_sections,
     why_sections,
 )
-from yaad.text.descriptions import one_line
+from yaad.text.descriptions import finding_bullet, one_line
 from yaad.text.fitting import Section
 from yaad.text.outrun import by_cause, describe_nearby
 
@@ -34,10 +35,15 @@ def impact(
     targets: About = None,
     staged: bool = False,
     diff: Annotated[str | None, described("A git range: main...HEAD")] = None,
+    check: Annotated[bool, described("Instead, what the change breaks")] = False,
     *,
     limit: Limit = None,
 ) -> str:
     """The memories, files and tests that a change would reach."""
+    if check:
+        if targets:
+            raise InvalidInput("A check is of a whole change. Leave out `targets`.")
+        return _check(memory, staged, diff, limit)
     found = memory.impact(*targets or (), limit=limit or FILES, staged=staged, diff=diff)
     if_none = "The change reaches nothing that yaad knows of."
     return fitted(impact_sections(found, limit), _item, limit, if_none, cut=describe_omitted(found))
@@ -82,6 +88,13 @@ def search_code(memory: Yaad, query: str, *, limit: Limit = None) -> str:
     """Find symbols by name or description."""
     hits = memory.search_code(query, limit=limit or CODE_HITS)
     return fitted([code_section(hits, limit)], _code_hit, limit, "No code matches that.")
+
+
+def _check(memory: Yaad, staged: bool, diff: str | None, limit: int | None) -> str:
+    found, notes, _ = Backstage(memory).check_for_a_model(staged=staged, diff=diff)
+    said = "".join(f"{each}\n" for each in notes)
+    sections = [Section("", found).first(limit)]
+    return fitted(sections, finding_bullet, limit, "Nothing to object to.\n", said=said) + said
 
 
 def _with_grounds(memory: Memory) -> str:

@@ -7,7 +7,7 @@ from yaad.hosts.tools.declaration import About, Kind, Names, Tool, among, descri
 from yaad.hosts.tools.results import bullets, data, line, section
 from yaad.model.kinds import SCOPES
 from yaad.text.dates import moment
-from yaad.text.descriptions import counted, explanation, short
+from yaad.text.descriptions import counted, describe_uses, explanation, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
 
@@ -21,6 +21,7 @@ def remember(
     supersedes: Annotated[str | None, described("Id")] = None,
     pinned: bool = False,
     scope: Annotated[str, among(SCOPES)] = "project",
+    avoid: Annotated[list[str] | None, described("Code it forbids: print(")] = None,
     *,
     tags: Names = None,
     topic: str | None = None,
@@ -41,6 +42,7 @@ def remember(
         scope=scope,
         session=session,
         private=private,
+        avoid=avoid or (),
         role="agent",
     )
     stored = result.memory
@@ -53,6 +55,8 @@ def remember(
     text = f"{_OUTCOMES[result.outcome]}: {short(stored.id)} ({stored.kind}).\n{data(lines, '')}"
     if result.conflicts:
         text += "Both are kept. A `supersedes` link to the older one retires it.\n"
+    if stored.avoid:
+        text += f"{describe_uses(result.existing_uses)}\n"
     if result.redacted:
         text += f"Removed {counted(result.redacted, 'secret')} before storing.\n"
     return text

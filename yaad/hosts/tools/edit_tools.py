@@ -82,10 +82,19 @@ def revise(
     topic: str | None = None,
     version: int | None = None,
     seen: str | None = None,
+    avoid: Names = None,
 ) -> str:
     """add a version, or roll back to one"""
     revised = memory.revise(
-        id, text, kind=kind, about=about, tags=tags, topic=topic, version=version, seen=seen
+        id,
+        text,
+        kind=kind,
+        about=about,
+        tags=tags,
+        topic=topic,
+        version=version,
+        seen=seen,
+        avoid=avoid,
     )
     return _done(f"Now at version {revised.version}", revised)
 

@@ -1,0 +1,1 @@
+"""What a change does, against what the project remembers."""
