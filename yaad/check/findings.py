@@ -11,7 +11,7 @@ from yaad.check.past import past_of
 from yaad.check.undone import undone
 from yaad.code.trees import TreeBench
 from yaad.freshness.assessor import Assessor
-from yaad.freshness.marks import update_marks
+from yaad.freshness.marks import backlog
 from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
 from yaad.model.records import Finding
@@ -45,9 +45,9 @@ def check(
     found, past = list[Finding](), past_of(change)
     if change.files:
         after = assessor.at(change.after)
-        entries = {**_outrun_or_watching(projection, assessor, change), **unsynced}
-        own = [e for e in entries.values() if e.binds(projection.workspace)]
-        found += outrun(change, after.assess(own), own)
+        if assessor.checks:
+            entries = {**_not_known_to_be_fresh(projection, change), **unsynced}.values()
+            found += outrun(change, after, [e for e in entries if e.binds(projection.workspace)])
         found += forbidden(projection, after, change, unsynced)
         found += [*undone(change, past or {}), *left_behind(change, past or {})]
     git = change.working.git
@@ -63,12 +63,9 @@ def check(
     return Checked(found, [note for note, applies in lacks.items() if applies], len(change.files))
 
 
-def _outrun_or_watching(
-    projection: Projection, assessor: Assessor, change: Change
-) -> Mapping[str, Entry]:
+def _not_known_to_be_fresh(projection: Projection, change: Change) -> Mapping[str, Entry]:
     """The marks are the working tree's, and hold for the change's end but where the two differ."""
-    marked = update_marks(projection, assessor).entries
-    if not isinstance(change.after, TreeBench):
-        return marked
-    others = assessor.bench.index.watchers(change.after.tree.differing) - marked.keys()
-    return {**marked, **(projection.entries(others) if others else {})}
+    due = backlog(projection, change.working).due
+    if isinstance(change.after, TreeBench):
+        due |= change.working.index.watchers(change.after.tree.differing)
+    return projection.entries(due) if due else {}

@@ -11,7 +11,7 @@ from yaad.model.records import Finding
 # benchmarks/check.py measures what these give.
 _COMMITS = 40  # of one file
 _DECAY = 0.95  # from each of them to the one before
-_LEAST_TOGETHER = 4
+_LEAST_TOGETHER = 5
 _FOCUSED = 8  # files: a larger commit says less of any two
 # Each file of a change is another chance of a false alarm, so a larger change needs a surer habit.
 _SURE, _SURER_A_FILE, _SUREST = 0.72, 0.03, 0.9

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from yaad.check.change import Change
-from yaad.freshness.assessment import Assessment
+from yaad.freshness.assessor import Assessor
 from yaad.freshness.claims import words_in
 from yaad.freshness.judge import Judge, Standing
 from yaad.model.entry import Entry, Snapshot
@@ -14,14 +14,15 @@ from yaad.model.records import Finding, Ground
 from yaad.text.descriptions import one_line, short
 
 
-def outrun(change: Change, after: Assessment, entries: Iterable[Entry]) -> Iterator[Finding]:
-    """`after` judges the code as the change leaves it. Doubt that only spread is not reported."""
+def outrun(change: Change, after: Assessor, entries: Iterable[Entry]) -> Iterator[Finding]:
+    """`after` shows memories as the change leaves them. Doubt that only spread is not reported."""
     blame = _Blame(change)
-    for entry in entries:
-        standing = after.standing(entry)
-        if standing.severity in IN_DOUBT and (own := blame.share_of(standing)):
-            severity, grounds = own
-            memory = replace(after.show(entry), severity=severity, grounds=grounds)
+    for entry in sorted(entries, key=lambda e: [each.path for each in e.snapshots[:1]]):
+        if own := blame.share_of(entry):
+            (severity, grounds), (memory,) = own, after.show([entry])
+            with_commits = {replace(each, commit=None): each for each in memory.grounds}
+            grounds = [with_commits.get(each, each) for each in grounds]
+            memory = replace(memory, severity=severity, grounds=grounds)
             first = grounds[0]
             verb = "This refutes" if severity == "refuted" else "This changes the lines behind"
             message = f'{verb} {short(entry.id)} "{one_line(memory.text, 400)}": {first.reason}.'
@@ -38,29 +39,23 @@ class _Blame:
         self._before = Judge(change.before, blames=False)
         self._after = Judge(change.after, blames=False)
 
-    def share_of(self, after: Standing) -> tuple[str, list[Ground]] | None:
-        if not self._may_touch(after):
+    def share_of(self, entry: Entry) -> tuple[str, list[Ground]] | None:
+        after = self._after(entry)
+        if after.severity not in IN_DOUBT or not self._may_touch(after):
             return None
         before = self._before(after.entry)
-        known = {(each.path, each.reason, each.after) for each in before.grounds}
-        news = [each for each in after.grounds if (each.path, each.reason, each.after) not in known]
+        news = _news(before, after)
         if before.severity == "refuted" and not (news and self._is_newer(after.entry)):
             return None
         if after.severity == "refuted":
             return "refuted", news or after.grounds
-        if before.is_exact:
-            if not self._change.working.git.is_shallow:
-                return "doubtful", after.grounds
-        elif news and self._is_newer(after.entry):
+        is_shallow = self._change.working.git.is_shallow
+        if news and (not is_shallow if before.is_exact else self._is_newer(after.entry)):
             return "doubtful", news
         # Earlier edits, or a lack of history, blur it: judge as if it were written just before.
         alone = self._after(self._rebased(before))
-        if alone.severity not in IN_DOUBT:
-            return None
-        grounds = [
-            each for each in alone.grounds if (each.path, each.reason, each.after) not in known
-        ]
-        is_false = alone.severity == "refuted" and self._change.working.git.is_shallow
+        grounds = _news(before, alone) if alone.severity in IN_DOUBT else []
+        is_false = alone.severity == "refuted" and is_shallow
         return ("refuted" if is_false else "doubtful", grounds) if grounds else None
 
     def _may_touch(self, after: Standing) -> bool:
@@ -94,3 +89,8 @@ class _Blame:
 
         basis = entry.basis and [each for each in map(again, entry.basis) if not each.absent]
         return replace(entry, snapshots=list(map(again, entry.snapshots)), basis=basis, former=[])
+
+
+def _news(before: Standing, after: Standing) -> list[Ground]:
+    known = {(each.path, each.reason, each.after) for each in before.grounds}
+    return [each for each in after.grounds if (each.path, each.reason, each.after) not in known]

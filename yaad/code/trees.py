@@ -1,6 +1,5 @@
 """A commit, or what is staged, read as if it were checked out."""
 
-from collections import ChainMap
 from collections.abc import Iterable
 from typing import cast
 
@@ -13,7 +12,7 @@ from yaad.store.code_index import CodeIndex, FileState, IndexedFile
 
 
 class TreeBench(Workbench):
-    """Of `commit`, or with None of what is staged. It stores nothing.
+    """Of `commit`, or with None of what is staged.
 
     The files in which the working tree agrees with it are read, and looked up, there.
     """
@@ -23,7 +22,8 @@ class TreeBench(Workbench):
         super().__init__(self.tree, working.index, working.progress, working.origin)
         self._working = working
         self._syntaxes = working._syntaxes
-        self._answers = ChainMap({}, working._answers)
+        self._answers = working._answers
+        self._unsaved = working._unsaved  # answers go by what the code says, wherever it is
 
     def current_index(self) -> CodeIndex:
         return cast(CodeIndex, _Index(self, self._working.current_index()))

@@ -1,6 +1,6 @@
 """The checkout, its index and its history, as one call into yaad sees them."""
 
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable
 from typing import Any
 
 from yaad.code.checkout import Checkout
@@ -39,7 +39,7 @@ class Workbench:
         self._statements: dict[tuple[str, str, str | None], list[Statement]] = {}
         self._indexed: dict[str, IndexedFile | None] = {}
         self._changes: dict[str, Concordance] = {}
-        self._answers: MutableMapping[str, Any] = {}
+        self._answers: dict[str, Any] = {}
         self._unsaved: dict[str, Any] = {}
 
     @cached_property

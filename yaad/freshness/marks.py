@@ -5,6 +5,7 @@ were written to since, those whose files have changed, and those that were in do
 """
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from yaad.code.cochange import follow_history
 from yaad.code.workbench import Workbench
@@ -19,22 +20,34 @@ from yaad.model.kinds import SEVERITIES
 from yaad.model.records import Memory
 from yaad.model.reports import IndexReport
 from yaad.store.code_index import Mark
+from yaad.store.transactions import Position
 
 _ALWAYS = {"": ""}  # what a mark watches when it rests on more than its own files
+
+
+class Backlog(NamedTuple):
+    """The memories that are `due` to be judged. Every other is fresh in the working tree."""
+
+    due: set[str]
+    position: Position
+    has_moved_on: bool  # whether the journal or a watched file has, since the marks were made
+
+
+def backlog(projection: Projection, bench: Workbench) -> Backlog:
+    reached, watched = bench.index.watched()
+    changed = {path for path, hash in watched if not path or bench.hash(path) != hash}
+    position, written = projection.written_since(reached)
+    if written is None:
+        written = bench.index.watchers(path for path, _ in watched)
+        written.update(projection.read(lambda view: view.search.refutable()))
+    has_moved_on = position != reached or bool(changed - _ALWAYS.keys())
+    return Backlog(bench.index.watchers(changed) | written, position, has_moved_on)
 
 
 def update_marks(projection: Projection, assessor: Assessor) -> Assessment:
     """In every workspace, since they share the graph. The result has all that are not fresh."""
     index = assessor.bench.index
-    reached, watched = index.watched()
-    changed = {path for path, hash in watched if not path or assessor.bench.hash(path) != hash}
-    due = index.watchers(changed)
-
-    position, written = projection.written_since(reached)
-    if written is None:
-        written = index.watchers(path for path, _ in watched)
-        written.update(projection.read(lambda view: view.search.refutable()))
-    due |= written
+    due, position, has_moved_on = backlog(projection, assessor.bench)
     entries = projection.entries(due) if due else {}
     own = Assessment(entries, assessor.judge)
     by_file = sorted(entries.values(), key=lambda e: [each.path for each in e.snapshots[:1]])
@@ -50,7 +63,7 @@ def update_marks(projection: Projection, assessor: Assessor) -> Assessment:
             watches[id] = _watches(assessor.bench, assessment, entry, marks[id])
     earlier = index.marks(marks)
     news = {id: mark for id, mark in marks.items() if mark != earlier.get(id, Mark())}
-    if news or position != reached or changed - _ALWAYS.keys():
+    if news or has_moved_on:
         index.set_marks(news, watches, position)
     return assessment
 
