@@ -151,7 +151,9 @@ def test_it_is_revised_merged_and_retired_with_its_memory(shop, memory):
     shop.write({"a.py": "print(1)\n"})
     assert [each.memory.id for each in memory.check()] == [kept]
     assert Yaad.open(shop.root, workspace="other").check() == []
-    memory.forget(kept)
+    memory.unlink(kept, "supersedes", id)
+    assert [each.memory.id for each in memory.check()] == [id]
+    memory.forget(id)
     assert memory.check() == []
 
 

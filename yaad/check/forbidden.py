@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from functools import cache, partial
+from sys import intern
 from typing import NamedTuple
 
 from yaad.check.change import Change, ChangedFile
@@ -25,11 +26,6 @@ class _Use(NamedTuple):
     file: ChangedFile
     version: Version
     line: int
-
-    def text(self, offset: int = 0) -> str:
-        """Its line, or one beside it, without spaces."""
-        at = self.line - 1 + offset
-        return "".join("".join(self.version.lines[max(at, 0) : at + 1]).split())
 
 
 def forbidden(
@@ -118,12 +114,16 @@ def _added(change: Change, scope: _Scope, snippet: Snippet) -> list[_Use]:
 
     new = [use for file in change.files for use in uses(file, file.after)]
     old = [use for file in change.files for use in uses(file, file.before)] if new else []
-    hunks = cache(_hunks)
+    hunks, squeezed = cache(_hunks), cache(_squeezed)
+
+    def text(use: _Use, above: int = 0, below: int = 0) -> tuple[str, ...]:
+        return squeezed(use.version)[use.line - above : use.line + below + 1]
+
     likenesses: list[Callable[[_Use], Hashable]] = [
-        lambda use: (use.file, use.text(-1), use.text(), use.text(1)),
-        lambda use: (use.file, use.text(-1), use.text()),
-        lambda use: (use.file, use.text()),
-        lambda use: use.text(),
+        lambda use: (use.file, text(use, above=1, below=1)),
+        lambda use: (use.file, text(use, above=1)),
+        lambda use: (use.file, text(use)),
+        text,
         lambda use: (use.file, hunks(use.file)[use.version is use.file.after][use.line - 1]),
     ]
     for likeness in likenesses:
@@ -135,6 +135,11 @@ def _added(change: Change, scope: _Scope, snippet: Snippet) -> list[_Use]:
         new = [use for use in new if not ((alike := waiting[likeness(use)]) and alike.pop())]
         old = [use for alike in waiting.values() for use in alike]
     return new
+
+
+def _squeezed(version: Version) -> tuple[str, ...]:
+    """Its lines by number, without spaces. Interned, so that comparing long ones costs nothing."""
+    return ("", *(intern("".join(line.split())) for line in version.lines))
 
 
 def _hunks(file: ChangedFile) -> tuple[list[int], list[int]]:
