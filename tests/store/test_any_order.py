@@ -3,13 +3,17 @@
 import json
 import random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import Repo
 
 from yaad import Yaad
 from yaad.model.fold import fold
-from yaad.model.operations import Operation
+from yaad.model.operations import Operation, wording_handle
+from yaad.store import histories, holders
+from yaad.store.journal import Journal
+from yaad.store.refold import refold
 
 IDS = [f"{n:016x}" for n in range(1, 6)]
 RELATIONS = ["led_to", "supersedes", "depends_on", "contradicts"]
@@ -20,14 +24,14 @@ TYPES = (
 )
 
 
-def history(chance, length):
+def history(chance, length, ids=IDS, relations=RELATIONS):
     """Operations as several writers who never saw each other might make them."""
     operations = []
     for number in range(length):
         type = chance.choice(TYPES) if chance.random() > 0.02 else "purge"
-        body = {"memory": chance.choice(IDS)}
+        body = {"memory": chance.choice(ids)}
         if type in ("link", "unlink"):
-            body |= {"relation": chance.choice(RELATIONS), "target": chance.choice(IDS)}
+            body |= {"relation": chance.choice(relations), "target": chance.choice(ids)}
         elif type in ("remember", "revise"):
             body |= {"text": f"text {chance.choice('abc')}", "at": chance.randrange(5)}
         operations.append(
@@ -49,6 +53,33 @@ def test_any_order_or_repetition_folds_to_the_same_state(chance):
     shuffled = operations + chance.choices(operations, k=10)
     chance.shuffle(shuffled)
     assert fold(shuffled) == fold(operations)
+
+
+@pytest.mark.parametrize("long", [2, 1000])
+def test_folding_a_part_and_going_on_from_an_earlier_fold_equal_folding_all(
+    tmp_path, monkeypatch, long
+):
+    monkeypatch.setattr(histories, "_LONG", long)
+    monkeypatch.setattr(holders, "_MANY", long)
+    ids = [f"{n:016x}" for n in range(12)]
+    for seed in range(6):
+        chance = random.Random(seed)
+        operations = history(chance, 70, ids, ["supersedes"] * 12 * (seed % 2) + RELATIONS)
+        operations.sort(key=lambda op: op.clock + 30 * (chance.random() < 0.1))
+        with Journal(tmp_path / f"{seed}.sqlite", 1).write() as journal:
+            for op in operations:
+                journal.merge([op])
+                whole, asked = fold(journal.since()), chance.choice(ids)
+                part = refold(journal, [asked])
+                assert (asked in part.entries) == (asked in whole.entries)
+                for id, entry in part.entries.items():
+                    assert entry == whole.entries[id]
+                    assert part.earlier.get(id) == whole.earlier.get(id)
+                assert part.links == [each for each in whole.links if each.source in part.entries]
+                handle = wording_handle("text a")
+                said = {each.memory for each in journal.under([handle])} & whole.entries.keys()
+                active = {id for id in said if whole.entries[id].status == "active"}
+                assert {each.id for each in holders.holders(journal, handle)} == active
 
 
 def test_a_store_fed_one_by_one_in_any_order_equals_one_fed_at_once(tmp_path):

@@ -187,6 +187,11 @@ class Entry:
         anchors = self.anchors().items()
         return {name: own for name, own in anchors if any(s.tie in ("exact", "area") for s in own)}
 
+    def copy(self) -> "Entry":
+        """With lists and dicts of its own. What is inside them is never changed, so is shared."""
+        own = {k: v.copy() if isinstance(v, list | dict) else v for k, v in vars(self).items()}
+        return Entry(**own)
+
     def to_record(self) -> str:
         """Everything but the id and the text, as JSON, with defaults left out."""
         return compact_json({k: v for k, v in self._changed().items() if k not in ("id", "text")})

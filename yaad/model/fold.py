@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from yaad.model.entry import DEFAULT_CONFIDENCE, DERIVED_CONFIDENCE, Entry, Snapshot
@@ -36,10 +35,17 @@ class State:
     purged: set[str] = field(default_factory=set)
 
 
-def fold(operations: Iterable[Operation]) -> State:
-    """Replay `operations`. Nothing is refused: what cannot apply yet has no effect."""
-    ordered = in_order(operations)
-    state = State(purged={op.memory for op in ordered if op.type == "purge"})
+def fold(operations: Iterable[Operation], start: State | None = None) -> State:
+    """Replay `operations`. Nothing is refused: what cannot apply yet has no effect.
+
+    `start` is the fold of some memories' earlier operations, links aside. It is left as it is.
+    """
+    ordered, start = in_order(operations), start or State()
+    state = State(
+        {id: entry.copy() for id, entry in start.entries.items()},
+        {id: list(versions) for id, versions in start.earlier.items()},
+        purged=start.purged | {op.memory for op in ordered if op.type == "purge"},
+    )
     changes = []
     for op in ordered:
         if op.type == "remember" and op.memory not in state.entries:
@@ -122,7 +128,8 @@ def _change(entry: Entry, op: Operation, state: State) -> None:
 
 
 def _revise(entry: Entry, op: Operation, state: State) -> None:
-    was = deepcopy(replace(entry, former=[]))
+    was = entry.copy()
+    was.former = []
     state.earlier.setdefault(entry.id, []).append(was)
     for name in REVISABLE_FIELDS:
         if name in op.body:

@@ -8,6 +8,7 @@ from yaad.model.arguments import check_text
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, NotFound
 from yaad.model.operations import key_handle
+from yaad.store.holders import holders
 from yaad.store.journal import Journal
 from yaad.store.refold import refold
 from yaad.store.registry import register
@@ -59,9 +60,9 @@ class Journals:
     def holder(self, key: str) -> Entry | None:
         """The active project memory of this workspace that has this key."""
         with self.project.read() as reader:
-            entries = refold(reader, {op.memory for op in reader.under([key_handle(key)])}).entries
-        wanted = (self.workspace, "project", key, "active")
-        found = [e for e in entries.values() if (e.workspace, e.scope, e.key, e.status) == wanted]
+            entries = holders(reader, key_handle(key))
+        wanted = (self.workspace, "project", key)
+        found = [e for e in entries if (e.workspace, e.scope, e.key) == wanted]
         return max(found, key=lambda entry: entry.at, default=None)
 
 

@@ -93,6 +93,33 @@ class Reader:
         """The operations on these memories, and on the links at either end of them."""
         return self.under(map(memory_handle, memory_ids))
 
+    def later_about(self, memory_id: str, seq: int) -> list[Operation]:
+        handled = "SELECT seq FROM handles WHERE handle = ? AND seq > ?"
+        return self._operations(f"seq IN ({handled})", memory_handle(memory_id), seq)
+
+    def eventful(self, memory_ids: Iterable[str], least: int) -> dict[str, int]:
+        """How many operations are about each of these memories, if `least` are or more."""
+        by_handle = {memory_handle(id): id for id in memory_ids}
+        select = f"SELECT handle, count(*) AS n FROM handles WHERE handle {IN_ARRAY} "
+        rows = self._rows(f"{select} GROUP BY handle HAVING n >= ?", array(by_handle), least)
+        return {by_handle[handle]: count for handle, count in rows}
+
+    def span(self, handle: str) -> tuple[int | None, int]:
+        """The `seq` of the first operation under a handle, and how many there are."""
+        ((first, count),) = self._rows(
+            "SELECT min(seq), count(*) FROM handles WHERE handle = ?", handle
+        )
+        return first, count
+
+    def among(self, handle: str, memory_ids: Iterable[str]) -> set[str]:
+        """Those of these memories that have an operation under a handle."""
+        by_handle = {memory_handle(id): id for id in memory_ids}
+        select = (
+            "SELECT own.handle FROM handles own CROSS JOIN handles other USING (seq) "
+            f"WHERE own.handle {IN_ARRAY} AND other.handle = ?"
+        )
+        return {by_handle[each] for (each,) in self._rows(select, array(by_handle), handle)}
+
     def containing(self, text: str) -> list[Operation]:
         """The operations whose JSON holds `text`. It scans them all."""
         return self._operations("instr(line, ?)", text)
@@ -103,9 +130,9 @@ class Reader:
         rows = self._rows(select, handle, handle + _LAST)
         return [prefix + found[len(handle) :] for (found,) in rows]
 
-    def _operations(self, where: str, value: object) -> list[Operation]:
+    def _operations(self, where: str, *values: object) -> list[Operation]:
         with self._guard():
-            rows = self._db.execute(f"SELECT line, channel FROM operations WHERE {where}", (value,))
+            rows = self._db.execute(f"SELECT line, channel FROM operations WHERE {where}", values)
             return [from_line(*row) for row in rows]
 
     def _rows(self, select: str, *values: object) -> list[Any]:

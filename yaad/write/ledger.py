@@ -15,6 +15,7 @@ from yaad.model.etags import overtaken, stamp
 from yaad.model.fold import State, find_path
 from yaad.model.kinds import COMPACTED
 from yaad.model.relations import RELATIONS, Link
+from yaad.store.holders import holders
 from yaad.store.journal import Journal
 from yaad.store.journals import Journals, not_found
 from yaad.store.refold import refold
@@ -46,10 +47,7 @@ class Ledger:
 
     def active_under(self, handle: str) -> list[Entry]:
         """This workspace's active memories that ever had this wording or key, oldest first."""
-        ids = {op.memory for op in self.writer.under([handle])}
-        entries = self.state(*ids).entries.values() if ids else ()
-        own = (e for e in entries if e.id in ids and e.workspace == self.workspace)
-        return [entry for entry in own if entry.status == "active"]
+        return [each for each in holders(self.writer, handle) if each.workspace == self.workspace]
 
     def links_of(self, memory_id: str) -> list[Link]:
         """The links at either end of it."""
