@@ -1,1 +1,1 @@
-MATCH (m:Memory)-[:Mentions]->(e:Entity) WHERE e.pk IN $pks RETURN m.pk, e.pk
+MATCH (m:Memory)-[:Mentions]->(e:Entity) WHERE e.pk IN $pks RETURN e.pk, collect(m.pk)

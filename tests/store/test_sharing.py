@@ -1,15 +1,18 @@
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import pytest
 import soak
 from support import Repo, texts
 
 from yaad import InvalidInput, NotFound, StoreBusy, Yaad
+from yaad.store.lock import turn_lock
 
 
 @contextmanager
@@ -93,6 +96,49 @@ def test_a_wait_is_bounded_and_names_the_holder_and_a_write_still_succeeds(
         assert impatient.pin(first).pinned
         assert repo.yaad("hook", "session-start").stdout == ""
     assert texts(memory.memories()) == ["during", "before"]
+
+
+def test_waiters_are_served_in_order_and_a_dead_one_is_passed_over(tmp_path):
+    path, line, served = tmp_path / "cache.lock", tmp_path / "cache.line", []
+
+    def wait(number):
+        with turn_lock(path, 30):
+            served.append(number)
+
+    with ThreadPoolExecutor(8) as pool, turn_lock(path, 0):
+        for number in range(8):
+            pool.submit(wait, number)
+            while len(list(line.glob("*"))) <= number:
+                time.sleep(0.01)
+            time.sleep(0.05)  # it locks its ticket just after making it
+        (line / "0-left-by-a-killed-process").touch()
+    assert served == list(range(8))
+    assert not list(line.iterdir())
+
+
+@pytest.mark.parametrize("engine", ["kuzu", "ladybug"])
+def test_a_process_that_stays_open_holds_nobody_up_and_sees_what_they_did(
+    repo, monkeypatch, engine
+):
+    monkeypatch.setenv("YAAD_STORE_ENGINE", engine)
+    memory = Yaad.open(repo.root)
+    first = memory.remember("The first").memory.id
+    cache = Path(memory.status().cache)
+    for number in range(2):
+        own = memory.remember(f"Ours n{number}").memory.id
+        memory.link(first, "led_to", own)
+        assert len(memory.subgraph(first).links) == 2 * number + 1
+        built = (cache / "graph.kuzu").stat().st_ino
+        theirs = memory.remember(f"Theirs n{number}").memory.id
+        memory.link(first, "led_to", theirs)
+        assert len(repo.json("subgraph", first)["links"]) == 2 * number + 2
+        assert (cache / "graph.kuzu").stat().st_ino == built
+    left = {file: file.read_bytes() for file in cache.glob("graph.*")}
+    memory.close()
+    assert {file: file.read_bytes() for file in cache.glob("graph.*")} == left
+    assert len(memory.subgraph(first).links) == 4
+    repo.yaad("forget", own, "--purge", "--yes")
+    assert len(memory.subgraph(first).links) == 3
 
 
 def test_user_scope_shows_in_every_project_and_project_scope_in_one(memory, tmp_path):

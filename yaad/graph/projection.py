@@ -13,7 +13,7 @@ from yaad.graph.projector import caught_up
 from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
-from yaad.store.cache import Cache, Turn
+from yaad.store.cache import Cache, Turn, close_idle
 from yaad.store.code_index import CodeIndex
 from yaad.store.journal import Journal
 from yaad.store.journals import Journals
@@ -84,6 +84,7 @@ class Projection:
         return Cache(folder or self._folder(), self.journals.project.timeout, self._engine)
 
     def close(self) -> None:
+        close_idle()
         scratch, self._scratch = self._scratch, None
         if scratch:
             scratch.cleanup()

@@ -101,7 +101,7 @@ class View:
         """Pairs of a memory and the entity that it mentions."""
         by_key = {pk(name): name for name in names}
         rows = self.by_keys("memories_mentioning", by_key.values())
-        return [(memory_id(memory), by_key[entity]) for memory, entity in rows]
+        return [(memory_id(memory), by_key[entity]) for entity, some in rows for memory in some]
 
     def ties(self, paths: Collection[str]) -> list[Tie]:
         if not paths:

@@ -1,6 +1,5 @@
-"""Turns at the graph and the search index: lock, open, work, close."""
+"""Turns at the graph and the search index: lock, open, work, unlock."""
 
-import ctypes
 import os
 import shutil
 import sqlite3
@@ -13,7 +12,8 @@ from typing import TypeVar
 from yaad.config.hook_files import SHELVES
 from yaad.model.errors import StoreError
 from yaad.store.forks import no_fork
-from yaad.store.graph_database import Graph, GraphError, delete_graph
+from yaad.store.graph_database import Graph, GraphError, delete_graph, idle_graph
+from yaad.store.idle import Idle, leak
 from yaad.store.lock import busy, turn_lock
 from yaad.store.seal import Seal
 from yaad.store.search_index import SearchIndex
@@ -22,6 +22,7 @@ from yaad.store.sqlite import delete_database
 T = TypeVar("T")
 
 _ATTEMPTS = 3  # each of the two parts may prove damaged once
+_idle_search: Idle[SearchIndex] = Idle(lambda index: index.db.close())
 
 
 class CacheUnusable(StoreError):
@@ -64,7 +65,8 @@ class Turn:
             if closed_cleanly and not self._search_seal.is_intact():
                 self.discard_search()
             self._search_seal.remove()
-            self._search = SearchIndex(self._search_file)
+            kept = _idle_search.take(self._search_seal.stamp())
+            self._search = kept or SearchIndex(self._search_file)
             # SQLite survives a kill, and its vectors are costly, so check before discarding.
             if not closed_cleanly:
                 self.check_search()
@@ -78,6 +80,7 @@ class Turn:
         search, self._search = self._search, None
         if search:
             search.db.close()
+        _idle_search.drop()
         self._search_seal.remove()
         delete_database(self._search_file)
 
@@ -119,10 +122,10 @@ class Turn:
         self._lock = self._graph = self._search = None
         try:
             if search:
-                search.db.close()
+                _idle_search.keep(self._search_seal.stamp(), search)
                 self._search_seal.renew()
             if graph:
-                graph.close()
+                graph.leave()
         except GraphError:
             delete_graph(self.folder)
         finally:
@@ -133,10 +136,13 @@ class Turn:
 _turns: dict[Path, Turn] = {}
 
 
+def close_idle() -> None:
+    idle_graph.drop()
+    _idle_search.drop()
+
+
 def _abandon_turns() -> None:
-    """A child must neither use nor close its parent's handles, so they are leaked."""
-    for turn in _turns.values():
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(turn))
+    leak(list(_turns.values()))
     _turns.clear()
 
 

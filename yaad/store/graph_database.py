@@ -5,13 +5,14 @@ import importlib.util  # Kùzu needs this imported before it binds parameters
 import shutil
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from yaad.config.resources import resource
 from yaad.model.errors import InvalidInput, StoreError
 from yaad.model.operations import random_id
+from yaad.store.idle import Idle
 from yaad.store.native_paths import for_engine
 from yaad.store.seal import Seal
 from yaad.store.tables import Patch, Row, tables
@@ -55,17 +56,20 @@ class Graph:
 
     def run(self, query: str, /, **parameters: object) -> list[Row]:
         """Run the query of this name in queries/graph/."""
-        return self.execute(resource(f"queries/graph/{query}.cypher"), parameters)
+        cypher = resource(f"queries/graph/{query}.cypher")
+        if parameters:
+            return self.execute(cypher, parameters)
+        if query not in (answers := self._open().answers):
+            answers[query] = self.execute(cypher)
+        return list(answers[query])
 
     def execute(self, cypher: str, parameters: Mapping[str, object] | None = None) -> list[Row]:
-        if self._handle is None:
-            self._seal.remove()
-            self._handle = _Handle(self._engine, self.path, _size(self.path))
-        return self._handle.execute(cypher, parameters)
+        return self._open().execute(cypher, parameters)
 
     def ask(self, cypher: str, parameters: Mapping[str, object]) -> list[dict[str, Any]]:
         """Run a user's query on a handle that cannot write, so that its failure harms nothing."""
         self.close()
+        idle_graph.drop()
         handle = _Handle(self._engine, self.path, _size(self.path), read_only=True)
         try:
             handle.connection.set_query_timeout(_QUERY_TIMEOUT_MILLISECONDS)
@@ -89,6 +93,7 @@ class Graph:
         except BaseException:
             self.discard()
             raise
+        self._open().answers.clear()
         self._written = True
 
     def rebuild(self, contents: Patch) -> None:
@@ -121,6 +126,17 @@ class Graph:
         if self._wants_checkpoint():
             self.close()
 
+    def leave(self) -> None:
+        """At the end of a turn: as `close`, but the next turn may find the handle open."""
+        if self._handle is None or self._wants_checkpoint():
+            return self.close()
+        handle, self._handle = self._handle, None
+        # Closing any descriptor of a file ends the process's POSIX lock on it: here, the engine's.
+        with suppress(OSError):
+            self.path.open("rb").close()
+        idle_graph.keep((self.engine, self._seal.stamp()), handle)
+        self._seal.renew()
+
     def close(self) -> None:
         handle, self._handle = self._handle, None
         if handle:
@@ -134,11 +150,19 @@ class Graph:
             handle.close(checkpoint=False)
         delete_graph(self.path.parent)
 
+    def _open(self) -> "_Handle":
+        if self._handle is None:
+            self._seal.remove()
+            kept = idle_graph.take((self.engine, self._seal.stamp()))
+            self._handle = kept or _Handle(self._engine, self.path, _size(self.path))
+        return self._handle
+
     def _wants_checkpoint(self) -> bool:
         return self._written and _size(self._log) > _CHECKPOINT_AT_LOG_BYTES
 
 
 def delete_graph(folder: Path) -> None:
+    idle_graph.drop()
     for file in [folder / "graph.seal", *folder.glob("graph.*")]:
         file.unlink(missing_ok=True)
     shutil.rmtree(folder / "rebuild", ignore_errors=True)
@@ -148,6 +172,7 @@ class _Handle:
     """An open database. It checkpoints only as it closes, since using one afterwards segfaults."""
 
     def __init__(self, engine: Any, path: Path, size: int, *, read_only: bool = False) -> None:
+        self.answers: dict[str, list[Row]] = {}  # to queries without parameters, until a write
         options = {"throw_on_wal_replay_failure": False} if engine.__name__ == "ladybug" else {}
         with _translated():
             self._database = engine.Database(
@@ -180,6 +205,14 @@ class _Handle:
             with _translated():
                 self.connection.close()
                 self._database.close()
+
+
+def _let_go(handle: _Handle) -> None:
+    with suppress(GraphError):
+        handle.close(checkpoint=False)
+
+
+idle_graph = Idle(_let_go)
 
 
 @contextmanager

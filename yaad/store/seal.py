@@ -32,6 +32,10 @@ class Seal:
         self._sealed = found
         return sealed == {name: described[-1] for name, described in found.items()}
 
+    def stamp(self) -> object:
+        """Differs whenever the files have been written to or replaced."""
+        return [(file, _stamp(file)) for file in self._files]
+
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
 
@@ -44,15 +48,21 @@ class Seal:
     def _describe(self, *, reuse: bool) -> dict[str, list[Any]]:
         described = {}
         for file in self._files:
-            if file.exists():
-                stat = file.stat()
-                stamp = f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ino}"
+            if stamp := _stamp(file):
                 known = self._sealed.get(file.name)
                 if reuse and known and known[0] == stamp:
                     described[file.name] = known
                 else:
                     described[file.name] = [stamp, _crc32(file) if self._checksums else stamp]
         return described
+
+
+def _stamp(file: Path) -> str:
+    try:
+        stat = file.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ino}"
 
 
 def _crc32(file: Path) -> int:
