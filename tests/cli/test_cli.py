@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import yaad
+from yaad.cli import app
+from yaad.cli.catalogue import catalogue, declared
 
 
 def test_a_days_work_from_the_command_line(shop):
@@ -48,6 +50,21 @@ def test_version_usage_and_completion(repo):
     repo.yaad("remember", code=2)
     asking = {"_YAAD_COMPLETE": "complete_bash", "COMP_WORDS": "yaad rem", "COMP_CWORD": "1"}
     assert repo.yaad(env=asking).stdout.strip() == "remember"
+
+
+def test_the_catalogue_is_up_to_date():
+    assert catalogue() == declared(app), "Run `python -m yaad.cli.catalogue`."
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [(["--help"], ["rich", "yaad.engine"]), (["stale"], ["yaad.code.resolve", "kuzu", "numpy"])],
+)
+def test_a_command_imports_only_what_it_needs(repo, arguments, unwanted):
+    done = repo.yaad(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported.intersection(unwanted)
 
 
 def test_it_works_with_git_uninstalled(shop):

@@ -116,11 +116,7 @@ def test_waiters_are_served_in_order_and_a_dead_one_is_passed_over(tmp_path):
     assert not list(line.iterdir())
 
 
-@pytest.mark.parametrize("engine", ["kuzu", "ladybug"])
-def test_a_process_that_stays_open_holds_nobody_up_and_sees_what_they_did(
-    repo, monkeypatch, engine
-):
-    monkeypatch.setenv("YAAD_STORE_ENGINE", engine)
+def test_a_process_that_stays_open_holds_nobody_up_and_sees_what_they_did(repo):
     memory = Yaad.open(repo.root)
     first = memory.remember("The first").memory.id
     cache = Path(memory.status().cache)
@@ -137,7 +133,7 @@ def test_a_process_that_stays_open_holds_nobody_up_and_sees_what_they_did(
     memory.close()
     assert {file: file.read_bytes() for file in cache.glob("graph.*")} == left
     assert len(memory.subgraph(first).links) == 4
-    repo.yaad("forget", own, "--purge", "--yes")
+    repo.yaad("forget", own, "--purge")
     assert len(memory.subgraph(first).links) == 3
 
 

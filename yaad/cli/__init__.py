@@ -1,12 +1,11 @@
 """The command line. Importing a module of commands adds them to `app`."""
 
-from importlib import import_module
-from pkgutil import iter_modules
+from typing import Any
 
-from yaad.cli.application import app
 
-__all__ = ["app"]
+def __getattr__(name: str) -> Any:
+    if name == "app":
+        from yaad.cli.application import whole_app
 
-for _module in iter_modules(__path__):
-    if _module.name.endswith(("_command", "_commands")):
-        import_module(f"{__name__}.{_module.name}")
+        return whole_app()
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,24 +9,25 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, is_dataclass
 from datetime import datetime
+from importlib import import_module
+from itertools import groupby
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 import typer
 from typer.core import TyperGroup
 
 import yaad
-from yaad.cli.display import note, progress_bars
-from yaad.engine import Yaad
+from yaad.cli.catalogue import AGENTS as AGENTS
+from yaad.cli.catalogue import CURATING as CURATING
+from yaad.cli.catalogue import DAILY as DAILY
+from yaad.cli.catalogue import LEARNING as LEARNING
+from yaad.cli.catalogue import UPKEEP as UPKEEP
+from yaad.cli.catalogue import catalogue
 from yaad.model.errors import YaadError
-from yaad.text.descriptions import one_line
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
-
-DAILY, CURATING, UPKEEP = "Every day", "Curating memories", "Setting up and upkeep"
-AGENTS, LEARNING = "Agents and sessions", "Improving over time"
-_PANELS = (DAILY, UPKEEP, CURATING, LEARNING, AGENTS)
-_FIRST = "remember recall check impact stale why context init setup import sync".split()
 
 
 def _own_or_inherited(context: typer.Context, own: str | None) -> str | None:
@@ -43,22 +44,35 @@ Workspace = Annotated[
 ]
 
 
-class _ByPanel(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        def place(name: str) -> tuple[int, int]:
-            panel = getattr(self.commands[name], "rich_help_panel", "")
-            return _PANELS.index(panel), _FIRST.index(name) if name in _FIRST else len(_FIRST)
+class _Root(TyperGroup):
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        """Without Rich, which takes longer to import than all the rest."""
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        for panel, commands in groupby(catalogue(), key=lambda each: each.panel):
+            with formatter.section(panel):
+                formatter.write_dl([(each.name, each.summary) for each in commands])
+        with formatter.section("Options"):
+            formatter.write_dl([each.get_help_record(ctx) for each in self.get_params(ctx)])
 
-        return sorted(self.commands, key=place)
+
+app = typer.Typer(cls=_Root, no_args_is_help=True, pretty_exceptions_enable=False)
 
 
-app = typer.Typer(cls=_ByPanel, no_args_is_help=True, pretty_exceptions_enable=False)
+def whole_app() -> typer.Typer:
+    for file in sorted(Path(__file__).parent.glob("*_command*.py")):
+        import_module(f"yaad.cli.{file.stem}")
+    return app
 
 
 def run(arguments: list[str]) -> None:
-    # Typer inspects every command before it parses, so leave out those not asked for.
-    if wanted := [each for each in app.registered_commands if [each.name] == arguments[:1]]:
-        app.registered_commands, app.registered_groups = wanted, []
+    if own := [each for each in catalogue() if [each.name] == arguments[:1]]:
+        import_module(own[0].module)
+        # Typer inspects every command before it parses, so leave out those not asked for.
+        if wanted := [each for each in app.registered_commands if each.name == own[0].name]:
+            app.registered_commands, app.registered_groups = wanted, []
+    elif arguments not in (["--help"], ["--version"]):
+        whole_app()
     app(arguments, prog_name="yaad")
 
 
@@ -100,6 +114,8 @@ def showing(result: T, show: Callable[[T], None]) -> Report:
 
 
 def listing(found: list[T], show: Callable[[T], None], if_none: str = "") -> Report:
+    from yaad.cli.display import note
+
     def show_all() -> None:
         for each in found:
             show(each)
@@ -120,6 +136,9 @@ def command(
 
     One that concerns all workspaces alike says so; or refuses, if it would change the others.
     """
+
+    from yaad.cli.display import note, progress_bars  # not for --help and --version
+    from yaad.engine import Yaad
 
     def register(function: F) -> F:
         parameters = dict(inspect.signature(function).parameters)
@@ -151,6 +170,7 @@ def command(
         ]
         everything = [*parameters.values(), *shared]
         call.__signature__ = inspect.Signature(everything)  # type: ignore[attr-defined]
+        call.__module__ = function.__module__
         call.__annotations__ = {each.name: each.annotation for each in everything}
         group.command(name or function.__name__, help=function.__doc__, rich_help_panel=panel)(call)
         return function
@@ -160,6 +180,8 @@ def command(
 
 @contextmanager
 def one_line_errors() -> Iterator[None]:
+    from yaad.text.descriptions import one_line
+
     try:
         yield
         sys.stdout.flush()

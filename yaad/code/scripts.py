@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from yaad.code.languages import LANGUAGES, Language
 from yaad.code.nodes import Unparsed
+from yaad.model.lazy import pattern
 
-_ELEMENT = re.compile(
+_ELEMENT = pattern(
     r"<!--.*?(?:-->|\Z)"
     r"""|<script(?=[\s>])(?P<attributes>(?:"[^"]*+"|'[^']*+'|[^<>"'])*+)>"""
     r"(?:(?<=/>)|(?P<code>.*?)(?:</script\s*>|\Z))",
     re.DOTALL | re.IGNORECASE,
 )
-_ATTRIBUTE = re.compile(r"""(?<![\w:-])(lang|type|src)\s*=\s*["']?([^"'\s>]*)""", re.IGNORECASE)
-_SCRIPT_TYPE = re.compile(r"|module|[jt]sx?|(?:\w+/)?(?:java|type|ecma)script", re.IGNORECASE)
-_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
-_SOURCE = re.compile(r'(?<!\\)"source"\s*:')
-_MAGIC = re.compile(r"^(\s*)(?:\w+\s*=\s*)?(?:%%?[A-Za-z]|!(?!=)|\?).*")
-_TIMED = re.compile(r"^(\s*)%time(?:it)? +(?!-)")
-_OTHER_CELL = re.compile(r"\s*%%(?!time|capture|prun)")
+_ATTRIBUTE = pattern(r"""(?<![\w:-])(lang|type|src)\s*=\s*["']?([^"'\s>]*)""", re.IGNORECASE)
+_SCRIPT_TYPE = pattern(r"|module|[jt]sx?|(?:\w+/)?(?:java|type|ecma)script", re.IGNORECASE)
+_JSON_STRING = pattern(r'"(?:[^"\\]|\\.)*+"')
+_SOURCE = pattern(r'(?<!\\)"source"\s*:')
+_MAGIC = pattern(r"^(\s*)(?:\w+\s*=\s*)?(?:%%?[A-Za-z]|!(?!=)|\?).*")
+_TIMED = pattern(r"^(\s*)%time(?:it)? +(?!-)")
+_OTHER_CELL = pattern(r"\s*%%(?!time|capture|prun)")
 
 
 class Scripts(NamedTuple):

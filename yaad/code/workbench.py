@@ -1,12 +1,11 @@
 """The checkout, its index and its history, as one call into yaad sees them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from yaad.code.checkout import Checkout
 from yaad.code.concordance import Concordance
 from yaad.code.fingerprint import print_of_file, print_of_symbol, print_of_text, scheme
-from yaad.code.indexer import Refresh, refresh
 from yaad.code.languages import language_of
 from yaad.code.statements import Statement, of_code, of_text
 from yaad.code.syntax import Syntax
@@ -18,6 +17,9 @@ from yaad.model.operations import digest
 from yaad.model.outline import Print, place_name, short_name
 from yaad.model.progress import Progress
 from yaad.store.code_index import CodeIndex, IndexedFile
+
+if TYPE_CHECKING:
+    from yaad.code.indexer import Refresh
 
 _SYNTAXES_KEPT = 64
 
@@ -43,7 +45,9 @@ class Workbench:
         self._unsaved: dict[str, Any] = {}
 
     @cached_property
-    def refreshed(self) -> Refresh:
+    def refreshed(self) -> "Refresh":
+        from yaad.code.indexer import refresh
+
         return refresh(self.checkout, self.index, self.progress)
 
     def current_index(self) -> CodeIndex:

@@ -4,36 +4,37 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from yaad.model.lazy import pattern
 from yaad.text.tokenizer import content_terms
 
 # From one of these to the end of its clause, a text says what is not so.
-_DENIAL = re.compile(
+_DENIAL = pattern(
     r"(?<![\w-])(?:no|not|never|nor|without|nothing|none of|cannot|avoid\w*|instead of|rather than|unlike"
     r"|used to|formerly|previously|no longer|dropped|removed|replaced|stop(?:ped)? using|ban(?:ned)?"
     r"|(?:moved|switched|migrated|renamed)(?: \w+)? from)(?![\w-])|n['’]t\b|不|没有|禁止|别用",
     re.IGNORECASE,
 )
-_BYGONE = re.compile(
+_BYGONE = pattern(
     r"\b(?:is|are|was|were|been) (?:deprecated|banned|forbidden|gone|removed|dropped|replaced|renamed)\b",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(r"[,;:!?](?=\s)|\.(?=\s|$)|\b(?:so|because|but|since|unless)\b|[\n，。；]")
+_CLAUSE_END = pattern(r"[,;:!?](?=\s)|\.(?=\s|$)|\b(?:so|because|but|since|unless)\b|[\n，。；]")
 _ABSOLUTES = [
-    re.compile(cue, re.IGNORECASE)
+    pattern(cue, re.IGNORECASE)
     for cue in (
         r"(?<![\w-])(?:only|never|always|no way)(?![\w-])|只|仅|从不|总是",
         r"(?<![\w-])(?:every|no|not|nothing|without|at most|regardless|exactly|\w{1,7}n['’]t)"
         r"(?![\w-])|不会|没有",
     )
 ]
-_SNIPPET = re.compile(r"`([^`\n]{1,200})`")
-_PHRASE = re.compile(r"""(?<!\w)(?:"([^"\n]{2,200})"|“([^“”\n]{2,200})”|'([^'\n]{2,200})')(?!\w)""")
-_WORD = re.compile(
+_SNIPPET = pattern(r"`([^`\n]{1,200})`")
+_PHRASE = pattern(r"""(?<!\w)(?:"([^"\n]{2,200})"|“([^“”\n]{2,200})”|'([^'\n]{2,200})')(?!\w)""")
+_WORD = pattern(
     r"(?<![\w-])--[a-z][\w-]*|[A-Za-z_]\w*|(?<![A-Za-z]-)(?<!\d)\d+(?:[.,_]\d+)*", re.ASCII
 )
-_NAME_SHAPE = re.compile(r"^--|[^\W_]_|_[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
-_IN_CODE = re.compile(r"(?<![\w/.-])[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+|\b\w+(?=\(|=[^\s=])", re.ASCII)
-_NUMBER = re.compile(r"\d+(?:[,_]\d{3})*(?:\.\d+)?")
+_NAME_SHAPE = pattern(r"^--|[^\W_]_|_[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+_IN_CODE = pattern(r"(?<![\w/.-])[A-Za-z_]\w+(?:\.[A-Za-z_]\w+)+|\b\w+(?=\(|=[^\s=])", re.ASCII)
+_NUMBER = pattern(r"\d+(?:[,_]\d{3})*(?:\.\d+)?")
 _UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen""".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()

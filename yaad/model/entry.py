@@ -189,7 +189,8 @@ class Entry:
 
     def copy(self) -> "Entry":
         """With lists and dicts of its own. What is inside them is never changed, so is shared."""
-        own = {k: v.copy() if isinstance(v, list | dict) else v for k, v in vars(self).items()}
+        own = vars(self).copy()
+        own |= {name: value.copy() for name, value in own.items() if type(value) in (list, dict)}
         return Entry(**own)
 
     def to_record(self) -> str:

@@ -1,11 +1,13 @@
-"""A value that is worked out at its first use."""
+"""Values that are worked out at their first use."""
 
-from typing import TYPE_CHECKING
+import re
 
-__all__ = ["cached_property"]
+__all__ = ["cached_property", "pattern"]
 
+TYPE_CHECKING = False  # a hook cannot afford to import `typing`
 if TYPE_CHECKING:
     from functools import cached_property  # noqa: TID251
+    from re import compile as pattern
 else:
 
     class cached_property:
@@ -18,3 +20,12 @@ else:
             if instance is None:
                 return self
             return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
+
+    class pattern:
+        """`re.compile`, for an expression that takes milliseconds and that few commands use."""
+
+        def __init__(self, source, flags=0):
+            self._given = source, flags
+
+        def __getattr__(self, name):
+            return vars(self).setdefault(name, getattr(re.compile(*self._given), name))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from yaad.config.hook_files import SHELVES
-from yaad.model.errors import StoreError
+from yaad.store.disposable import CacheUnusable
 from yaad.store.forks import no_fork
 from yaad.store.graph_database import Graph, GraphError, delete_graph, idle_graph
 from yaad.store.idle import Idle, leak
@@ -23,16 +23,6 @@ T = TypeVar("T")
 
 _ATTEMPTS = 3  # each of the two parts may prove damaged once
 _idle_search: Idle[SearchIndex] = Idle(lambda index: index.db.close())
-
-
-class CacheUnusable(StoreError):
-    """The cache's folder cannot be written: it is read-only, or its disk is full."""
-
-    def __init__(self, folder: Path, cause: Exception) -> None:
-        super().__init__(
-            f"Cannot use the cache in {folder} ({cause}). "
-            "Make sure that it is writable and that its disk has room."
-        )
 
 
 class Turn:

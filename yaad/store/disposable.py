@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
-from yaad.store.cache import CacheUnusable
+from yaad.model.errors import StoreError
 from yaad.store.forks import no_fork
 from yaad.store.lock import busy
 from yaad.store.sqlite import (
@@ -19,6 +19,16 @@ from yaad.store.sqlite import (
 )
 
 T = TypeVar("T")
+
+
+class CacheUnusable(StoreError):
+    """The cache's folder cannot be written: it is read-only, or its disk is full."""
+
+    def __init__(self, folder: Path, cause: Exception) -> None:
+        super().__init__(
+            f"Cannot use the cache in {folder} ({cause}). "
+            "Make sure that it is writable and that its disk has room."
+        )
 
 
 class DisposableDatabase:

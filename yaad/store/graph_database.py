@@ -129,7 +129,8 @@ class Graph:
     def leave(self) -> None:
         """At the end of a turn: as `close`, but the next turn may find the handle open."""
         if self._handle is None or self._wants_checkpoint():
-            return self.close()
+            self.close()
+            return
         handle, self._handle = self._handle, None
         # Closing any descriptor of a file ends the process's POSIX lock on it: here, the engine's.
         with suppress(OSError):

@@ -1,7 +1,6 @@
 """Keeps a handle open from one turn to the next, since opening costs more than most calls do."""
 
 import atexit
-import ctypes
 import os
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -52,4 +51,6 @@ class Idle(Generic[T]):
 
 def leak(inherited: object) -> None:
     """A child must neither use nor close its parent's handles."""
+    import ctypes
+
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(inherited))

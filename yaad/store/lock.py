@@ -74,7 +74,7 @@ def _clear_if_abandoned(ticket: Path) -> bool:
 
 def _tickets(line: Path) -> list[str]:
     try:
-        return os.listdir(line)
+        return [ticket.name for ticket in line.iterdir()]
     except FileNotFoundError:
         return []
 

@@ -8,20 +8,22 @@ from itertools import pairwise
 
 import Stemmer
 
+from yaad.model.lazy import pattern
+
 TOKENIZER = "2"  # raise it when the same text gives other terms, to rebuild the indexes
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _MARKS = "\u0900-\u0dff\u0e31-\u0e4e"  # Indic and Thai vowel signs, which \w leaves out
 _LETTER = rf"(?:[^\W{CJK}]|[{_MARKS}])"
-_TOKEN = re.compile(
+_TOKEN = pattern(
     rf"(?P<cjk>[{CJK}]+)"
     rf"|(?P<word>{_LETTER}+(?:(?:[./\\'-]|::?){_LETTER}+)*(?:\+\+|#(?!\w))?)"
     r"|(?P<sign>[%$@&*=<>|~^+#\u2190-\u2bff\U0001f000-\U0001faff])"
 )
-_SEPARATOR = re.compile(r"[./\\:-]+")
-_HUMP = re.compile(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_ACCENT = re.compile("(?<![иИ])[\u0300-\u036f]")  # й is a letter of its own
-_VERSION = re.compile(r"(?<![\d.])\d+(?:\.\d+)+")
-_CLITIC = re.compile(r"'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
+_SEPARATOR = pattern(r"[./\\:-]+")
+_HUMP = pattern(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ACCENT = pattern("(?<![иИ])[\u0300-\u036f]")  # й is a letter of its own
+_VERSION = pattern(r"(?<![\d.])\d+(?:\.\d+)+")
+_CLITIC = pattern(r"'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
 _SIGN = "§"
 
 STOP_WORDS = frozenset(

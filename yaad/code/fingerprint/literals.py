@@ -7,24 +7,25 @@ from itertools import groupby
 
 from yaad.code.nodes import Node
 from yaad.code.syntax import Syntax
+from yaad.model.lazy import pattern
 
 Part = Node | bytes
 
 _STRING = b"\3"
 # Nodes in which every space counts, also between their children.
-_TEXT = re.compile(
+_TEXT = pattern(
     r"string|heredoc|nowdoc|regex|char(acter)?_literal|format_|^expansion$|literal_type"
 )
 _LISTS_OF_TEXT = frozenset({"concatenated_string", "chained_string", "string_array"})
 
-_PYTHON_OPENING = re.compile(rb"""([A-Za-z]*)('''|\"\"\"|'|")""")
+_PYTHON_OPENING = pattern(rb"""([A-Za-z]*)('''|\"\"\"|'|")""")
 _BYTES_ESCAPE = r"""\\(?:[\n\\'"abfnrtv]|[0-3]?[0-7]{1,2}|x[0-9a-fA-F]{2})"""
 _TEXT_ESCAPE = _BYTES_ESCAPE + r"|\\N\{[\w -]+\}|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}"
-_ESCAPE = re.compile(rb"\\(.)", re.DOTALL)
+_ESCAPE = pattern(rb"\\(.)", re.DOTALL)
 # Nothing in it that either kind of quote would expand.
-_INERT_STRING = re.compile(rb"""(['"])([^\\'"$#]*)\1""")
-_JSX_SPACE = re.compile(rb"""\{\s*(['"]) \1\s*\}""")
-_JSX_LINE_BREAK = re.compile(rb"(?<![ \t])[ \t]*\n[ \t\n]*")
+_INERT_STRING = pattern(rb"""(['"])([^\\'"$#]*)\1""")
+_JSX_SPACE = pattern(rb"""\{\s*(['"]) \1\s*\}""")
+_JSX_LINE_BREAK = pattern(rb"(?<![ \t])[ \t]*\n[ \t\n]*")
 
 
 def is_text(node: Node) -> bool:
