@@ -132,6 +132,16 @@ def test_it_follows_a_rename_and_objects_to_what_moves_in(shop, memory):
     assert places([each for each in memory.check() if each.kind == "forbidden"]) == ["b.py:7"]
 
 
+def test_removing_the_last_use_does_not_refute_the_rule(repo, memory):
+    repo.commit({"a.py": "import requests\n\nstamp = datetime.utcnow()\n"})
+    memory.remember("`import requests` blocks the event loop", avoid=["import requests"])
+    naive = memory.remember("`datetime.utcnow()` is naive").memory.id
+    repo.write({"a.py": "stamp = datetime.now(UTC)\n"})
+    assert [each.memory.id for each in memory.check()] == [naive]
+    memory.revise(naive, avoid=["utcnow("])
+    assert memory.check() == memory.stale() == []
+
+
 def test_it_works_before_the_first_commit(repo, memory):
     memory.remember(LOG, avoid="print(")
     repo.write({"a.py": "print(1)\n"})

@@ -1,5 +1,6 @@
 """State is a pure function of a set of operations: their order and repetition do not matter."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -56,6 +57,9 @@ def fold(operations: Iterable[Operation], start: State | None = None) -> State:
     for op in changes:
         if entry := state.entries.get(op.memory):
             _change(entry, op, state)
+    for entry in state.entries.values():
+        if entry.avoid and entry.basis:
+            entry.basis = [each for each in entry.basis if not _is_avoided(each, entry.avoid)]
     _connect(state, _standing_links(ordered, state))
     _oppose_rival_successors(state, ordered)
     return state
@@ -170,6 +174,13 @@ def _accept(entry: Entry, op: Operation) -> None:
     if "basis" in op.body:
         named = {each["anchor"] for each in op.body["basis"]}
         entry.basis = joined([each for each in entry.basis or () if each.anchor in named], "basis")
+
+
+def _is_avoided(snapshot: Snapshot, avoid: list[str]) -> bool:
+    """A rule does not rest on what it quotes in order to forbid: removing the last use obeys it."""
+    quoted = set(re.findall(r"\w+", snapshot.anchor))
+    pieces = (set(re.findall(r"\w+", code)) for code in avoid)
+    return snapshot.tie == "quoted" and any(p and (p <= quoted or quoted <= p) for p in pieces)
 
 
 def _code(entry: Entry) -> set[str]:
