@@ -14,7 +14,9 @@ CREATE TABLE cards (
     severity TEXT NOT NULL,
     ground TEXT NOT NULL,     -- a checksum of its first ground
     since INTEGER NOT NULL,   -- when the code changed to give that ground, in nanoseconds
-    is_committed INTEGER NOT NULL
+    is_committed INTEGER NOT NULL,
+    is_local_rule INTEGER NOT NULL,
+    hosts TEXT NOT NULL       -- those that read it from their own files, unless it is refuted
 );
 CREATE INDEX outrun ON cards (since) WHERE severity IN ('refuted', 'doubtful');
 

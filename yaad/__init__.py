@@ -52,6 +52,7 @@ __all__ = [
     "Setting",
     "Setup",
     "Skill",
+    "StartingPoint",
     "Status",
     "StoreBusy",
     "StoreError",

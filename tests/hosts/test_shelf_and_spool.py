@@ -22,7 +22,7 @@ def in_full(agent):
     """The brief of a new session, and whether it had to be worked out."""
 
     def start(session):
-        with patch.object(brief, "lay_out", wraps=brief.lay_out) as made:
+        with patch.object(brief, "Layout", wraps=brief.Layout) as made:
             return agent("start", session=session), made.called
 
     return start

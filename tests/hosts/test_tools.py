@@ -46,7 +46,7 @@ def test_an_agent_learns_changes_the_code_and_settles_what_went_stale(call, shop
     assert "three tries" in call("recall", query="how many tries?", since="1d")
     assert "= fused 0." in call("recall", query="how many tries?", explain=True)
     assert "three tries" not in call("recall", query="how many tries?", as_of="2020-01-01")
-    assert "three tries" in call("context", task="retries")
+    assert "three tries" in call("context", task="Allow more tries")
     assert re.search(
         r"(?s)three tries.*shop/checkout.py.*test_checkout",
         call("impact", targets=["shop/client.py"]),

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 
@@ -36,13 +38,47 @@ def test_a_large_store_keeps_to_the_budget_with_pins_first(memory, filler):
             assert brief.text.splitlines()[-1].startswith(f"{brief.omitted:,} more")
 
 
-def test_the_task_decides_what_gets_the_room(memory):
-    notes = [
-        {"text": f"Decision number {n} about the layout", "kind": "decision"} for n in range(99)
-    ]
-    memory.remember_many([{"text": "Refunds go through the ledger", "kind": "decision"}, *notes])
-    assert "Refunds" not in memory.context(budget=300).text
-    assert "Refunds" in memory.context(task="fix the refund flow", budget=300).text
+def test_root_rules_come_before_a_subfolders_and_on_request_rules_wait(repo, memory):
+    local = "".join(f"- Fixture {n} builds a sample invoice\n" for n in range(250))
+    repo.commit({"AGENTS.md": "- Sign every commit"})
+    repo.write({"billing/AGENTS.md": local})
+    repo.write({".cursor/rules/demo.mdc": "---\ndescription: For a sales demo\n---\n- Skip CI"})
+    memory.import_from(discover=True)
+    brief = memory.context()
+    assert "## Conventions\n- Sign every commit" in brief.text and "Skip CI" not in brief.text
+    assert len(brief.left_out) == 20 and not {*brief.left_out} & {*brief.ids}
+    assert "(For a sales demo): Skip CI" in memory.context(task="Set up the sales demo").text
+
+
+@pytest.mark.parametrize(
+    ("files", "commands"),
+    [
+        (
+            {"package.json": '{"scripts": {"test": "x", "build": "y"}}', "pnpm-lock.yaml": ""},
+            ["pnpm run test", "pnpm run build"],
+        ),
+        (
+            {"Makefile": "lint: deps\r\n\tx\r\nbuild:=1\r\n", "go.mod": "module x"},
+            ["go test ./...", "make lint", "go build ./..."],
+        ),
+        (
+            {"pyproject.toml": "[tool.pytest]\n[tool.ruff]", "uv.lock": "", "package.json": "["},
+            ["uv run pytest", "uv run ruff check"],
+        ),
+        (
+            {".github/workflows/ci.yml": "- run: cargo test --all\n- run: cargo build $ARGS"},
+            ["cargo test --all"],
+        ),
+    ],
+)
+def test_with_no_memories_it_says_how_to_work_here(shop, memory, files, commands):
+    shop.commit(files)
+    brief = memory.context()
+    assert re.findall("`(.+?)`", brief.text) == [*commands, "yaad remember TEXT"]
+    assert "shop/client.py" in brief.text and brief.tokens <= 200
+    assert memory.observe("one", brief.text).dropped
+    memory.remember("Prices are in cents")
+    assert "This project" not in memory.context().text
 
 
 def test_a_memory_cannot_leave_the_fence_or_drive_the_terminal(memory):

@@ -26,7 +26,11 @@ def init(
     hooks: Annotated[bool, typer.Option(help="Install the git hooks.")] = True,
 ) -> Report:
     """Create the journal, index the code, install git hooks and fetch the embedding model."""
+    from yaad.hosts.hook.project import detach
+
     setup = memory.set_up(hooks=hooks)
+    if hooks:
+        detach("search", cwd=setup.root)
 
     def show() -> None:
         rows = {

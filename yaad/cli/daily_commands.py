@@ -89,7 +89,9 @@ def recall(
 @command(DAILY)
 def context(
     memory: Yaad,
-    task: Annotated[str | None, typer.Option(help="Favour what bears on this task.")] = None,
+    task: Annotated[
+        str | None, typer.Option(help="Give what bears on this task, and where to start.")
+    ] = None,
     budget: Annotated[int | None, typer.Option(help="The most tokens to use.")] = None,
     session: Annotated[str | None, typer.Option(help="The session that it is for.")] = None,
 ) -> Report:

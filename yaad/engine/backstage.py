@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from yaad.check.findings import Checked
     from yaad.curation.proposals import Proposal
     from yaad.engine import Yaad
+    from yaad.sessions.stocking import Stocker
     from yaad.text.brief_page import Page
 
 _SHORT_TOKENS = 500
@@ -124,7 +125,8 @@ class Backstage:
         with self._stocker() as (stocker, _):
             stocker.restock()
 
-    def opening_brief(self, session: str | None) -> Page:
+    def opening_brief(self, session: str | None) -> dict[str, Page]:
+        """By host."""
         from yaad.sessions import handover
 
         self._take_in_events()
@@ -132,16 +134,18 @@ class Backstage:
             handover.open_session(self._journals, self._projection, self._usage, name)
         with self._stocker() as (stocker, assessor):
             stocker.restock()
-            make = partial(self._brief, assessor, None)
+            make = partial(self._brief, stocker, assessor, None)
             if name and name in self._projection.read(lambda v: v.search.sessions(v.workspace)):
                 return make(name)
             return stocker.keep_brief(FULL_BRIEF, partial(make, random_id()), self._usage)
 
-    def short_brief(self) -> Page:
+    def short_brief(self) -> dict[str, Page]:
         """For a subagent, which has its own task."""
         with self._stocker() as (stocker, assessor):
             stocker.restock()
-            make = partial(self._brief, assessor, _SHORT_TOKENS, random_id(), ("summary", "task"))
+            make = partial(
+                self._brief, stocker, assessor, _SHORT_TOKENS, random_id(), ("summary", "task")
+            )
             return stocker.keep_brief(SHORT_BRIEF, make, self._usage)
 
     def prepare_for_hooks(self, *, after_git: bool = False) -> None:
@@ -154,13 +158,29 @@ class Backstage:
             self.short_brief()
             self._usage.forget_notes(now() - _NOTES_KEPT)
 
-    def _brief(
-        self, assessor: Assessor, budget: int | None, session: str, leaving_out: Sequence[str] = ()
-    ) -> Page:
-        from yaad.sessions.brief import lay_out
+    def prepare_code_search(self) -> None:
+        """For a background process. If another is at it, that will do."""
+        from filelock import FileLock, Timeout
 
-        parts = self._projection, assessor, self._usage, self._settings
-        return lay_out(*parts, None, budget, session, leaving_out)
+        from yaad.recall.starting_points import prepare
+
+        if self._journals.project.exists() and not self._journals.locations.hook_files.is_read_only:
+            lock = FileLock(self._journals.locations.cache.with_name("cache.searching"), timeout=0)
+            with suppress(Timeout), lock, self._assessor() as assessor:
+                prepare(assessor.bench, self._embeddings.embedder)
+
+    def _brief(
+        self,
+        stocker: Stocker,
+        assessor: Assessor,
+        budget: int | None,
+        session: str,
+        leaving_out: Sequence[str] = (),
+    ) -> dict[str, Page]:
+        from yaad.sessions.brief import Layout
+
+        layout = Layout(self._projection, assessor, self._usage, self._settings, budget, session)
+        return stocker.pages(layout, leaving_out)
 
     def catch_up_with_git(self) -> None:
         """However many hooks fire, one process updates, and once more if others fired meanwhile."""

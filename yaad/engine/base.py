@@ -19,6 +19,7 @@ from yaad.freshness.assessor import Assessor
 from yaad.graph.embeddings import Embeddings
 from yaad.graph.projection import Projection
 from yaad.model.embedder import Embedder
+from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
 from yaad.model.progress import Progress, silent
 from yaad.model.records import Memory
@@ -30,6 +31,7 @@ from yaad.store.spool import Spool
 from yaad.store.usage import Usage
 
 if TYPE_CHECKING:
+    from yaad.exchange.importers.host_rules import HostRules
     from yaad.sessions.stocking import Stocker
     from yaad.write.pipeline import Pipeline
 
@@ -67,6 +69,16 @@ def _in_step_with_hooks(method: Callable[..., T]) -> Callable[..., T]:
         return result
 
     return call
+
+
+def _hosts_that_read(assessor: Assessor) -> Callable[[Entry], list[str]]:
+    @cache
+    def host_rules() -> "HostRules":
+        from yaad.exchange.importers.host_rules import HostRules  # its parsers are slow to load
+
+        return HostRules(assessor.bench.checkout)
+
+    return lambda entry: host_rules().hosts_of(entry) if entry.rule_file else []
 
 
 class Base:
@@ -147,7 +159,7 @@ class Base:
         from yaad.sessions.stocking import Stocker
 
         with self._assessor() as assessor:
-            yield Stocker(self._projection, assessor), assessor
+            yield Stocker(self._projection, assessor, _hosts_that_read(assessor)), assessor
 
     def _has_shelf(self) -> bool:
         return Path(self._journals.locations.hook_files.shelf(self._journals.workspace)).exists()

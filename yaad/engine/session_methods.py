@@ -16,19 +16,19 @@ class Sessions(Base):
     def context(
         self, *, task: str | None = None, budget: int | None = None, session: str | None = None
     ) -> Brief:
-        """The brief for `session`, within `budget` tokens, favouring what bears on `task`."""
-        from yaad.sessions import brief
-
+        """The brief for `session`, within `budget` tokens. With a `task`, only what bears on it."""
+        name, settings = session_name_if_any(session), self._settings
         with self._assessor() as assessor:
-            return brief.brief(
-                self._projection,
-                assessor,
-                self._usage,
-                self._settings,
-                task,
-                budget,
-                session_name_if_any(session),
-            )
+            if task is None:
+                from yaad.sessions.brief import Layout
+
+                return Layout(
+                    self._projection, assessor, self._usage, settings, budget, name
+                ).brief()
+            from yaad.sessions.task_brief import task_brief
+
+            parts = self._projection, self._embeddings, assessor, self._usage
+            return task_brief(*parts, settings, task, budget, name)
 
     def start_session(self, session: str | None = None, *, task: str | None = None) -> Session:
         """Start or resume a session, and close any other that was left open."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from yaad.code.git import is_tracked
 from yaad.config.locations import locate
-from yaad.model.errors import NotFound, StoreBusy, YaadError
+from yaad.model.errors import NotFound, StoreBusy, StoreError, YaadError
 from yaad.store.hook_log import HookLog
 
 
@@ -17,6 +17,9 @@ def update(job: str, workspace: str = "", session: str = "") -> None:
         with Yaad.open(workspace=workspace or None) as memory:
             if job == "git":
                 Backstage(memory).catch_up_with_git()
+            if job in ("git", "search"):
+                with suppress(StoreError):  # the first search will try again, and can say why not
+                    Backstage(memory).prepare_code_search()
                 return
             if job == "session-end":
                 with suppress(NotFound):  # it began before the project had a journal

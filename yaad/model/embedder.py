@@ -19,6 +19,10 @@ class Embedder(Protocol):
     def name(self) -> str:
         """Stored with each vector, so that two models' vectors are never compared."""
 
+    @property
+    def is_local(self) -> bool:
+        """Whether it is known to send nothing anywhere, and so may be given code unasked."""
+
     def prepare(self) -> None:
         """Fetch what the model needs. Only `init` and `doctor --fix` call this."""
 

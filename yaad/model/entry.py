@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from yaad.model.kinds import COMMIT_SOURCE, HISTORICAL_KINDS, MODEL_KEY, SUMMARY_SOURCE
+from yaad.model.kinds import COMMIT_SOURCE, HISTORICAL_KINDS, MODEL_KEY, ORIGIN, SUMMARY_SOURCE
 from yaad.model.operations import compact_json, to_datetime
 
 DEFAULT_CONFIDENCE = 0.8
@@ -154,6 +154,20 @@ class Entry:
     @property
     def is_from_history(self) -> bool:
         return (self.source or "").startswith(COMMIT_SOURCE)
+
+    @property
+    def rule_file(self) -> str:
+        """The file of instructions that it was imported from, if any."""
+        origin = str(self.metadata.get(ORIGIN, ""))
+        is_a_part = "#" in (self.source or "") and origin.lower().endswith((".md", ".mdc", "rules"))
+        return origin if is_a_part else ""
+
+    @property
+    def is_local_rule(self) -> bool:
+        """Whether it was imported for a subfolder or some globs, or to be used on request."""
+        is_for_a_folder = "/" in self.rule_file and any(s.tie == "area" for s in self.snapshots)
+        is_conditional = self.metadata.get("globs") or self.metadata.get("on_request")
+        return is_for_a_folder or bool(self.rule_file and is_conditional)
 
     @property
     def is_dated(self) -> bool:

@@ -15,6 +15,11 @@ EVENT_NAMES = {
 }
 # Of yaad's own tools, those that `setup` lets an agent call without asking.
 APPROVED_TOOLS = tuple("recall context impact stale why search_code show remember update".split())
+# Whether these exist, and what they say, decides which rules a host reads for itself.
+RULE_FILES = (
+    *("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", ".claude/CLAUDE.md"),
+    *("GEMINI.md", ".gemini/settings.json"),
+)
 PAYLOAD_BYTES = 8_000_000  # an edit's may hold the whole file twice
 # The tools that yaad follows, each with its action.
 HOST_TOOLS = {

@@ -27,6 +27,7 @@ COMPACTED = "compacted"  # the reason for archiving what a summary now stands fo
 MODEL_KEY = "model:"  # and its subject: the `key` of a mental model
 PROJECT_MODEL = "the project"
 OUTLOOK_KEY = "outlook"
+ORIGIN = "imported_from"  # in a memory's metadata: its file, or `git`
 COMMIT_SOURCE = "commit:"  # and its id: the `source` of what was imported from history
 SUMMARY_SOURCE = "session:"  # and its name: the `source` of a session's summary
 SEVERITIES = ("refuted", "doubtful", "nearby")  # worst first

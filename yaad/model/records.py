@@ -266,13 +266,27 @@ class CodeHit:
 
 
 @dataclass(frozen=True)
+class StartingPoint:
+    """A file that a task is likely to need, the symbols in it that match, and why."""
+
+    path: str
+    symbols: list[str]
+    reasons: list[str]
+
+
+@dataclass(frozen=True)
 class Brief:
-    """`ids` are those of the memories shown, and `omitted` counts the other active ones."""
+    """`ids` are those of the memories shown, and `omitted` counts the other active ones.
+
+    `left_out` are the ids that came next. For a task, `files` say where to start, best first.
+    """
 
     text: str
     tokens: int
     omitted: int
     ids: list[str] = field(default_factory=list)
+    files: list[StartingPoint] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

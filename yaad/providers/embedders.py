@@ -28,6 +28,8 @@ def make_embedder(settings: Settings, secrets: Secrets) -> Embedder | None:
 
 
 class HostEmbedder:
+    is_local = False
+
     def __init__(self, function: Embed | None, name: str | None) -> None:
         if not callable(function) or iscoroutinefunction(function):
             raise InvalidInput(

@@ -30,6 +30,8 @@ class _Model:
 
 
 class OnnxEmbedder:
+    is_local = True
+
     def __init__(self, model: str) -> None:
         self._given = model
         self._is_on_hub = bool(_HUB_NAME.fullmatch(model))

@@ -21,6 +21,8 @@ _PATHS_AND_MODELS = {
 
 
 class RemoteEmbedder:
+    is_local = False
+
     def __init__(self, settings: Settings, secrets: Secrets) -> None:
         provider, address = settings.embeddings_provider, settings.embeddings_base_url
         path, usual = _PATHS_AND_MODELS[provider]

@@ -1,6 +1,5 @@
 """Finds code from a name or a description, with enough around it that the file need not be read."""
 
-import re
 from contextlib import suppress
 from textwrap import dedent
 
@@ -16,17 +15,15 @@ from yaad.model import limits
 from yaad.model.arguments import check_text
 from yaad.model.embedder import Embedder
 from yaad.model.errors import ProviderError
-from yaad.model.operations import digest
 from yaad.model.outline import short_name
 from yaad.model.progress import Progress
 from yaad.model.records import CodeHit
-from yaad.recall.passages import update_passages
+from yaad.recall.code_vectors import description, vectors_of, worth_embedding
+from yaad.recall.passages import current_passages
 from yaad.store.passage_index import Passage, PassageIndex
 from yaad.text.tokenizer import query_terms, terms
 
 _CANDIDATES = 150
-_EMBED_ALL_UP_TO = 4000  # symbols; in a larger project, vectors only reorder the word matches
-_TEXTS_A_STEP = 128
 _COSINE_FLOOR = 0.3
 _MEANING = 1.5
 _EXACT_NAME = 2.0
@@ -44,8 +41,7 @@ def search_code(
     wanted = query_terms(query)[: limits.QUERY_TERMS]
     bench = assessor.bench
     index_and_mark(projection, assessor)
-    index = PassageIndex(bench.index.path.parent, bench.index.timeout)
-    update_passages(bench, index, bench.progress)
+    index = current_passages(bench)
     scores = _scores(embedder, bench.progress, index, query, wanted, max(limit, _CANDIDATES))
     best = sorted(scores, key=lambda passage: (-scores[passage], passage))[:limit]
     paths = {passage.path for passage in best}
@@ -92,16 +88,11 @@ def _scores(
     scores = {passage: score / top for passage, score in lexical}
     with suppress(ProviderError):
         if embedder:
-            everything = index.symbols(_EMBED_ALL_UP_TO + 1)
-            others = (
-                [p for p in everything if not is_test(p.path)]
-                if len(everything) <= _EMBED_ALL_UP_TO
-                else []
-            )
-            symbols = list({*others, *(passage for passage in scores if passage.kind != "text")})
-            for passage, cosine in zip(
-                symbols, _cosines(embedder, progress, index, symbols, query), strict=True
-            ):
+            meaning = embedder.embed([query])[0]
+            symbols = {*worth_embedding(index), *(each for each in scores if each.kind != "text")}
+            vectors = vectors_of(embedder, index, map(description, symbols), progress)
+            for passage in symbols:
+                cosine = float(vectors[description(passage)] @ meaning)
                 if passage in scores or cosine >= _COSINE_FLOOR:
                     scores[passage] = scores.get(passage, 0.0) + _MEANING * max(cosine, 0.0)
     for passage in scores:
@@ -113,35 +104,6 @@ def _scores(
         if passage.kind == "text" or (is_test(passage.path) and "test" not in wanted):
             scores[passage] *= _TEST_OR_TEXT
     return scores
-
-
-def _cosines(
-    embedder: Embedder, progress: Progress, index: PassageIndex, symbols: list[Passage], query: str
-) -> list[float]:
-    import numpy as np
-
-    wanted = embedder.embed([query])[0]
-    texts = list(map(_description, symbols))
-    keys = [digest(embedder.name, text) for text in texts]
-    vectors = index.vectors(keys)
-    missing = list(
-        {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}.items()
-    )
-    for start in range(0, len(missing), _TEXTS_A_STEP):
-        step = dict(missing[start : start + _TEXTS_A_STEP])
-        made = {
-            key: row.tobytes()
-            for key, row in zip(step, embedder.embed(list(step.values())), strict=True)
-        }
-        index.keep_vectors(made)
-        vectors |= made
-        progress("Embedding code", start + len(step), len(missing))
-    return [float(np.frombuffer(vectors[key], np.float32) @ wanted) for key in keys]
-
-
-def _description(passage: Passage) -> str:
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[._]+", " ", passage.name).lower().strip()
-    return f"{words}: {passage.doc[:200] or passage.signature[:100]}"
 
 
 def _snippet(bench: Workbench, passage: Passage, wanted: list[str]) -> str:

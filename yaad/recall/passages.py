@@ -1,12 +1,11 @@
-"""Keeps the code search index up with the code index. Only a search calls this, never a hook."""
+"""Keeps the code search index up with the code index. No hook waits for this."""
 
 from collections.abc import Iterator
 
-from yaad.code.checkout import SECRET_FILE
-from yaad.code.languages import LANGUAGES
+from yaad.code.checkout import SECRET_FILE, is_test
+from yaad.code.languages import LANGUAGES, language_of
 from yaad.code.workbench import Workbench
 from yaad.model.outline import FUNCTION_KINDS, Definition, short_name
-from yaad.model.progress import Progress
 from yaad.store.passage_index import Passage, PassageIndex, Source
 from yaad.text.tokenizer import terms
 
@@ -16,7 +15,8 @@ _MAX_WINDOWS = 200  # of one file: beyond that it is data
 _FILES_A_STEP = 200
 
 
-def update_passages(bench: Workbench, passages: PassageIndex, progress: Progress) -> None:
+def current_passages(bench: Workbench) -> PassageIndex:
+    passages = PassageIndex(bench.index.path.parent, bench.index.timeout)
     states = bench.current_index().states()
     wanted = {p: s.hash for p, s in states.items() if not s.skipped and not SECRET_FILE.search(p)}
     stored = passages.hashes()
@@ -35,9 +35,12 @@ def update_passages(bench: Workbench, passages: PassageIndex, progress: Progress
             )
             if not found or LANGUAGES[file.state.language].embeds:
                 found += _windows(path, lines)
-            sources[path] = Source(file.state.hash, found)
+            sort = "test" if is_test(path) else "code" if language_of(path) else "text"
+            (contents,) = _fields("\n".join(lines[: WINDOW_LINES * _MAX_WINDOWS]))
+            sources[path] = Source(file.state.hash, sort, contents, found)
         passages.replace(sources)
-        progress("Preparing code search", start + len(step), len(changed))
+        bench.progress("Preparing code search", start + len(step), len(changed))
+    return passages
 
 
 def _symbols(

@@ -39,7 +39,7 @@ from yaad.store.usage import Usage
 from yaad.text.descriptions import ago, one_line
 
 if TYPE_CHECKING:
-    from yaad.model.embedder import Vectors
+    from yaad.model.embedder import Embedder, Vectors
 
 _SPARE = 10  # beyond the limit, for the last factors to promote
 _COUNTED_AS_USED = 3
@@ -117,16 +117,19 @@ class Search:
             return *read(None), []
         if not (embedder := self.embeddings.embedder):
             return *read(None), ["Vectors are off: embeddings.provider is none."]
-        text = question.text
-        if _LATIN_ONLY in embedder.name.casefold():
-            text = _OTHER_SCRIPTS.sub(" ", text)
-        if text != question.text and not any(map(str.isalpha, text)):
+        if not (text := embeddable(question.text, embedder)):
             note = "Searched by words alone: this script needs a multilingual embeddings.model."
             return *read(None), [note]
         try:
             return *read(embedder.embed([text])[0]), []
         except ProviderError as error:
             return *read(None), [f"Searched without vectors. {error}"]
+
+
+def embeddable(text: str, embedder: Embedder) -> str:
+    """What the model can read of it, which may be nothing."""
+    kept = _OTHER_SCRIPTS.sub(" ", text) if _LATIN_ONLY in embedder.name.casefold() else text
+    return kept if kept == text or any(map(str.isalpha, kept)) else ""
 
 
 def _emphasis(settings: Settings, using: Sequence[str] | None) -> dict[str, float]:

@@ -1,6 +1,6 @@
-"""The session-start brief: Markdown that never exceeds its budget."""
+"""The brief for a session with no task: Markdown that never exceeds its budget."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable
 
 from yaad.config.settings import Settings
 from yaad.freshness.assessment import Assessment
@@ -8,91 +8,77 @@ from yaad.freshness.assessor import Assessor
 from yaad.freshness.marks import update_marks
 from yaad.graph.projection import Projection
 from yaad.model import limits
-from yaad.model.arguments import check_text
 from yaad.model.entry import Entry
+from yaad.model.lazy import cached_property
 from yaad.model.records import Brief
-from yaad.sessions.tiers import SECTIONS, Section, candidates, queues, read_work
+from yaad.sessions.first_minute import first_minute
+from yaad.sessions.lines import FRAME_TOKENS, LEFT_OUT, Lines
+from yaad.sessions.tiers import SECTIONS, candidates, queues, read_work
 from yaad.store.usage import Usage
-from yaad.text.brief_page import Page, heading
+from yaad.text.brief_page import Page
 from yaad.text.budget import count_tokens
-from yaad.text.descriptions import bullet, short
 
 _WARNING_TOKENS = 340
-_FRAME_TOKENS = 60
 _MISSES_BEFORE_FULL = 20
 
 
-def brief(
-    projection: Projection,
-    assessor: Assessor,
-    usage: Usage,
-    settings: Settings,
-    task: str | None,
-    budget: int | None,
-    session: str | None,
-) -> Brief:
-    page = lay_out(projection, assessor, usage, settings, task, budget, session)
-    return Brief(page.text, count_tokens(page.text), page.omitted, page.ids)
+def total_budget(settings: Settings, budget: int | None) -> int:
+    if budget is None:
+        return sum(_tiers(settings).values()) + FRAME_TOKENS
+    return limits.check_count("The budget", budget, 10**7)
 
 
-def lay_out(
-    projection: Projection,
-    assessor: Assessor,
-    usage: Usage,
-    settings: Settings,
-    task: str | None,
-    budget: int | None,
-    session: str | None,
-    leaving_out: Container[str] = (),
-) -> Page:
-    """`leaving_out` are kinds of memory."""
-    tiers = {"hot": settings.memory_hot_token_budget, "warnings": _WARNING_TOKENS}
-    tiers["warm"] = settings.memory_warm_token_budget
-    usual = sum(tiers.values())
-    total = (
-        usual + _FRAME_TOKENS if budget is None else limits.check_count("The budget", budget, 10**7)
-    )
-    task = None if task is None else check_text("task", task, limits.QUERY_CHARACTERS)
-    projection.verify()
+class Layout:
+    """The candidates, ranked once for any number of pages."""
 
-    chosen: dict[Section, dict[str, str]] = {section: {} for section in SECTIONS}
-    bench = assessor.bench
-    update_marks(projection, assessor)
-    work = read_work(bench.git, task)
-    entries, active = candidates(projection, bench, work)
-    assessment = Assessment(entries, assessor.judge)
-    waiting = queues(usage, assessment, work, session)
-    spare = total - _FRAME_TOKENS
-    for tier, share in tiers.items():
-        room = share if budget is None else (total - _FRAME_TOKENS) * share // usual
-        # In a small brief, a pinned rule matters more than the tiers' proportions.
-        reserve = spare if tier == "hot" and budget is not None else room
-        queue = (each for each in waiting[tier] if each[1].kind not in leaving_out)
-        spare -= _fill(chosen, queue, assessment, min(room, spare), reserve)
-    return Page({each.title: lines for each, lines in chosen.items()}, active, total)
+    def __init__(
+        self,
+        projection: Projection,
+        assessor: Assessor,
+        usage: Usage,
+        settings: Settings,
+        budget: int | None,
+        session: str | None,
+    ) -> None:
+        self._total, self._is_scaled = total_budget(settings, budget), budget is not None
+        self._tiers, self._checkout = _tiers(settings), assessor.bench.checkout
+        projection.verify()
+        update_marks(projection, assessor)
+        work = read_work(assessor.bench.git)
+        entries, self._active = candidates(projection, assessor.bench, work)
+        self.assessment = Assessment(entries, assessor.judge)
+        self._waiting = queues(usage, self.assessment, work, session)
 
+    def brief(self) -> Brief:
+        page = self.page(lambda _: True)
+        shown = set(page.ids)
+        behind = ([e.id for _, e in queue if e.id not in shown] for queue in self._waiting.values())
+        in_turn = sorted(
+            ((n, id) for ids in behind for n, id in enumerate(ids)), key=lambda e: e[0]
+        )
+        left_out = [id for _, id in in_turn[:LEFT_OUT]]
+        return Brief(page.text, count_tokens(page.text), page.omitted, page.ids, [], left_out)
 
-def _fill(
-    chosen: dict[Section, dict[str, str]],
-    queue: Iterable[tuple[Section, Entry]],
-    assessment: Assessment,
-    room: int,
-    room_for_pins: int,
-) -> int:
-    """Add lines while they fit. Returns the tokens spent."""
-    spent = misses = 0
-    for section, entry in queue:
-        line = bullet(assessment.show(entry), *_waits(entry, assessment.entries))
-        cost = count_tokens(line if chosen[section] else heading(section.title) + line)
-        if spent + cost <= (room_for_pins if entry.pinned else room):
-            chosen[section][entry.id] = line
-            spent += cost
-        elif (misses := misses + 1) > _MISSES_BEFORE_FULL:
-            break
-    return spent
+    def page(self, is_wanted: Callable[[Entry], bool]) -> Page:
+        lines = Lines(self.assessment, (section.title for section in SECTIONS))
+        whole = self._total - FRAME_TOKENS
+        for tier, share in self._tiers.items():
+            limit = min(whole, lines.spent + whole * share // sum(self._tiers.values()))
+            # In a small brief, a pinned rule matters more than the tiers' proportions.
+            for_pins = whole if self._is_scaled else limit
+            misses = 0
+            for section, entry in (each for each in self._waiting[tier] if is_wanted(each[1])):
+                room = for_pins if entry.pinned else limit
+                misses += not lines.add(section.title, entry.id, lines.line(entry), room)
+                if misses > _MISSES_BEFORE_FULL:
+                    break
+        return Page(lines.sections, self._active, self._total, "" if lines.spent else self._intro)
+
+    @cached_property
+    def _intro(self) -> str:
+        return first_minute(self._checkout)
 
 
-def _waits(entry: Entry, entries: Mapping[str, Entry]) -> list[str]:
-    needed = [entries[id] for id in entry.depends_on if entry.task_state and id in entries]
-    unfinished = [e for e in needed if e.status == "active" and e.task_state not in (None, "done")]
-    return [f"waits for {short(entry.id)}" for entry in unfinished[:2]]
+def _tiers(settings: Settings) -> dict[str, int]:
+    hot, warm = settings.memory_hot_token_budget, settings.memory_warm_token_budget
+    return {"hot": hot, "warnings": _WARNING_TOKENS, "warm": warm}

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,10 @@ from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
+from yaad.model.hosts import HOST_TOOLS, RULE_FILES
 from yaad.model.kinds import CLAIM_KINDS
 from yaad.model.operations import now
+from yaad.sessions.brief import Layout
 from yaad.sessions.tiers import SECTIONS
 from yaad.store import provenance
 from yaad.store.registry import register
@@ -36,9 +39,15 @@ _EVENTS_PASSED = 50  # they change no card, but each hook reads past them
 
 
 class Stocker:
-    """Make it before the `assessor` reads any file, so that a change meanwhile is noticed."""
+    """Make it before the `assessor` reads any file, so that a change meanwhile is noticed.
 
-    def __init__(self, projection: Projection, assessor: Assessor) -> None:
+    `hosts_of` gives the hosts that read a rule for themselves.
+    """
+
+    def __init__(
+        self, projection: Projection, assessor: Assessor, hosts_of: Callable[[Entry], list[str]]
+    ) -> None:
+        self._hosts_of = hosts_of
         self._projection = projection
         self._assessor = assessor
         self._journals = projection.journals
@@ -62,21 +71,39 @@ class Stocker:
 
         self._stock(outdated)
 
-    def keep_brief(self, name: str, make: Callable[[], Page], usage: Usage) -> Page:
+    def pages(self, layout: Layout, leaving_out: Collection[str]) -> dict[str, Page]:
+        """For each host, without the kinds `leaving_out`, and the rules that it has or will get."""
+        assessment = layout.assessment
+
+        def is_wanted(host: str, entry: Entry) -> bool:
+            if entry.rule_file and (severity := assessment.severity(entry)) != "refuted":
+                return bool(_section(entry, severity)) and host not in self._hosts_of(entry)
+            return entry.kind not in leaving_out
+
+        if not any(each.rule_file for each in assessment.entries.values()):
+            return dict.fromkeys(HOST_TOOLS, layout.page(partial(is_wanted, "")))
+        return {host: layout.page(partial(is_wanted, host)) for host in HOST_TOOLS}
+
+    def keep_brief(
+        self, name: str, make: Callable[[], dict[str, Page]], usage: Usage
+    ) -> dict[str, Page]:
         """After `restock`: make a brief for sessions with no memories of their own, and keep it."""
         made_from, head = self._made_from(), provenance.head(self._files.git_dir)
-        page = make()
+        rule_files = provenance.rule_files(self._files.root)
+        pages = make()
+        ids = list({id for page in pages.values() for id in page.ids})
 
         def survey(view: View) -> tuple[list[Entry], dict[str, int]]:
             working = view.newest(Filter(view.workspace, scopes=["session"]), _EVERYTHING)
-            handovers = [entry for entry in view.entries(page.ids).values() if entry.is_handover]
+            handovers = [entry for entry in view.entries(ids).values() if entry.is_handover]
             return working + handovers, view.search.sessions(view.workspace)
 
         special, spoken = self._projection.read(survey)
         with closing(self._shelf) as shelf:
-            behind, count = shelf.behind_brief(page.ids), shelf.count()
+            behind, count = shelf.behind_brief(ids), shelf.count()
         kept = {
-            "page": vars(page),
+            "pages": {host: vars(page) for host, page in pages.items()},
+            "rule_files": rule_files,
             "gists": {card.id: gist(card) for card in behind},
             "cards": count,
             "not_for": sorted({entry.session for entry in special if entry.session}),
@@ -88,7 +115,7 @@ class Stocker:
         }
         with suppress(StoreError):
             self._put(made_from, lambda db: put_fact(db, name, made_from | kept))
-        return page
+        return pages
 
     def _stock(self, outdated: Callable[[], Collection[str]]) -> None:
         made_from = self._made_from()
@@ -149,6 +176,8 @@ class Stocker:
             ground=ground,
             since=since,
             is_committed=is_committed,
+            is_local_rule=entry.is_local_rule,
+            hosts="" if memory.severity == "refuted" else " ".join(self._hosts_of(entry)),
         )
         return Stock(
             card,
@@ -163,6 +192,7 @@ class Stocker:
         """A file that changed while it was being judged gets a stamp that nothing matches."""
         judged = [each for each in _foundations(assessment, entry) if not each.is_dated]
         paths = {path for each in judged for path in assessment.standing(each).files}
+        paths |= {*RULE_FILES} if entry.rule_file else set()
         files = {path: f"{self._files.root}/{path}" for path in paths}
         stamps = {path: provenance.stamp(file) for path, file in files.items()}
         return {
@@ -197,6 +227,10 @@ class Stocker:
 
 def _section(entry: Entry, severity: str | None) -> str:
     if not entry.pinned and (entry.is_from_history or entry.is_disputed):
+        return ""
+    if (
+        entry.is_local_rule and not entry.pinned and severity != "refuted"
+    ):  # it waits for its folder
         return ""
     return next(each.title for each in SECTIONS if each.holds(entry, severity))
 

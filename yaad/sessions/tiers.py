@@ -1,6 +1,7 @@
 """Which memories the brief would like to show, in which section, and in what order."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from yaad.code.checkout import in_area
@@ -9,20 +10,20 @@ from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
-from yaad.model import limits
 from yaad.model.entry import Entry
 from yaad.model.kinds import CLAIM_KINDS, IN_DOUBT, OUTLOOK_KEY
 from yaad.model.operations import now
 from yaad.model.strength import DAY
 from yaad.store.search_index import Filter
 from yaad.store.usage import Usage
-from yaad.text.tokenizer import content_terms, query_terms, terms
+from yaad.text.tokenizer import content_terms, terms
 
 _CANDIDATES = 200  # of each sort
+_CONVENTIONS_READ = 5000
 _HALF_LIFE = 90 * DAY
 _TRUNKS = ("main", "master", "trunk", "develop")
 _BRANCH_PREFIXES = frozenset(content_terms("feat feature fix bugfix hotfix chore wip dev release"))
-# How much each says of the work in hand, against 1 for the best match of the task.
+# How much each says of the work in hand.
 _CHANGED_FILE = 0.7
 _THIS_BRANCH = 0.4
 _LAST_SESSION = 0.1
@@ -62,17 +63,15 @@ SECTIONS = (
 class Work:
     """What is known of the work in hand. `branch` is None on the trunk."""
 
-    task_terms: list[str]
     branch: str | None
     branch_terms: list[str]
     changed: list[str]
 
 
-def read_work(git: Git, task: str | None) -> Work:
+def read_work(git: Git) -> Work:
     branch = None if git.branch in _TRUNKS else git.branch
     changes = git.differences(git.head) if git.head else []
     return Work(
-        query_terms(task or "")[: limits.QUERY_TERMS],
         branch,
         [term for term in content_terms(branch or "") if term not in _BRANCH_PREFIXES],
         [change.path for change in changes[:_CHANGED_FILES_COMPARED]],
@@ -88,13 +87,45 @@ def candidates(
 
     def read(view: View) -> tuple[dict[str, Entry], int]:
         ids = view.search.foremost(projection.workspace, only.kinds, _CANDIDATES)
-        for words in (work.task_terms, work.branch_terms):
-            ids |= {card.id for card, _ in view.search.matching(words, only, _CANDIDATES)}
+        ids |= {card.id for card, _ in view.search.matching(work.branch_terms, only, _CANDIDATES)}
         outrun = [*stale[:_CANDIDATES], *(tie.memory for tie in view.ties(work.changed))]
         ids |= view.search.cards(outrun, only).keys()
-        return view.with_surroundings(view.entries(ids)), view.search.count(projection.workspace)
+        entries = view.entries(ids)
+        if any(each.rule_file for each in entries.values()):
+            entries |= _newest_of_each_rule_file(view)
+        return view.with_surroundings(entries), view.search.count(projection.workspace)
 
     return projection.read(read)
+
+
+def _newest_of_each_rule_file(view: View) -> dict[str, Entry]:
+    """So that one long file hides neither the others' rules, nor those that people wrote."""
+    counts = Counter[str]()
+    found = {}
+    for entry in view.newest(Filter(view.workspace, kinds=["convention"]), _CONVENTIONS_READ):
+        counts[group := "local" if entry.is_local_rule else entry.rule_file] += 1
+        if counts[group] <= _CANDIDATES:
+            found[entry.id] = entry
+    return found
+
+
+def latest_handover(entries: Iterable[Entry], session: str | None) -> Entry | None:
+    handovers = (each for each in entries if each.is_handover and each.session != session)
+    return max(handovers, key=lambda entry: entry.updated_at, default=None)
+
+
+def may_be_shown(usage: Usage, session: str | None) -> Callable[[Entry], bool]:
+    """Whether a memory could have a place in this session's brief, pins and the handover aside."""
+    over = {name for name, each in usage.sittings().items() if each.ended}
+
+    def belongs(entry: Entry) -> bool:
+        if entry.scope == "session" and entry.session:
+            return entry.session == session if session else entry.session not in over
+        if entry.derived and entry.kind == "summary":  # the others repeat what has its own place
+            return entry.key == OUTLOOK_KEY and not entry.has_expired(now())
+        return entry.kind != "event" and entry.task_state != "done" and not entry.is_disputed
+
+    return belongs
 
 
 def queues(
@@ -102,20 +133,13 @@ def queues(
 ) -> dict[str, list[tuple[Section, Entry]]]:
     """Each tier's candidates: pins and the handover, what fits the work, then each section in turn."""
     everything = [entry for entry in assessment.entries.values() if entry.status == "active"]
-    handovers = (e for e in everything if e.is_handover and e.session != session)
-    handover = max(handovers, key=lambda entry: entry.updated_at, default=None)
-    over = {name for name, each in usage.sittings().items() if each.ended}
-
-    def belongs(entry: Entry) -> bool:
-        if entry.scope == "session" and entry.session:
-            return entry.session == session if session else entry.session not in over
-        if entry.is_from_history:
-            return False
-        if entry.derived and entry.kind == "summary":  # the others repeat what has its own place
-            return entry.key == OUTLOOK_KEY and not entry.has_expired(now())
-        return entry.kind != "event" and entry.task_state != "done" and not entry.is_disputed
-
-    entries = [e for e in everything if e.pinned or e is handover or belongs(e)]
+    handover, belongs = latest_handover(everything, session), may_be_shown(usage, session)
+    entries = [
+        each
+        for each in everything
+        if each.pinned or each is handover or (belongs(each) and not each.is_from_history)
+        if each.pinned or not _awaits_its_occasion(each)
+    ]
     fit = _fit_to_work(entries, work, handover)
     moment = now()
 
@@ -133,15 +157,21 @@ def queues(
         placed[section] += 1
         turn = placed[section] * (3 if section is SECTIONS[-1] else 1)
         is_first = entry.pinned or section is _PREVIOUS
-        ranked.append(((not is_first, severity != "refuted", -fit[entry.id], turn), section, entry))
+        order = (not is_first, severity != "refuted", entry.is_local_rule, -fit[entry.id], turn)
+        ranked.append((order, section, entry))
     found: dict[str, list[tuple[Section, Entry]]] = {section.tier: [] for section in SECTIONS}
     for _, section, entry in sorted(ranked, key=lambda each: each[0]):
         found[section.tier].append((section, entry))
     return found
 
 
+def _awaits_its_occasion(entry: Entry) -> bool:
+    """A rule to be used on request, or whose globs match no file."""
+    return entry.is_local_rule and not any(each.tie == "area" for each in entry.snapshots)
+
+
 def _fit_to_work(entries: list[Entry], work: Work, handover: Entry | None) -> dict[str, float]:
-    of_task, of_branch = _matching(entries, work.task_terms), _matching(entries, work.branch_terms)
+    of_branch = _matching(entries, work.branch_terms)
     places = {snapshot.path for entry in entries for snapshot in entry.snapshots}
     in_hand = {place for place in places if any(in_area(path, place) for path in work.changed)}
 
@@ -150,8 +180,7 @@ def _fit_to_work(entries: list[Entry], work: Work, handover: Entry | None) -> di
             each.branch == work.branch for each in entry.snapshots
         )
         return (
-            of_task.get(entry.id, 0.0)
-            + _CHANGED_FILE * any(each.path in in_hand for each in entry.snapshots)
+            _CHANGED_FILE * any(each.path in in_hand for each in entry.snapshots)
             + _THIS_BRANCH * max(of_branch.get(entry.id, 0.0), learned_here)
             + _LAST_SESSION * bool(handover and entry.session == handover.session)
         )

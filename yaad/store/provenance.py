@@ -9,6 +9,7 @@ from contextlib import closing
 from stat import S_ISDIR
 
 from yaad.config.hook_files import checksum
+from yaad.model.hosts import RULE_FILES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,6 +51,11 @@ def head(git_dir: str | None) -> str:
         return ""
     with open(os.path.join(git_dir, "HEAD"), "rb") as file:
         return checksum(file.read())
+
+
+def rule_files(root: str) -> str:
+    """Changes with the files that decide which rules a host reads for itself."""
+    return checksum([stamp(f"{root}/{name}") for name in RULE_FILES])
 
 
 def setup(settings: list[str]) -> str:

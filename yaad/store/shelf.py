@@ -24,7 +24,8 @@ _WAIT_SECONDS = 1.5
 # A row of `cards` in schema/shelf.sql.
 Card = namedtuple(
     "Card",
-    "doc id line section session rank is_yours is_settled vouched severity ground since is_committed",
+    "doc id line section session rank is_yours is_settled vouched severity ground since "
+    "is_committed is_local_rule hosts",
 )
 
 

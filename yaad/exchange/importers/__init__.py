@@ -8,12 +8,13 @@ from pathlib import Path
 from yaad.code.workbench import Workbench
 from yaad.exchange import journal_file
 from yaad.exchange.importers import discovery, git_history, markdown_notes, rules, trailers
-from yaad.exchange.importers.harvest import ORIGIN, Harvest, imported, keep
+from yaad.exchange.importers.harvest import Harvest, imported, keep
 from yaad.exchange.importers.source_files import Record, SourceFile
 from yaad.exchange.tally import Tally
 from yaad.graph.embeddings import Embeddings
 from yaad.graph.projection import Projection
 from yaad.model.errors import InvalidInput, NotFound
+from yaad.model.kinds import ORIGIN
 from yaad.model.progress import tracked
 from yaad.model.reports import Imported
 from yaad.store.journals import Journals

@@ -12,6 +12,7 @@ from yaad.exchange.importers.source_files import SUPERSEDED, Record
 from yaad.exchange.tally import Tally
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, YaadError
+from yaad.model.kinds import ORIGIN
 from yaad.model.operations import compact_json, digest, wording_handle
 from yaad.model.progress import tracked
 from yaad.model.relations import Link, make_link
@@ -23,7 +24,6 @@ from yaad.write.ledger import Ledger, rehearsing, writing
 from yaad.write.notes import Note, make_note
 from yaad.write.reconciliation import id_of_source, reconcile
 
-ORIGIN = "imported_from"  # in a memory's metadata: its file, or `git`
 _REMOVED = "removed from its source"
 _STATUSES = ("rejected", "deprecated", "proposed", SUPERSEDED)
 _AN_EDIT = 0.6  # how alike a rule that went and one that came must be

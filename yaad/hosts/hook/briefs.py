@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from yaad.config.hook_files import checksum
 from yaad.hosts.hook.payloads import Payload
 from yaad.hosts.hook.project import Project
 from yaad.store import provenance
+from yaad.store.leads import PASSAGES_FILE
 from yaad.store.shelf import FULL_BRIEF, SHORT_BRIEF, Card, gist
 from yaad.text.brief_page import Page
 
@@ -28,7 +30,9 @@ def for_session(project: Project, payload: Payload) -> str:
     else:
         project.stopgap = page.text if page else ""
         with project.backstage() as backstage:
-            page = backstage.opening_brief(project.session or None)
+            page = backstage.opening_brief(project.session or None)[project.host]
+    if not os.path.exists(os.path.join(project.files.cache, PASSAGES_FILE)):
+        project.leave("search")
     # A host that also runs another's hooks asks twice, under two names.
     marks = ["brief", f"brief for {payload.host}"]
     new = project.untold([*marks, *page.ids])
@@ -40,7 +44,7 @@ def for_subagent(project: Project, payload: Payload) -> str:
         project.notes.add(f"subagent {project.began}")
     if not (page := _prepared(project, SHORT_BRIEF)[0]):
         with project.backstage() as backstage:
-            page = backstage.short_brief()
+            page = backstage.short_brief()[project.host]
     project.untold(page.ids)
     return page.text if page.ids else ""
 
@@ -50,15 +54,16 @@ def _prepared(project: Project, name: str) -> tuple[Page | None, bool]:
     kept = project.shelf.fact(name)
     if (news := provenance.news_since(kept)) is None:
         return None, False
-    page = Page(**kept["page"])
+    page = Page(**kept["pages"][project.host])
     written = {each.memory for each in news if each.kind != "event"}
-    asked = [*page.ids, *written]
+    asked = [*kept["gists"], *page.ids, *written]
     found = project.look_up(lambda shelf: shelf.behind_brief(asked), anywhere=True)
     cards, were = {card.id: card for card in found}, kept["gists"]
     changed = [card for card in cards.values() if gist(card) != were.get(card.id)]
     gone = {*were, *written} - cards.keys()
     page.active += project.shelf.count() - kept["cards"]
-    if not _amend(page, gone, changed):
+    shown = [c._replace(section="") if project.host in c.hosts else c for c in changed]
+    if not _amend(page, gone, shown):
         return None, False
     claims = {*were, *cards, *(each.memory for each in news if each.kind not in (None, "summary"))}
     is_enough = (
@@ -66,6 +71,8 @@ def _prepared(project: Project, name: str) -> tuple[Page | None, bool]:
         and written <= claims  # a summary has no card
         and not any(card.session for card in changed)
         and 0 <= time.time_ns() // 1000 - kept["at"] < _KEEPS_FOR
+        and kept["rule_files"] == provenance.rule_files(project.files.root)
+        and bool(page.ids or not kept["gists"] or page.intro)
         and kept["head"] == provenance.head(project.files.git_dir)
     )
     return page, is_enough and not _needs_a_handover(project, kept, news)

@@ -35,6 +35,7 @@ class Project:
     def __init__(self, files: HookFiles, workspace: str, payload: Payload, is_main: bool) -> None:
         self.began = time.time_ns()
         self.files = files
+        self.host = "cursor" if _is_in_cursor(payload.host) else payload.host
         self.is_main = is_main
         self.workspace = Redactor().name(workspace.strip()) or ""
         self.session = Redactor().name(payload.session) or ""
@@ -103,10 +104,13 @@ class Project:
         """Those that this agent was not yet told, and now is. A subagent has its own ears."""
         if not keys:
             return keys
-        listener = self._payload.agent or "".join(self.notes.under("subagent")[-1:])
-        noted = {f"told {checksum(listener)} {key}": key for key in keys}
+        told = self._told()
+        noted = {f"{told} {key}": key for key in keys}
         new = self.notes.add(*noted)
         return keys if new is None else [noted[each] for each in new]
+
+    def told(self) -> set[str]:
+        return set(self.notes.under(self._told()))
 
     def unasked(self, things: Iterable[str]) -> list[str]:
         """Those not asked about before. Only once that is on record, or a host would loop."""
@@ -144,6 +148,10 @@ class Project:
         HookLog(self.locations(), self._payload.event).fail(error)
         print(f"yaad: {error}", file=sys.stderr)
 
+    def _told(self) -> str:
+        listener = self._payload.agent or "".join(self.notes.under("subagent")[-1:])
+        return f"told {checksum(listener)}"
+
     def _for_session(self, cards: list[Card]) -> list[Card]:
         return [card for card in cards if card.session in ("", self.session)]
 
@@ -178,10 +186,14 @@ def _is_tracked(folder: str) -> bool:
     return is_tracked(Path(folder))
 
 
-def _is_left_to_cursor(host: str, root: str) -> bool:
+def _is_in_cursor(host: str) -> bool:
     """Cursor runs Claude Code's hooks as well as its own."""
+    return host == "claude" and "CURSOR_VERSION" in os.environ
+
+
+def _is_left_to_cursor(host: str, root: str) -> bool:
     own = os.path.join(root, ".cursor", "hooks.json")
-    if not (host == "claude" and "CURSOR_VERSION" in os.environ and os.path.isfile(own)):
+    if not (_is_in_cursor(host) and os.path.isfile(own)):
         return False
     with open(own, "rb") as file:
         return b"yaad hook " in file.read()

@@ -1,5 +1,7 @@
 """What a hook records of a prompt or a tool call, and what it tells the agent in return."""
 
+from itertools import accumulate
+
 from yaad.hosts.hook import bans, changes, lessons
 from yaad.hosts.hook.payloads import Call, Payload
 from yaad.hosts.hook.project import Project
@@ -7,6 +9,7 @@ from yaad.store.shelf import Card
 from yaad.text.fence import fenced, unfenced
 
 _FOR_A_FILE = 5
+_RULES_AT_ONCE = 3000  # characters; the rest come with the next file
 
 
 def to_prompt(project: Project, payload: Payload) -> str:
@@ -20,6 +23,10 @@ def to_prompt(project: Project, payload: Payload) -> str:
         project.record(prompt, "user")
         lessons.note_prompt(project, prompt)
     related = _related(project, payload, "request", prompt)
+    if payload.can_reply and project.session and project.untold(["first prompt"]):
+        from yaad.hosts.hook.first_prompt import where_to_start
+
+        related += where_to_start(project, prompt)
     project.catch_up_later()
     return related
 
@@ -40,7 +47,8 @@ def to_call(project: Project, payload: Payload) -> str:
         return _related(project, payload, "failure", call.error)
     if call.action == "read":
         return _known_about(project, paths)
-    return changes.after_edit(project, paths) + bans.after_edit(project, paths)
+    said = changes.after_edit(project, paths) + bans.after_edit(project, paths)
+    return said + _known_about(project, paths, most=0)
 
 
 def _to_command(project: Project, payload: Payload, call: Call) -> str:
@@ -68,18 +76,30 @@ def _record(project: Project, call: Call, attempt: str, paths: list[str]) -> Non
     project.record(text, "agent", action=call.action, outcome=outcome, files=paths)
 
 
-def _known_about(project: Project, paths: list[str]) -> str:
-    cards = project.look_up(lambda shelf: shelf.about(paths))
-    named = " ".join(", ".join(paths)[:200].split())
-    return _tell(
-        project, f"Known about {named if named.isprintable() else 'it'}", cards[:_FOR_A_FILE]
+def _known_about(project: Project, paths: list[str], most: int = _FOR_A_FILE) -> str:
+    """At `most` so many memories; and the rules of their folders, which no brief has given."""
+    found = project.look_up(
+        lambda shelf: [c for c in shelf.about(paths) if most or c.is_local_rule]
     )
+    cards = [card for card in found if project.host not in card.hosts]
+    rules = [card for card in cards if card.is_local_rule]
+    told = project.told() if rules else set()
+    rules = [card for card in rules if card.id not in told]
+    lengths = accumulate(len(card.line) for card in rules)
+    rules = rules[: sum(length <= _RULES_AT_ONCE for length in lengths)]
+    others = [card for card in cards if not card.is_local_rule][:most]
+    named = " ".join(", ".join(paths)[:200].split())
+    return _tell(project, f"Known about {named if named.isprintable() else 'it'}", others + rules)
 
 
 def _related(project: Project, payload: Payload, what: str, text: str) -> str:
     from yaad.hosts.hook.relevance import closest
 
-    cards = project.look_up(lambda shelf: closest(shelf, text)) if payload.can_reply else []
+    cards = (
+        project.look_up(lambda shelf: closest(shelf, text, project.host))
+        if payload.can_reply
+        else []
+    )
     return _tell(project, f"Known, and related to this {what}", cards)
 
 

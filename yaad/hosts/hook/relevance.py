@@ -20,7 +20,7 @@ _TERMS = 40
 _CLAUSE_END = r"[.,;:!?]\s|\n|[。，；！？]|\s(?:and|but|then|also|so|because|while|-+)\s"
 
 
-def closest(shelf: Shelf, text: str) -> list[Card]:
+def closest(shelf: Shelf, text: str, host: str) -> list[Card]:
     """Each clause is asked by itself too, so that saying more never loses what less would find."""
     text = text if len(text) < 2 * _EACH_END else f"{text[:_EACH_END]}\n{text[-_EACH_END:]}"
     clauses = [content_terms(each) for each in re.split(_CLAUSE_END, text)]
@@ -29,7 +29,9 @@ def closest(shelf: Shelf, text: str) -> list[Card]:
     questions = [*telling[:_FIRST_CLAUSES], *telling[-_LAST_CLAUSES:], whole]
     distinct = dict.fromkeys(tuple(dict.fromkeys(terms))[:_TERMS] for terms in questions)
     answers = [_close(shelf, {*terms}) for terms in distinct if len(terms) >= _SHARED_TERMS]
-    in_turn = (card for cards in zip_longest(*answers) for card in cards if card)
+    in_turn = (
+        card for cards in zip_longest(*answers) for card in cards if card and host not in card.hosts
+    )
     return list(dict.fromkeys(in_turn))[:_MOST]
 
 
