@@ -16,13 +16,20 @@ _BETWEEN_LOOKS = 64
 
 
 class Deadline:
-    """In this thread's CPU time, so that a busy machine skips no file."""
+    """In this thread's CPU time, so that a busy machine skips no file.
+
+    The longest wait between two looks is forgiven: it may be the garbage collector's, in a large host.
+    """
 
     def __init__(self, size: int) -> None:
-        self._end = time.thread_time() + _SECONDS + _SECONDS_A_MEGABYTE * size / 1e6
+        self._looked = time.thread_time()
+        self._end = self._looked + _SECONDS + _SECONDS_A_MEGABYTE * size / 1e6
+        self._longest = 0.0
 
     def has_passed(self) -> bool:
-        return time.thread_time() > self._end
+        before, self._looked = self._looked, time.thread_time()
+        self._longest = max(self._longest, self._looked - before)
+        return self._looked - self._longest > self._end
 
     def check(self) -> None:
         if self.has_passed():

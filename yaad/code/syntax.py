@@ -1,6 +1,5 @@
 """Parses a file, runs its language's query and describes what that finds."""
 
-from contextlib import suppress
 from functools import cache
 from typing import Any, cast
 
@@ -38,6 +37,7 @@ class Syntax:
 
     def __init__(self, language: Language, text: str) -> None:
         self.is_embedded = bool(language.embeds)
+        self.gave_up = False  # on finding its `sites`
         self._template_words: set[str] = set()
         if language.embeds:
             language, text, self._template_words = scripts_in(language, text)
@@ -61,10 +61,12 @@ class Syntax:
     def sites(self) -> dict[str, list[Site]]:
         """By qualified name. Overloads, and a property's getter and setter, share one."""
         sites: dict[str, list[Site]] = {}
-        with suppress(Unparsed):
+        try:
             for site in self._sites_and_scopes:
                 if site.kind != "scope":
                     sites.setdefault(site.name, []).append(site)
+        except Unparsed:
+            self.gave_up = True
         return sites
 
     def outline(self) -> Outline:

@@ -43,6 +43,7 @@ class Workbench:
         self._changes: dict[str, Concordance] = {}
         self._answers: dict[str, Any] = {}
         self._unsaved: dict[str, Any] = {}
+        self._gave_up = False
 
     @cached_property
     def refreshed(self) -> "Refresh":
@@ -113,8 +114,10 @@ class Workbench:
             return None
         if (key := (version.path, version.name)) not in self._syntaxes:
             if len(self._syntaxes) >= _SYNTAXES_KEPT:
-                del self._syntaxes[next(iter(self._syntaxes))]
-            self._syntaxes[key] = version.parse()
+                oldest = self._syntaxes.pop(next(iter(self._syntaxes)))
+                self._gave_up |= bool(oldest and oldest.gave_up)
+            self._syntaxes[key] = syntax = version.parse()
+            self._gave_up |= version.is_code and bool(version.lines) and syntax is None
         return self._syntaxes[key]
 
     def print(self, version: Version | None, symbol: str | None) -> Print | None:
@@ -176,7 +179,9 @@ class Workbench:
         return version.name if version else ""
 
     def save_answers(self) -> None:
-        self.index.keep_answers(self._unsaved)
+        """None after a parse gave up, since another time it may not."""
+        if not (self._gave_up or any(each and each.gave_up for each in self._syntaxes.values())):
+            self.index.keep_answers(self._unsaved)
 
     def _print(self, version: Version, symbol: str | None) -> Print | None:
         name = short_name(symbol or "")

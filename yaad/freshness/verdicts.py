@@ -106,4 +106,5 @@ def _cannot_tell(
     if not (version and symbol) or short_name(symbol).encode() not in version.data:
         return False
     syntax = bench.syntax(version)
-    return syntax is None or syntax.root.has_error  # half-way through an edit, it may be there
+    # Half-way through an edit, it may be there.
+    return syntax is None or syntax.root.has_error or (not syntax.sites and syntax.gave_up)

@@ -14,7 +14,7 @@ from yaad.store.code_index import FileState
 _NEVER_RUN = re.compile(
     r"\.(?:md|markdown|rst|txt|adoc|rdoc|po|pot|csv|tsv|jsonl|svg|log|map|lock|sum|snap|patch|diff|\d)$"
     r"|[.-]lock\.\w+$|(?:^|/)(?:\.\w*ignore|\.git\w+|[A-Z_-]+|LICEN[CS]E[^/]*)$"
-    r"|(?:^|/)docs?/.*\.(?:html|json)$"
+    r"|(?:^|/)docs?/.{0,200}\.(?:html|json)$"
 )
 # A common word means nothing in these, where code would be named in full.
 _SETTINGS = re.compile(
