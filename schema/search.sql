@@ -10,6 +10,7 @@ CREATE TABLE memories (
     at INTEGER NOT NULL,
     session TEXT NOT NULL,
     author TEXT NOT NULL,
+    role TEXT,
     tags TEXT NOT NULL,  -- a JSON array, case folded
     pinned INTEGER NOT NULL,
     anchored INTEGER NOT NULL,

@@ -16,8 +16,10 @@ CREATE TABLE cards (
     since INTEGER NOT NULL,   -- when the code changed to give that ground, in nanoseconds
     is_committed INTEGER NOT NULL,
     is_local_rule INTEGER NOT NULL,
-    hosts TEXT NOT NULL       -- those that read it from their own files, unless it is refuted
+    hosts TEXT NOT NULL,      -- those that read it from their own files, unless it is refuted
+    proposal TEXT NOT NULL    -- rule or fact; empty unless it awaits someone's word
 );
+CREATE INDEX proposals ON cards (proposal, rank) WHERE proposal != '';
 CREATE INDEX outrun ON cards (since) WHERE severity IN ('refuted', 'doubtful');
 
 CREATE VIRTUAL TABLE postings USING fts5(terms, tokenize = "ascii tokenchars '.+#'");

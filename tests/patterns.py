@@ -11,6 +11,7 @@ from re import _parser
 
 from support import ROOT
 
+from yaad.model import lazy
 from yaad.text.redaction.rule import Rule
 
 _USES = {"match", "fullmatch", "search", "findall", "finditer", "split", "sub", "subn"}
@@ -47,18 +48,24 @@ def _pattern_of(call, names):
         return None
     if ast.unparse(call.func.value) != "re":
         found = names.get(ast.unparse(call.func.value))
-        return found if isinstance(found, re.Pattern) else None
+        return next(_within(found)) if isinstance(found, re.Pattern | lazy.pattern) else None
     rest = [*call.args[1:], *(each.value for each in call.keywords)]
     flags = [each for each in rest if re.fullmatch(r"(re\.[A-Z]+[ |]*)+", ast.unparse(each))]
     try:
         return re.compile(value(call.args[0]), *map(value, flags))
-    except (AttributeError, TypeError):  # it is made of an object's parts, as a Rule's is
+    except (
+        AttributeError,
+        SyntaxError,
+        TypeError,
+    ):  # it is made of an object's parts, as a Rule's is
         return None
 
 
 def _within(value):
     if isinstance(value, re.Pattern):
         yield value
+    elif isinstance(value, lazy.pattern):
+        yield re.compile(value.pattern, value.flags)
     elif isinstance(value, Rule):
         yield value.pattern
     elif isinstance(value, dict | list | tuple):
@@ -134,9 +141,11 @@ def runaway(pattern, method):
             seconds = cost(length)
             if seconds > 0.03 or (length == 2000 and (seconds < 0.0005 or seconds < 6 * cost(500))):
                 break
-        # Four times the text takes four times as long, or sixteen. Noise does not last three tries.
-        if seconds > 0.01 and all(cost(length) > 10 * cost(length // 4) for _ in range(3)):
-            return start, piece
+        # Four times the text takes four times as long, or sixteen. Noise only ever adds.
+        if seconds > 0.01:
+            long, short = (min(cost(size) for _ in range(4)) for size in (length, length // 4))
+            if long > 9 * short:
+                return start, piece
     return None
 
 

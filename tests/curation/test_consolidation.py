@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from collections import Counter
 from datetime import datetime, timedelta
 
 import pytest
@@ -140,7 +141,13 @@ def test_links_are_inferred_only_on_shared_ground_and_stay_removed(shop, memory)
         )
     )
     links = memory.consolidate().links
-    assert [(e.relation, e.target, e.inferred) for e in links] == [("part_of", spec, True)] * 3
+    assert [(e.relation, e.target, e.inferred) for e in links if e.relation != "relates_to"] == [
+        ("part_of", spec, True)
+    ] * 3
+    assert all(
+        Counter(end for each in links for end in (each.source, each.target))[e.source] <= 3
+        for e in links
+    )
     memory.unlink(decision, "part_of", spec)
     memory.revise(decision, "Calls carry one key")
     assert all(link.source != decision for link in memory.consolidate().links)
@@ -216,7 +223,7 @@ def test_forward_intent_names_ready_tasks_and_co_changed_files_until_it_expires(
         "Task: Add jitter",
         "Often changed with the files lately edited: deploy.yaml",
     ]
-    assert "## Likely next" in memory.context().text
+    assert "## Likely next\n- Often changed" in memory.context().text
     memory.update_task(ready, "done")
     assert memory.forward_intent() is None
     memory.consolidate()

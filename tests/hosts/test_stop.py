@@ -123,3 +123,35 @@ def test_it_does_not_ask_when_it_cannot_keep_count_or_is_turned_off(shop, agent,
     agent("edit")
     configure("hooks.ask_at_stop", False, path=shop.root, user=True)
     assert agent("stop") == ""
+
+
+def test_what_may_be_a_rule_is_put_to_the_agent_once(agent, memory, retries):
+    agent("start")
+    agent("prompt", prompt="Tidy the fixtures. Please don't mock the database in tests.")
+    asked = agent("stop", last_assistant_message="The fixtures are tidy.")
+    [proposal] = [each for each in memory.memories() if each.proposed]
+    assert f"Don't mock the database in tests. ({proposal.id[:8]}; proposed)" in asked
+    assert agent("stop") == agent("end") == ""
+    brief = agent("start", session="next")
+    assert "Done: The fixtures are tidy." in brief and proposal.id[:8] not in brief
+    assert agent("stop", session="next") == ""
+
+
+def test_what_the_agent_has_kept_in_its_own_words_is_not_put_to_it(agent, memory, retries):
+    agent("prompt", prompt="Please don't mock the database in tests.")
+    memory.remember("Tests use a real database, never a mock", role="agent")
+    assert agent("stop") == ""
+    agent("end")
+    assert not any(each.proposed for each in memory.memories())
+
+
+def test_a_cure_is_given_when_its_failure_returns(agent, retries):
+    noise = "collecting tests\n" * 400
+    error = f"Exit code 1\n{noise}E   OperationalError: Connection refused\n{noise}"
+    for session in "abc":
+        agent("start", session=session)
+        told = agent.runs("pytest", "failure", error=error, session=session)
+        assert ("docker compose up -d db" in told) == (session == "c")
+        for command in ("docker compose up -d db", "pytest"):
+            agent.runs(command, session=session)
+        agent("end", session=session)

@@ -22,6 +22,7 @@ def test_ending_summarises_and_the_next_brief_hands_over(worked):
     ended = worked.end_session("monday")
     assert ended.summary.splitlines() == [
         "Asked: Make the client retry on time-outs",
+        "Decided: Only idempotent calls are retried",
         "Still failing: pytest tests 1 failed",
         "Touched: shop/client.py",
         "Noted: 1 decision, 1 open task",

@@ -61,7 +61,10 @@ def test_only_a_new_text_vouches_for_todays_code(shop, memory):
     shop.edit("shop/client.py", "range(3)", "range(5)")
     assert memory.revise(id, tags=["http"]).freshness == "stale"
     revised = memory.revise(id, "Five tries")
-    assert (revised.freshness, [anchor.symbol for anchor in revised.anchors]) == ("fresh", ["send"])
+    assert (revised.freshness, [anchor.symbol for anchor in revised.anchors]) == (
+        "fresh",
+        ["send", "describe_request"],
+    )
     assert memory.revise(id, about=[]).anchors == []
 
 

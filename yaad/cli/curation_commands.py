@@ -25,7 +25,7 @@ _LINKS_SHOWN = 10
 @command(LEARNING)
 def ask(
     memory: Yaad,
-    question: Annotated[str, typer.Argument(help="A question about the project.")],
+    question: Annotated[str, typer.Argument(help="A question about the project, or a request.")],
     limit: Annotated[int | None, typer.Option(help="The most memories to answer from.")] = None,
     as_json: bool = False,
 ) -> Report:
@@ -115,6 +115,7 @@ def topics(
     memory: Yaad,
     name: Annotated[str | None, typer.Argument(help="Show this one in full.")] = None,
     silent: Annotated[bool, typer.Option("--silent", help="Only those long unused.")] = False,
+    days: Annotated[float | None, typer.Option(help="Only those unused for so many days.")] = None,
 ) -> Report:
     """List the topics and tags, strongest first."""
     if name is not None:
@@ -127,7 +128,7 @@ def topics(
 
         return Report(one, show_one)
     advice = "No such topics. `yaad remember --topic` or `--tag` gives a memory one."
-    return listing(memory.topics(silent=silent), _show_topic, advice)
+    return listing(memory.topics(silent=silent, days=days), _show_topic, advice)
 
 
 @command(LEARNING, "add", skill_app)

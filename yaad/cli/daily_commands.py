@@ -36,6 +36,9 @@ def remember(
     session: Annotated[str | None, typer.Option(help="The session that learned it.")] = None,
     private: Annotated[bool, typer.Option("--private", help="Never share it.")] = False,
     avoid: Avoid = None,
+    caused_by: Annotated[
+        list[str] | None, typer.Option(help="The id of a memory that led to it. Repeatable.")
+    ] = None,
 ) -> Report:
     """Store a decision, convention, bug or fact, tied to the code it speaks of."""
     result = memory.remember(
@@ -51,6 +54,7 @@ def remember(
         session=session,
         private=private,
         avoid=avoid or (),
+        caused_by=caused_by or (),
     )
     return Report(result, lambda: _show_remembered(result))
 
@@ -64,6 +68,7 @@ def recall(
     tags: Tags = None,
     since: Annotated[str | None, typer.Option(help="Only from then on: 2026-03-31, 3d.")] = None,
     as_of: Annotated[str | None, typer.Option(help="Answer with what was known then.")] = None,
+    role: Annotated[str | None, typer.Option(help="Only what the user or agent said.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show ranks and edges.")] = False,
     code: Annotated[bool, typer.Option("--code", help="Search the code instead.")] = False,
 ) -> Report:
@@ -71,7 +76,7 @@ def recall(
     from yaad.text.dates import moment  # its patterns are slow to compile
 
     if code:
-        if kinds or tags or since or as_of or explain:
+        if kinds or tags or since or as_of or role or explain:
             raise typer.BadParameter("It takes only --limit.", param_hint="--code")
         hits = memory.search_code(query, limit=CODE_HITS if limit is None else limit)
         return Report(hits, lambda: _show_code(hits, limit))
@@ -82,6 +87,7 @@ def recall(
         tags=tags or (),
         since=moment(since),
         as_of=moment(as_of),
+        role=role,
     )
     return Report(result, lambda: _show_recall(result, explain))
 
@@ -108,6 +114,8 @@ def _show_remembered(result: Remembered) -> None:
     if result.conflicts:
         pair = f"{short(result.memory.id)} supersedes {short(result.conflicts[0].id)}"
         note(f"Both are kept. To retire the older, run `yaad link {pair}`.")
+    elif result.similar and result.memory.kind == "decision":
+        note(f"If it replaces one, run `yaad link {short(result.memory.id)} supersedes ID`.")
     if result.memory.avoid:
         say(describe_uses(result.existing_uses))
     if result.redacted:

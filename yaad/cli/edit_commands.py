@@ -10,6 +10,7 @@ from yaad.cli.display import note, say, show_linked, show_memory
 from yaad.cli.options import About, AllSeen, Avoid, Id, Kind, Kinds, Seen, Tags, targets
 from yaad.engine import Backstage, Yaad
 from yaad.model.records import Memory
+from yaad.model.relations import Link
 from yaad.text.descriptions import (
     describe_checks,
     describe_evidence,
@@ -21,7 +22,7 @@ from yaad.text.redaction.rule import MARK
 
 Source = Annotated[str, typer.Argument(help="A memory's id.")]
 Relation = Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")]
-Target = Annotated[str, typer.Argument(help="Another memory's id.")]
+Others = Annotated[list[str], typer.Argument(help="Another memory's id, or several.")]
 
 
 @command(CURATING)
@@ -35,10 +36,14 @@ def list_memories(
     memory: Yaad,
     status: Annotated[str, typer.Option(help="active, superseded, archived or all.")] = "active",
     kinds: Kinds = None,
+    tags: Tags = None,
+    topic: Annotated[str | None, typer.Option(help="Only of this topic.")] = None,
     limit: Annotated[int | None, typer.Option(help="The most memories to list.")] = None,
 ) -> Report:
     """List memories, newest first."""
-    found = memory.memories(kinds=kinds or (), status=status, limit=limit)
+    found = memory.memories(
+        kinds=kinds or (), status=status, limit=limit, tags=tags or (), topic=topic
+    )
     return listing(found, show_memory, "No such memories. `yaad remember` adds one.")
 
 
@@ -47,13 +52,13 @@ def link(
     memory: Yaad,
     source: Source,
     relation: Relation,
-    target: Target,
+    others: Others,
     weight: Annotated[float, typer.Option(help="How strong the link is.")] = 1.0,
     seen: AllSeen = None,
 ) -> Report:
     """Link two memories: `yaad link A led_to B`."""
-    made = memory.link(source, relation, target, weight=weight, seen=seen)
-    return Report(made, lambda: say(f"Linked {describe_link(made)}"))
+    made = [memory.link(source, relation, each, weight=weight, seen=seen) for each in others]
+    return _links("Linked", made)
 
 
 @command(CURATING)
@@ -85,18 +90,17 @@ def feedback(
 
 
 @command(CURATING)
-def merge(memory: Yaad, keep: Source, other: Target, seen: AllSeen = None) -> Report:
-    """Make one memory stand for two that say the same, or that conflict."""
-    return _changed("Merged into", memory.merge(keep, other, seen=seen))
+def merge(memory: Yaad, keep: Source, others: Others, seen: AllSeen = None) -> Report:
+    """Make one memory stand for others that say the same, or that conflict."""
+    return _changed("Merged into", Backstage(memory).keep_one(keep, others, seen))
 
 
 @command(CURATING)
 def unlink(
-    memory: Yaad, source: Source, relation: Relation, target: Target, seen: AllSeen = None
+    memory: Yaad, source: Source, relation: Relation, others: Others, seen: AllSeen = None
 ) -> Report:
     """Remove a link."""
-    removed = memory.unlink(source, relation, target, seen=seen)
-    return Report(removed, lambda: say(f"Unlinked {describe_link(removed)}"))
+    return _links("Unlinked", [memory.unlink(source, relation, each, seen=seen) for each in others])
 
 
 @command(CURATING)
@@ -219,3 +223,8 @@ def _show_details(memory: Memory, strength: float) -> None:
     for name, value in details.items():
         if value:
             say((f"{name:<12}", "dim"), str(value), indent=10)
+
+
+def _links(what: str, links: list[Link]) -> Report:
+    lines = "\n".join(f"{what} {describe_link(each)}" for each in links)
+    return Report(links if links[1:] else links[0], lambda: say(lines))

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -27,7 +28,7 @@ def review(
         ),
     ] = None,
 ) -> Report:
-    """Go through conflicts, and stale, doubted, duplicate and long-silent memories."""
+    """Go through conflicts, and stale, doubted, proposed, duplicate and long-silent memories."""
     concerns = memory.review(limit=limit)
     asking = sys.stdin.isatty() and sys.stdout.isatty() if ask is None else ask
 
@@ -80,13 +81,11 @@ def answers_on_one(memory: Yaad, shown: Memory) -> Answers:
 def _answers(memory: Yaad, kind: str, shown: list[Memory]) -> Answers:
     if len(shown) == 1:
         return answers_on_one(memory, shown[0])
-    (first, second), seen = (each.id for each in shown), [each.etag for each in shown]
-    return {
-        "1 keep the first": lambda: memory.merge(first, second, seen=seen),
-        "2 keep the second": lambda: memory.merge(second, first, seen=seen),
-        "both hold": lambda: (
-            memory.link(first, "relates_to", second, seen=seen)
-            if kind == "duplicate"
-            else memory.unlink(first, "contradicts", second, seen=seen)
-        ),
+    ids, seen = [each.id for each in shown], [each.etag for each in shown]
+    backstage = Backstage(memory)
+    answers: dict[str, Callable[[], object]] = {
+        f"{number} keep no. {number}": partial(backstage.keep_one, id, ids, seen)
+        for number, id in enumerate(ids[:9], 1)
     }
+    holding = partial(backstage.keep_all, ids, seen, are_rivals=kind == "conflict")
+    return answers | {"all hold" if ids[2:] else "both hold": holding}

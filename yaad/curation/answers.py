@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from os.path import commonprefix
+from typing import NamedTuple
 
 from yaad.config.settings import Settings
 from yaad.curation.prompts import DATA_ONLY, record, withheld
@@ -10,7 +11,7 @@ from yaad.model import limits
 from yaad.model.arguments import check_text
 from yaad.model.errors import InvalidInput, ProviderError
 from yaad.model.operations import ID_LENGTH
-from yaad.model.records import Answer, Memory, Recall
+from yaad.model.records import Answer, CodeHit, Memory, Recall
 from yaad.providers.language import LanguageModels
 from yaad.providers.language.thoughts import after_thoughts
 from yaad.store.journals import Journals
@@ -18,11 +19,19 @@ from yaad.text.descriptions import counted, doubts, labels, printable, short
 from yaad.text.fence import fenced
 from yaad.text.redaction import Redactor
 
-_INSTRUCTIONS = f"""You answer a question about a software project from its recorded memories alone.
+_INSTRUCTIONS = f"""You answer a question about a software project, or carry out a request for it,
+in the light of its recorded memories and the code shown.
 {DATA_ONLY}
 After each claim, cite the memory that supports it by its id in square brackets.
 Say so when a memory that you use is marked refuted, doubtful, superseded or in conflict.
-If the memories do not answer the question, say that, and do not guess. Be brief."""
+Cite code by its path and name. What you write on request must keep the project's conventions and decisions.
+If nothing shown answers a question, say that, and do not guess. Be brief."""
+RULES = 20
+_REQUEST = re.compile(
+    r"(?:please |(?:can|could) you )?(?:write|draft|add|create|implement|make|generate|suggest|plan"
+    r"|propose|review|rewrite|refactor|fix|design)\b",
+    re.IGNORECASE,
+)
 _RECORDS_CHARACTERS = 16_000
 _BRACKETS = re.compile(r"\[[^\[\]\n]{1,400}\]")
 _ID = re.compile(rf"\b[0-9a-f]{{{ID_LENGTH},16}}\b", re.IGNORECASE | re.ASCII)
@@ -32,11 +41,19 @@ _UNFINISHED = re.compile(
 )
 
 
+class Sources(NamedTuple):
+    """A request must keep the `rules`, even those that share no word with it."""
+
+    recall: Callable[[str], Recall]
+    code: Callable[[Recall], list[CodeHit]]
+    rules: Callable[[], list[Memory]]
+
+
 def ask(
     journals: Journals,
     models: LanguageModels,
     settings: Settings,
-    recall: Callable[[str], Recall],
+    sources: Sources,
     question: str,
     on_text: Callable[[str], object] | None,
 ) -> Answer:
@@ -48,10 +65,20 @@ def ask(
             "`ask` needs a language model. Run `yaad config set llm.model PROVIDER:MODEL`, "
             "or use `yaad recall`, which needs none."
         )
-    found = recall(question)
-    shown, records, notes = _choose(journals, settings, [hit.memory for hit in found.hits])
+    found = sources.recall(question)
+    rules = (
+        [each for each in sources.rules() if not each.proposed] if _REQUEST.match(question) else []
+    )
+    memories = {each.id: each for each in [*(hit.memory for hit in found.hits), *rules]}
+    shown, records, notes = _choose(journals, settings, list(memories.values()))
     notes = found.notes + notes
-    if not shown:
+    for hit in (code := sources.code(found)):
+        lines = Redactor().text(hit.snippet).splitlines()
+        records += [
+            f"Code of {hit.path}::{hit.name}\n",
+            *(f"| {printable(each)}\n" for each in lines),
+        ]
+    if not records:
         return Answer("", [], [], [*notes, "No memory answers that, so no model was asked."])
 
     prompt = f"{fenced(''.join(records))}\nQuestion: {Redactor().text(question)}"
@@ -74,7 +101,7 @@ def ask(
         if on_text and (more := clean[kept:]):
             on_text(more)
         text = clean
-    if not cited:
+    if not (cited or code):
         notes.append("The answer cites no memory, so nothing vouches for it.")
     if invented:
         count = counted(len(invented), "id")

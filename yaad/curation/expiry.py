@@ -20,18 +20,19 @@ _QUOTE_CHARACTERS = 300
 
 
 def expire(projection: Projection, decay: Decay, *, dry_run: bool) -> list[Entry]:
-    """Archive the faded events, and the session-scope memories that have had their time."""
+    """Archive the faded events that led to no claim, and the expired session-scope memories."""
     moment = now()
     oldest = moment - decay.settings.decay_session_hours * 3600 * 10**6
     active = [entry for entry in projection.active(KINDS).values() if not entry.pinned]
     strength = decay.strengths([entry for entry in active if entry.kind == "event"])
+    causes = {id for e in active if not e.is_dated for id in {*e.rests_on} - {*e.derived_from}}
 
     def is_over(entry: Entry) -> bool:
         if entry.derived and "expires" in entry.metadata:
             return entry.has_expired(moment)
         if entry.scope == "session":
             return entry.updated_at < oldest
-        return entry.kind == "event" and strength[entry.id] < FADED
+        return entry.kind == "event" and strength[entry.id] < FADED and entry.id not in causes
 
     expired = list(filter(is_over, active))
     for scope in {entry.scope for entry in expired} if not dry_run else ():

@@ -1,66 +1,46 @@
 """What needs a person's or an agent's judgement."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from collections.abc import Mapping
 
+from yaad.curation.likeness import Group, duplicates, groups, under_one_key, unlinked
 from yaad.freshness.assessor import Assessor
 from yaad.freshness.marks import outrun
 from yaad.graph.projection import Projection
-from yaad.graph.view import View
 from yaad.model import limits
 from yaad.model.embedder import Embedder
 from yaad.model.entry import Entry
 from yaad.model.kinds import CLAIM_KINDS, IN_DOUBT
+from yaad.model.operations import to_datetime
 from yaad.model.records import Concern
 from yaad.model.strength import WEAK
 from yaad.recall.decay import Decay
-from yaad.store.vector_index import vectors_by_text
-from yaad.text.contradictions import contradicts
-from yaad.text.descriptions import short
+from yaad.text.descriptions import one_line, short
 from yaad.text.outrun import by_cause
-from yaad.text.tokenizer import content_terms
 
-Pair = tuple[str, str]
-
-_SAME_WORDS = 0.7
-_SAME_MEANING = 0.9
-_COMPARED_BY_MEANING = 1000  # the newest, each against all
-_RAREST_TERMS = 2
-_LARGEST_BUCKET = 30
 _KEEP = {
     "still true": "yaad confirm {0}",
     "reword": "yaad revise {0} TEXT",
     "forget": "yaad forget {0}",
 }
-_REMEDIES = {
-    "conflict": {
-        "keep the first": "yaad merge {0} {1}",
-        "keep the second": "yaad merge {1} {0}",
-        "both hold": "yaad unlink {0} contradicts {1}",
-    },
-    "duplicate": {
-        "keep the first": "yaad merge {0} {1}",
-        "keep the second": "yaad merge {1} {0}",
-        "both hold": "yaad link {0} relates_to {1}",
-    },
-    **dict.fromkeys(("stale", "doubted", "silent"), _KEEP),
-}
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
+_QUOTE_CHARACTERS = 60
 
 
 def review(
     projection: Projection, embedder: Embedder | None, assessor: Assessor, decay: Decay, limit: int
 ) -> list[Concern]:
-    """The most pressing first. Of a pair, the newer comes first."""
+    """The most pressing first. Of a group, the newest comes first."""
     limits.check_count("The limit", limit, limits.RESULTS)
     entries = projection.active(CLAIM_KINDS)
-    found: list[tuple[str, str, tuple[str, ...]]] = []
-    pairs = {
-        _ordered(entries, id, o) for id, e in entries.items() for o in e.contradicts if o in entries
-    }
-    found += [("conflict", "They seem to contradict each other", pair) for pair in sorted(pairs)]
-    keyed = projection.read(lambda view: _unlinked(view, set(_under_one_key(entries)) - pairs))
-    found += [("duplicate", "They were given the same key", pair) for pair in keyed]
+    proposed = {id: entries.pop(id) for id, entry in [*entries.items()] if entry.proposed}
+    everything = entries | proposed
+    found: list[tuple[str, str, Group]] = []
+    pairs = {(id, o) for id, e in everything.items() for o in e.contradicts if o in everything}
+    for ids in groups(everything, pairs, mutual=True):
+        found.append(("conflict", _course(everything, ids), ids))
+    keyed = projection.read(lambda view: unlinked(view, {*under_one_key(entries)} - pairs))
+    for ids in groups(entries, keyed, mutual=True):
+        found.append(("duplicate", "They were given the same key", ids))
     for memory in (m for ms in by_cause(outrun(projection, assessor)).values() for m in ms):
         # One that only rests on another is settled with that one.
         if memory.id in entries and assessor.judge(entries[memory.id]).severity in IN_DOUBT:
@@ -71,8 +51,15 @@ def review(
             last = entry.evidence[-1] if entry.evidence else {}
             said = ": ".join(filter(None, [last.get("what"), last.get("note")])) or "no evidence"
             found.append(("doubted", f"Confidence {entry.confidence:.2f} ({said})", (id,)))
-    alike = projection.read(lambda view: _duplicates(embedder, view, entries))
-    found += [("duplicate", "They seem to say the same", pair) for pair in alike]
+    rivals = {id for pair in pairs for id in pair}
+    for entry in sorted(proposed.values(), key=lambda each: (each.kind == "fact", -each.at)):
+        if entry.id not in rivals:
+            found.append(
+                ("proposed", "It was said in a session. Is it meant to last?", (entry.id,))
+            )
+    alike = projection.read(lambda view: unlinked(view, duplicates(embedder, view, entries)))
+    for ids in groups(entries, {*alike} - {*keyed} - pairs, mutual=False):
+        found.append(("duplicate", "They seem to say the same", ids))
     raised = {id for _, _, ids in found for id in ids}
     # The brief shows rules without anyone asking, and the code vouches for what is anchored.
     quiet = [
@@ -85,79 +72,34 @@ def review(
     found += [("silent", "Not recalled or confirmed for months", (id,)) for _, id in weak]
 
     found = found[:limit]
-    shown = {m.id: m for m in assessor.show([entries[id] for *_, ids in found for id in ids])}
+    shown = {m.id: m for m in assessor.show([everything[id] for *_, ids in found for id in ids])}
     return [
-        Concern(
-            kind,
-            reason,
-            [shown[id] for id in ids],
-            {name: run.format(*map(short, ids)) for name, run in _REMEDIES[kind].items()},
-        )
+        Concern(kind, reason, [shown[id] for id in ids], _remedies(kind, list(map(short, ids))))
         for kind, reason, ids in found
     ]
 
 
-def _under_one_key(entries: Mapping[str, Entry]) -> Iterator[Pair]:
-    """Only two people who each wrote before hearing from the other can leave these."""
-    holders: dict[tuple[str, str], str] = {}
-    for id, entry in entries.items():
-        if entry.key and entry.scope != "session":
-            other = holders.setdefault((entry.scope, entry.key), id)
-            if other != id:
-                yield _ordered(entries, id, other)
-
-
-def _ordered(entries: Mapping[str, Entry], one: str, other: str) -> Pair:
-    return (one, other) if (entries[one].at, one) > (entries[other].at, other) else (other, one)
-
-
-def _duplicates(embedder: Embedder | None, view: View, entries: Mapping[str, Entry]) -> list[Pair]:
-    words = {id: frozenset(content_terms(entry.text)) for id, entry in entries.items()}
-    candidates = {*_by_words(words), *_by_meaning(embedder, view, entries)}
-    pairs = set()
-    for one, other in candidates:
-        numbers = [{term for term in words[id] if term[0].isdigit()} for id in (one, other)]
-        audiences = {(entries[id].scope, entries[id].private) for id in (one, other)}
-        if numbers[0] == numbers[1] and len(audiences) == 1:
-            pairs.add(_ordered(entries, one, other))
-    return [
-        (newer, older)
-        for newer, older in _unlinked(view, pairs - set(_under_one_key(entries)))
-        if not contradicts(entries[newer].text, entries[older].text)
-    ]
-
-
-def _unlinked(view: View, pairs: set[Pair]) -> list[Pair]:
-    """Any link between two says that someone has considered them together."""
-    links = view.links({id for id, _ in pairs})
-    settled = {frozenset((link.source, link.target)) for link in links if not link.inferred}
-    return [pair for pair in sorted(pairs) if frozenset(pair) not in settled]
-
-
-def _by_words(words: Mapping[str, frozenset[str]]) -> Iterator[Pair]:
-    """Two that share most terms nearly always share one of the rarest that are not unique."""
-    counts = Counter(term for own in words.values() for term in own)
-    buckets = defaultdict(list)
-    for id, own in words.items():
-        for _, term in sorted((counts[t], t) for t in own if counts[t] > 1)[:_RAREST_TERMS]:
-            buckets[term].append(id)
-    for ids in buckets.values():
-        for one, other in combinations(ids[:_LARGEST_BUCKET], 2):
-            if len(words[one] & words[other]) >= _SAME_WORDS * len(words[one] | words[other]):
-                yield one, other
-
-
-def _by_meaning(
-    embedder: Embedder | None, view: View, entries: Mapping[str, Entry]
-) -> Iterator[Pair]:
-    vectors = vectors_by_text(view.search, embedder.name) if embedder else {}
-    ids = sorted(
-        (id for id in entries if entries[id].text in vectors), key=lambda i: -entries[i].at
+def _course(entries: Mapping[str, Entry], ids: Group) -> str:
+    """Of one thing that was said to be first this and then that."""
+    steps = (
+        f'"{one_line(each.text, _QUOTE_CHARACTERS)}" ({to_datetime(each.at):%Y-%m-%d})'
+        for each in (entries[id] for id in reversed(ids))
     )
-    if ids:
-        import numpy as np
+    course = f": {', then '.join(steps)}" if len(ids) > 2 else ""
+    return f"They seem to contradict each other{course}. The first below is the newer"
 
-        rows = np.array([vectors[entries[id].text] for id in ids])
-        for row, one in enumerate(ids[:_COMPARED_BY_MEANING]):
-            close = np.flatnonzero(rows[row + 1 :] @ rows[row] >= _SAME_MEANING)[:_LARGEST_BUCKET]
-            yield from ((one, ids[row + 1 + offset]) for offset in close)
+
+def _remedies(kind: str, ids: list[str]) -> dict[str, str]:
+    first, *others = ids
+    if not others:
+        return {name: run.format(first) for name, run in _KEEP.items()}
+    found = {
+        f"keep the {place}": " ".join(["yaad merge", id, *(each for each in ids if each != id)])
+        for place, id in zip(_PLACES, ids, strict=False)
+    }
+    if kind == "duplicate":
+        holding = f"yaad link {first} relates_to {' '.join(others)}"
+    else:
+        runs = (f"{id} contradicts {' '.join(ids[at:])}" for at, id in enumerate(ids[:-1], 1))
+        holding = " && ".join(f"yaad unlink {each}" for each in runs)
+    return found | {"all hold" if others[1:] else "both hold": holding}

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from yaad.engine.base import StrPath, public
 from yaad.freshness import diffs, marks
 from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
+from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, YaadError
 from yaad.model.etags import Seen, check_seen
 from yaad.model.operations import now, random_id
 from yaad.model.records import Memory
+from yaad.model.relations import Link
 from yaad.model.reports import Imported
 from yaad.model.strength import DAY
 from yaad.sessions.recaps import session_name_if_any
@@ -64,6 +67,50 @@ class Backstage:
                 as_seen = [] if seen is None else [entry]
                 edits.confirm(self._journals, self._projection, assessor.bench, entry.id, as_seen)
         return [self._written(each.id) for each in entries]
+
+    @public
+    def keep_one(self, keep: str, group: Sequence[str], seen: Seen) -> Memory:
+        """Merge the rest of a group into one of it."""
+        from yaad.write import merges
+
+        kept, *others = self._checked([keep, *group], seen)
+        with self._assessor() as assessor:
+            for other in others or [kept]:
+                as_seen = [] if seen is None else [other]
+                merges.merge(self._journals, assessor.bench, kept.id, other.id, as_seen)
+        return self._written(kept.id)
+
+    @public
+    def keep_all(self, group: Sequence[str], seen: Seen, *, are_rivals: bool) -> list[Link]:
+        """Say that they do not conflict, or are no duplicates."""
+        from yaad.write import edits
+
+        first, *others = entries = self._checked(group, seen)
+        as_seen = [] if seen is None else entries
+        if not are_rivals:
+            return [
+                edits.link(self._journals, first.id, "relates_to", e.id, 1, as_seen) for e in others
+            ]
+        return [
+            edits.unlink(self._journals, one.id, "contradicts", other.id, as_seen)
+            for one, other in combinations(entries, 2)
+        ]
+
+    def _checked(self, ids: Sequence[str], seen: Seen) -> list[Entry]:
+        entries = list({each.id: each for each in map(self._journals.find, ids)}.values())
+        if seen is not None:
+            with self._assessor() as assessor:
+                check_seen(assessor.show(entries), seen)
+        return entries
+
+    def learn(self, *, is_over: bool) -> None:
+        """A bounded part of consolidation. Within a session, only so that its stop can ask about it."""
+        from yaad.curation.consolidation import passes
+
+        self._take_in_events()
+        with self._assessor() as assessor:
+            learn = partial(passes.consolidate, is_brief=True) if is_over else passes.learn
+            learn(self._projection, assessor, self._models, self._settings)
 
     @public
     def with_diffs(self, id: str) -> Memory:

@@ -19,7 +19,7 @@ class Curation(Base):
             return passes.consolidate(self._projection, assessor, self._models, self._settings)
 
     def review(self, *, limit: int = 20) -> list[Concern]:
-        """Conflicts, and stale, doubted, duplicate and long-silent memories, in that order."""
+        """Conflicts, and stale, doubted, proposed, duplicate and long-silent memories, in that order."""
         from yaad.curation import review
 
         with self._assessor() as assessor:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from yaad.engine.base import Base
-from yaad.model.records import Answer, Memory, Recall, Subgraph, Topic
+from yaad.model.records import Answer, CodeHit, Memory, Recall, Subgraph, Topic
 
 
 class Reading(Base):
@@ -21,11 +21,12 @@ class Reading(Base):
         since: datetime | None = None,
         as_of: datetime | None = None,
         using: Sequence[str] | None = None,
+        role: str | None = None,
     ) -> Recall:
         """The memories that answer `query`, best first; ten unless `search.default_limit` differs.
 
-        A hit has one of the `kinds` and all of the `tags`; `topic` is only a hint. `using` picks
-        among the paths `bm25`, `vector`, `graph` and `recency`.
+        A hit has one of the `kinds`, the `role` and all of the `tags`; `topic` is only a hint.
+        `using` picks among the paths `bm25`, `vector`, `graph` and `recency`.
         """
         from yaad.recall.search import Search
 
@@ -42,6 +43,7 @@ class Reading(Base):
                 since=since,
                 as_of=as_of,
                 using=using,
+                role=role,
             )
 
     def ask(
@@ -51,30 +53,37 @@ class Reading(Base):
         limit: int | None = None,
         on_text: Callable[[str], object] | None = None,
     ) -> Answer:
-        """A language model's answer from what `recall` finds. `on_text` gets it as it arrives."""
+        """A language model's answer, from the memories and the code. `on_text` gets it as it arrives."""
         from yaad.curation import answers
+        from yaad.recall.code_answers import code_answers
 
-        return answers.ask(
-            self._journals,
-            self._models,
-            self._settings,
-            partial(self.recall, limit=limit),
-            question,
-            on_text,
-        )
+        def code(found: Recall) -> list[CodeHit]:
+            with self._assessor() as assessor:
+                return code_answers(self._projection, assessor, question, found.hits)
+
+        recall = partial(self.recall, limit=limit)
+        rules = partial(self.memories, kinds=["convention", "preference"], limit=answers.RULES)
+        sources = answers.Sources(recall, code, rules)
+        return answers.ask(self._journals, self._models, self._settings, sources, question, on_text)
 
     def get(self, id: str) -> Memory:
         with self._assessor() as assessor:
             return assessor.show([self._journals.find(id)])[0]
 
     def memories(
-        self, *, kinds: Sequence[str] = (), status: str | None = "active", limit: int | None = None
+        self,
+        *,
+        kinds: Sequence[str] = (),
+        status: str | None = "active",
+        limit: int | None = None,
+        tags: Sequence[str] = (),
+        topic: str | None = None,
     ) -> list[Memory]:
         """Newest first. A `status` of None or "all" lists retired memories too."""
         from yaad.recall import listings
 
         with self._assessor() as assessor:
-            return listings.memories(self._projection, assessor, kinds, status, limit)
+            return listings.memories(self._projection, assessor, kinds, status, limit, tags, topic)
 
     def history(self, id: str) -> list[Memory]:
         """Every version of a memory and of the memories in its line of succession, oldest first."""
@@ -97,12 +106,12 @@ class Reading(Base):
         entry = self._journals.find(id)
         return self._decay.strengths([entry])[entry.id]
 
-    def topics(self, *, silent: bool = False) -> list[Topic]:
-        """Every topic and tag, strongest first; or only those that have gone `silent`."""
+    def topics(self, *, silent: bool = False, days: float | None = None) -> list[Topic]:
+        """Every topic and tag, strongest first; or those gone `silent`, or unused for `days`."""
         from yaad.curation import topics
 
         with self._assessor() as assessor:
-            return topics.topics(self._projection, assessor, self._decay, silent=silent)
+            return topics.topics(self._projection, assessor, self._decay, silent=silent, days=days)
 
     def topic(self, name: str) -> Topic:
         from yaad.curation import topics

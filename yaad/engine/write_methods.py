@@ -38,11 +38,13 @@ class Writing(Base):
         metadata: Mapping[str, Any] | None = None,
         private: bool = False,
         avoid: Sequence[str] = (),
+        caused_by: Sequence[str] = (),
     ) -> Remembered:
         """Store `text`, less its secrets, tied to the code in `about` and the code that it names.
 
         It retires what it `supersedes`, and any active memory with the same `key`.
         `check` objects to new uses of the code in `avoid`: within `about`, or else anywhere.
+        `caused_by` are the ids of the memories that led to it.
         """
         note = {
             "text": text,
@@ -62,6 +64,7 @@ class Writing(Base):
             "metadata": metadata,
             "private": private,
             "avoid": avoid,
+            "caused_by": caused_by,
         }
         with self._pipeline() as pipeline:
             return self._with_uses(pipeline.remember(note), pipeline)

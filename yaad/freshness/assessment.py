@@ -77,6 +77,8 @@ class Assessment:
             borne_out=list(dict.fromkeys(each.entry.id for each in winners if each)),
             etag=etag(entry, rivals, [*standing.changes, *sorted(self.doubts(entry).values())]),
             avoid=entry.avoid,
+            proposed=entry.proposed,
+            newer_rivals=[each.id for each in rivals if each.at > entry.at],
         )
 
     def _text(self, entry: Entry) -> str:

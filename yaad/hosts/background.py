@@ -1,5 +1,6 @@
 """The process that a hook leaves behind, for work that nobody should wait for."""
 
+import os
 import sys
 from contextlib import suppress
 
@@ -25,7 +26,10 @@ def update(job: str, workspace: str = "", session: str = "") -> None:
                 with suppress(NotFound):  # it began before the project had a journal
                     memory.end_session(session)
                 with log.sparing(YaadError), suppress(StoreBusy):  # another process is at it
-                    memory.consolidate()
+                    Backstage(memory).learn(is_over=True)
+            elif job == "lessons":
+                with suppress(StoreBusy):
+                    Backstage(memory).learn(is_over=False)
             elif job == "cache":
                 memory.index()  # builds the graph, and parses what the anchors need
             Backstage(memory).prepare_for_hooks()
@@ -36,4 +40,6 @@ def update(job: str, workspace: str = "", session: str = "") -> None:
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":  # where it was started with a low priority
+        os.nice(10)
     update(*sys.argv[1:])

@@ -86,6 +86,7 @@ class Entry:
     origin: str | None = None  # who last worded it, and by which sync, if it came by one
     derived: bool = False
     adopted: bool = False  # derived, and since confirmed, pinned, reworded or said by someone
+    proposed: bool = False  # derived, and kept out of the brief until it is adopted or said again
     forgotten: bool = False
     retired_because: str = ""  # empty when a person forgot it
     state: str = "open"  # of a task

@@ -90,6 +90,7 @@ def _create(op: Operation) -> Entry:
     if entry.derived:
         entry.confidence = DERIVED_CONFIDENCE
         entry.adopted = bool(op.channel) or entry.pinned
+        entry.proposed = op.body.get("proposed") is True and not entry.adopted
     _accept(entry, op)
     return entry
 
@@ -101,6 +102,8 @@ def _adopts(op: Operation) -> bool:
 
 def _change(entry: Entry, op: Operation, state: State) -> None:
     entry.adopted |= entry.derived and _adopts(op)
+    is_taken_up = op.type == "feedback" and op.body["verdict"] in ("repeated", "echoed", "helpful")
+    entry.proposed &= not (entry.adopted or is_taken_up)
     match op.type:
         case "revise":
             _revise(entry, op, state)

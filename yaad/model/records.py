@@ -81,7 +81,8 @@ class Memory:
 
     `freshness` says that code changed, and `severity` what that means for the claim: `refuted`,
     `doubtful` or `nearby`, on these `grounds`. `quotations` are what it quotes from the checkout.
-    Where the code decides one of its conflicts, `borne_out` has the winner's id.
+    Where the code decides one of its conflicts, `borne_out` has the winner's id; `newer_rivals` are those
+    in `conflicts_with` that came later. A `proposed` one awaits someone's word to enter the brief.
 
     `etag` changes with the memory and with its code. Give it as `seen` to change only what you saw.
     `avoid` holds the pieces of code that it forbids.
@@ -123,6 +124,8 @@ class Memory:
     borne_out: list[str] = field(default_factory=list)
     etag: str = ""
     avoid: list[str] = field(default_factory=list)
+    proposed: bool = False
+    newer_rivals: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -330,7 +333,7 @@ class Skill:
 
 @dataclass(frozen=True)
 class Concern:
-    """`kind` is `conflict`, `stale`, `doubted`, `duplicate` or `silent`.
+    """`kind` is `conflict`, `stale`, `doubted`, `proposed`, `duplicate` or `silent`.
 
     `remedies` maps each answer to the command that gives it.
     """

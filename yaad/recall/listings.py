@@ -9,7 +9,7 @@ from graphlib import TopologicalSorter
 from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
-from yaad.model.arguments import check_kinds, check_time
+from yaad.model.arguments import check_kinds, check_optional, check_tags, check_time
 from yaad.model.entry import Entry
 from yaad.model.errors import one_of
 from yaad.model.kinds import KINDS, MODEL_KEY, PROJECT_MODEL, STATUSES
@@ -20,6 +20,7 @@ from yaad.model.relations import Link
 from yaad.store.journals import Journals
 from yaad.store.refold import refold
 from yaad.store.search_index import Filter
+from yaad.text.tokenizer import content_terms
 
 
 def derived_summaries(projection: Projection, assessor: Assessor, key_start: str) -> list[Memory]:
@@ -36,13 +37,28 @@ def memories(
     kinds: Sequence[str],
     status: str | None,
     limit: int | None,
+    tags: Sequence[str],
+    topic: str | None,
 ) -> list[Memory]:
     wanted, statuses = check_kinds(kinds) or KINDS, _statuses(status)
     if limit is not None:
         check_count("The limit", limit, sys.maxsize)
 
-    listed = projection.read(lambda view: view.listing(statuses, wanted)).values()
+    labels, topic = {tag.casefold() for tag in check_tags(tags)}, check_optional("topic", topic)
+    listed = [
+        each
+        for each in projection.read(lambda view: view.listing(statuses, wanted)).values()
+        if labels <= {*map(str.casefold, each.tags)} and (not topic or is_of_topic(each, topic))
+    ]
     return assessor.show(sorted(listed, key=lambda each: (each.at, each.id), reverse=True)[:limit])
+
+
+def is_of_topic(entry: Entry, name: str) -> bool:
+    """Nobody labels an event, or what yaad derives, so those belong to each topic that they name."""
+    if name.casefold() in (label.casefold() for label in [*entry.tags, entry.topic or ""]):
+        return True
+    is_unlabelled = entry.kind == "event" or entry.derived
+    return is_unlabelled and {*content_terms(entry.text)} >= {*content_terms(name)} != set()
 
 
 def timeline(

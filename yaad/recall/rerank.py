@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from yaad.config.settings import Settings
 from yaad.model.entry import DEFAULT_CONFIDENCE
@@ -11,12 +12,13 @@ from yaad.model.kinds import HISTORICAL_KINDS
 from yaad.model.operations import now, to_microseconds
 from yaad.model.records import Hit, Memory
 from yaad.model.relations import Link
-from yaad.model.strength import Use, strength
+from yaad.model.strength import DAY, Use, strength
 from yaad.recall.corpus import Corpus
 from yaad.recall.matches import Matches, shares
 from yaad.recall.paths import Found
 from yaad.recall.question import Question
 from yaad.store.usage import Usage
+from yaad.text.subjects import share_a_subject
 
 _WEAKEST_MATCH = 0.25
 _BOTH = 0.2  # what the weaker adds, of a memory's own match and what edges brought it
@@ -34,9 +36,14 @@ _SEVERITY = {"refuted": 0.6, "doubtful": 0.85, "nearby": 1.0, None: 1.0}
 _CONFIDENCE = 0.5  # of its distance from the default
 _TOPIC = 1.4
 _PIN = 1.1
-_CO_RECALL = 0.05
 _CO_RECALLS_TO_COUNT = 3
 _CLOSE = 0.85  # popularity only orders the memories whose match is this near to the best
+_NEAR_TIE = 0.9
+_LEAD = 1.03
+_MERITS = "kind cause author period superseded severity confidence topic pin".split()
+_TIED = 20  # of the best, those among which ties are looked for
+_CLEARLY = 1.5  # times as present
+_AGES = 6  # half-lives
 
 
 @dataclass
@@ -53,6 +60,15 @@ class Candidate:
     @property
     def score(self) -> float:
         return self.fused * math.prod(self.factors.values())
+
+    @property
+    def merit(self) -> float:
+        """Its score with no regard to ranks."""
+        return self.match * math.prod(self.factors[name] for name in _MERITS)
+
+    def pass_by(self, other: "Candidate", reason: str) -> None:
+        if (behind := other.score / self.score) * _LEAD > 1:
+            self.factors[reason] = self.factors.get(reason, 1) * behind * _LEAD
 
     @property
     def is_on_named_code(self) -> bool:
@@ -121,10 +137,10 @@ def hits(
             "topic": _TOPIC if topic and topic.casefold() in subjects else 1,
             "pin": _PIN if memory.pinned and each.match >= _CLOSE else 1,
         }
-    contenders = [each for each in candidates if each.match >= _CLOSE]
-    if len(contenders) > 1 and settings.decay_enabled:
-        _by_popularity(contenders, memories, usage, settings)
+    if len(candidates) > 1:
+        _break_ties(candidates[:_TIED], memories, usage, settings)
     _settle_conflicts({each.id: each for each in candidates}, memories)
+    _hold_back_the_overtaken(candidates, memories)
     return [
         Hit(
             memories[each.id],
@@ -138,20 +154,60 @@ def hits(
     ]
 
 
-def _by_popularity(
+def _break_ties(
     contenders: Sequence[Candidate],
     memories: Mapping[str, Memory],
     usage: Usage,
     settings: Settings,
 ) -> None:
-    ids, moment = [each.id for each in contenders], now()
+    """Fusion goes by ranks, which part two that match nearly alike by more than a small factor could
+    make up. So of such claims, one that a signal clearly favours takes the better place.
+    """
+    ids, moment, half_life = [each.id for each in contenders], now(), settings.decay_half_life_days
     uses, together = usage.of(ids), usage.companions(ids[0], ids)
-    for each in contenders:
-        use, created = uses.get(each.id, Use()), to_microseconds(memories[each.id].created_at)
-        present = strength(created, use, moment, settings.decay_half_life_days)
-        each.factors["use"] = 1 + settings.decay_boost_on_access * present / (1 + present)
-        if (count := together.get(each.id, 0)) >= _CO_RECALLS_TO_COUNT:
-            each.factors["co_recall"] = 1 + _CO_RECALL * count / max(count, use.times)
+    created = {id: to_microseconds(memories[id].created_at) for id in ids}
+    present = {id: strength(created[id], uses.get(id, Use()), moment, half_life) for id in ids}
+    boost = settings.decay_boost_on_access * settings.decay_enabled
+    close = [each for each in contenders if each.match >= _CLOSE]
+    for each in close if close[1:] else ():
+        each.factors["use"] = 1 + boost * present[each.id] / (1 + present[each.id])
+
+    def leads(one: str, other: str) -> dict[str, bool]:
+        helped = [sum(e.what == "helpful" for e in memories[id].evidence) for id in (one, other)]
+        paired = together.get(one, 0) - together.get(other, 0)
+        return {
+            "helpful": helped[0] > helped[1],
+            "co_recall": bool(boost) and other != ids[0] and paired >= _CO_RECALLS_TO_COUNT,
+            "use": bool(boost) and present[one] > _CLEARLY * present[other],
+            "age": bool(boost) and created[one] - created[other] > _AGES * half_life * DAY,
+        }
+
+    claims = [each for each in contenders if memories[each.id].kind not in HISTORICAL_KINDS]
+    for ahead, behind in combinations(sorted(claims, key=lambda each: -each.score), 2):
+        ours, theirs = leads(behind.id, ahead.id), leads(ahead.id, behind.id)
+        name = next((name for name in ours if ours[name] or theirs[name]), None)
+        if name and ours[name] and behind.merit >= _NEAR_TIE * ahead.merit:
+            behind.pass_by(ahead, name)
+
+
+def _hold_back_the_overtaken(
+    candidates: Sequence[Candidate], memories: Mapping[str, Memory]
+) -> None:
+    """What was once said of a subject stays behind a later decision on it."""
+    decisions = [each for each in candidates[:_TIED] if memories[each.id].kind == "decision"]
+    for each in (each for each in candidates if memories[each.id].kind == "event"):
+        event = memories[each.id]
+        for rival in decisions:
+            decision = memories[rival.id]
+            is_later = decision.status == "active" and decision.created_at >= event.created_at
+            if (
+                is_later
+                and each.score >= rival.score
+                and share_a_subject(decision.text, event.text)
+            ):
+                each.factors["overtaken"] = (
+                    each.factors.get("overtaken", 1) * rival.score / each.score * 0.999
+                )
 
 
 def _settle_conflicts(candidates: Mapping[str, Candidate], memories: Mapping[str, Memory]) -> None:
@@ -169,5 +225,5 @@ def _settle_conflicts(candidates: Mapping[str, Candidate], memories: Mapping[str
                 and mine.is_on_named_code >= theirs.is_on_named_code
             )
             name = "borne_out" if one.id in other.borne_out else "newer" if is_newer else None
-            if name and (behind := theirs.score / mine.score) >= 1:
-                mine.factors[name] = mine.factors.get(name, 1) * behind * 1.001
+            if name:
+                mine.pass_by(theirs, name)

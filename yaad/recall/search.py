@@ -27,8 +27,10 @@ from yaad.model.arguments import (
 )
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, ProviderError, one_of
+from yaad.model.kinds import ROLES
 from yaad.model.records import Recall
 from yaad.recall import rerank
+from yaad.recall.code_answers import code_answers, describe
 from yaad.recall.corpus import Corpus, read_present
 from yaad.recall.past import read_past
 from yaad.recall.question import Question, read_question
@@ -68,6 +70,7 @@ class Search:
         since: datetime | None = None,
         as_of: datetime | None = None,
         using: Sequence[str] | None = None,
+        role: str | None = None,
     ) -> Recall:
         settings, bench = self.settings, self.assessor.bench
         query = check_text("query", query, limits.QUERY_CHARACTERS)
@@ -79,12 +82,14 @@ class Search:
             kinds=check_kinds(kinds),
             tags=check_tags(tags),
             since=check_time("since", since),
+            role=None if role is None else one_of("role", role, ROLES),
         )
         topic, moment = check_optional("topic", topic), check_time("as_of", as_of)
         emphasis = _emphasis(settings, using)
         question = read_question(query, only, steered=settings.search_intent)
         if not any(journal.exists() for journal in self.projection.journals):
-            return Recall(question.intent.name, [], ["Nothing is remembered yet."])
+            in_code = describe(code_answers(self.projection, self.assessor, query, []))
+            return Recall(question.intent.name, [], ["Nothing is remembered yet.", *in_code])
 
         question.floor = settings.search_min_similarity
         question.places = _places(query, bench) if "graph" in emphasis else []
@@ -94,6 +99,8 @@ class Search:
         hits = rerank.hits(candidates, memories, topic, self.usage, settings)[:limit]
         if question.intent.name == "who":
             notes += _committers(question, bench)
+        if not (kinds or tags or role or since or as_of):
+            notes += describe(code_answers(self.projection, self.assessor, query, hits))
         if moment is None:
             self.usage.record([hit.memory.id for hit in hits[:_COUNTED_AS_USED]])
         return Recall(question.intent.name, hits, notes)

@@ -15,6 +15,7 @@ from yaad.model.operations import to_datetime
 from yaad.model.records import Memory, Session, Task
 from yaad.store.search_index import Filter
 from yaad.store.usage import Sitting, Usage
+from yaad.text.commands import covers
 from yaad.text.redaction import Redactor
 
 _LEARNED_AT_MOST = 200
@@ -42,6 +43,7 @@ class Record:
     @property
     def learned(self) -> list[Entry]:
         claims = (e for e in [*self.own, *self.meanwhile] if e.kind not in HISTORICAL_KINDS)
+        claims = (e for e in claims if not e.proposed)
         return sorted((e for e in claims if e.status == "active"), key=lambda entry: entry.at)
 
     @property
@@ -54,9 +56,19 @@ class Record:
 
     @property
     def still_failing(self) -> list[Entry]:
-        tried = (event for event in self.events if event.metadata and not event.forgotten)
-        latest = {event.text.partition("\n")[0]: event for event in tried}
-        return [e for e in latest.values() if e.metadata.get("outcome") == "failure"]
+        """Those that no later run has repeated, or passed as part of a wider one."""
+        failing: list[Entry] = []
+        for event in (each for each in self.events if each.metadata and not each.forgotten):
+            has_failed = event.metadata.get("outcome") == "failure"
+            failing = [
+                each
+                for each in failing
+                if not (
+                    covers(event.text, each.text)
+                    and (not has_failed or covers(each.text, event.text))
+                )
+            ] + [event] * has_failed
+        return failing
 
     @property
     def started(self) -> int:

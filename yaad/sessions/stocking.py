@@ -34,6 +34,7 @@ from yaad.text.descriptions import bullet
 from yaad.text.tokenizer import content_terms
 
 _EXPLAINING = ("decision", "bug")
+_RULES = ("convention", "preference", "decision")
 _EVERYTHING = 10**9
 _EVENTS_PASSED = 50  # they change no card, but each hook reads past them
 
@@ -178,7 +179,10 @@ class Stocker:
             is_committed=is_committed,
             is_local_rule=entry.is_local_rule,
             hosts="" if memory.severity == "refuted" else " ".join(self._hosts_of(entry)),
+            proposal=("rule" if entry.kind in _RULES else "fact") if entry.proposed else "",
         )
+        if entry.proposed:  # it is put to the agent at a stop, and never volunteered
+            return Stock(card._replace(severity=""), [], {}, set(entry.contradicts), {}, [])
         return Stock(
             card,
             content_terms(" ".join([memory.text, *(target for _, target in places)])),
@@ -226,12 +230,10 @@ class Stocker:
 
 
 def _section(entry: Entry, severity: str | None) -> str:
-    if not entry.pinned and (entry.is_from_history or entry.is_disputed):
+    if not entry.pinned and (entry.is_from_history or entry.is_disputed or entry.proposed):
         return ""
-    if (
-        entry.is_local_rule and not entry.pinned and severity != "refuted"
-    ):  # it waits for its folder
-        return ""
+    if entry.is_local_rule and not entry.pinned and severity != "refuted":
+        return ""  # it waits for its folder
     return next(each.title for each in SECTIONS if each.holds(entry, severity))
 
 

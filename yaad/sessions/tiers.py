@@ -123,7 +123,11 @@ def may_be_shown(usage: Usage, session: str | None) -> Callable[[Entry], bool]:
             return entry.session == session if session else entry.session not in over
         if entry.derived and entry.kind == "summary":  # the others repeat what has its own place
             return entry.key == OUTLOOK_KEY and not entry.has_expired(now())
-        return entry.kind != "event" and entry.task_state != "done" and not entry.is_disputed
+        return (
+            entry.kind != "event"
+            and entry.task_state != "done"
+            and not (entry.is_disputed or entry.proposed)
+        )
 
     return belongs
 

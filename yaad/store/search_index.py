@@ -19,6 +19,7 @@ from yaad.text.tokenizer import TOKENIZER, terms
 
 _CARD = "m.doc, m.id, m.kind, m.status, m.at, m.session, m.author, m.activity"
 OVERFETCH = 2  # enough for the usual filter, which drops few
+_FEW = 100
 
 
 class Card(NamedTuple):
@@ -57,6 +58,7 @@ class Filter:
     authors: Sequence[str] = ()
     since: int | None = None
     until: int | None = None
+    role: str | None = None
 
     def sql(self) -> tuple[str, list[Any]]:
         # The plus signs keep SQLite from scanning by these columns' indexes.
@@ -67,6 +69,7 @@ class Filter:
             ("kind", self.kinds),
             ("scope", self.scopes),
             ("author", self.authors),
+            ("role", [self.role] if self.role else []),
         ):
             if allowed:
                 clauses.append(f"+m.{column} IN ({', '.join('?' * len(allowed))})")
@@ -139,6 +142,12 @@ class SearchIndex:
         """How many memories hold each term."""
         select = f"SELECT term, doc FROM vocabulary WHERE term {IN_ARRAY}"
         return dict.fromkeys(words, 0) | dict(self.db.execute(select, [array(words)]))
+
+    def telling(self, words: Sequence[str], least: int = 2) -> list[str]:
+        """Of those that at `least` so many hold, the rare or else the rarest: quick to search for."""
+        counts = self.frequencies(words)
+        shared = sorted((word for word in counts if counts[word] >= least), key=counts.__getitem__)
+        return [word for word in shared if counts[word] <= _FEW] or shared[:1]
 
     def terms_of(self, docs: Iterable[int]) -> dict[int, list[str]]:
         select = f"SELECT rowid, terms FROM postings WHERE rowid {IN_ARRAY}"
@@ -235,7 +244,14 @@ class SearchIndex:
         embedded = text == entry.text and self.db.execute(has_vector, (doc,)).fetchone()
         columns = [entry.workspace, entry.scope, entry.kind, entry.status, entry.at]
         session = "" if entry.origin else entry.session or ""  # a teammate's is none of ours
-        columns += [session, entry.author or "", tags, entry.pinned, bool(entry.snapshots)]
+        columns += [
+            session,
+            entry.author or "",
+            entry.role,
+            tags,
+            entry.pinned,
+            bool(entry.snapshots),
+        ]
         columns += [bool(entry.snapshots) or (entry.is_refutable and entry.basis != [])]
         columns += [entry.kind == "event" and "action" in entry.metadata, bool(entry.avoid)]
         doc = self.db.execute(

@@ -25,7 +25,7 @@ _WAIT_SECONDS = 1.5
 Card = namedtuple(
     "Card",
     "doc id line section session rank is_yours is_settled vouched severity ground since "
-    "is_committed is_local_rule hosts",
+    "is_committed is_local_rule hosts proposal",
 )
 
 
@@ -105,6 +105,10 @@ class Shelf:
 
     def outrun(self, since: int) -> list[Card]:
         return self._cards("severity IN ('refuted', 'doubtful') AND since >= ?", since)
+
+    def proposals(self) -> list[Card]:
+        """The latest; first those that sound like a rule or a choice."""
+        return self._cards("proposal != '' ORDER BY proposal DESC, rank DESC LIMIT 30")
 
     def behind_brief(self, ids: list[str]) -> list[Card]:
         """Those that a brief shows, and those that it chose its warnings from."""

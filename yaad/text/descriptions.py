@@ -157,7 +157,7 @@ def labels(memory: Memory) -> list[str]:
     if memory.origin:
         found.append(f"from {one_line(memory.origin, 60)}")
     if memory.derived:
-        found.append("derived")
+        found.append("proposed" if memory.proposed else "derived")
     if memory.scope != "project":
         found.append(f"{memory.scope} scope")
     return found + [_conflict(memory, id) for id in memory.conflicts_with[:3]]
@@ -167,7 +167,8 @@ def _conflict(memory: Memory, rival: str) -> str:
     if rival in memory.borne_out:
         return f"conflicts with {short(rival)}, which the code bears out"
     is_right = memory.borne_out == [memory.id]
-    return f"{'borne out by the code; ' * is_right}conflicts with {short(rival)}"
+    age = "newer" if rival in memory.newer_rivals else "older"
+    return f"{'borne out by the code; ' * is_right}conflicts with {short(rival)}, which is {age}"
 
 
 def bullet(memory: Memory, *more: str, grounds: int = 1) -> str:
@@ -175,7 +176,8 @@ def bullet(memory: Memory, *more: str, grounds: int = 1) -> str:
     shown = memory.grounds[:grounds] if memory.severity in IN_DOUBT else []
     where = [anchor.target for anchor in memory.anchors[: 1 if shown else 2]]
     where += [describe_avoid(memory)] if memory.avoid else []
-    remarks = "; ".join([short(memory.id), *labels(memory), *more, *where])
+    dated = [f"{memory.created_at:%Y-%m-%d}"] if memory.conflicts_with else []
+    remarks = "; ".join([short(memory.id), *dated, *labels(memory), *more, *where])
     text = one_line(marked_breaks(memory.text), _BULLET_CHARACTERS)
     lines = [f"- {text} ({one_line(remarks, _BULLET_CHARACTERS)})"]
     for reason, *code in map(describe_ground, shown):

@@ -38,6 +38,9 @@ def switch(journals: Journals, given: str, operation: str, seen: Sequence[Entry]
             if operation == "forget":
                 ledger.withdraw_summaries(entry.id)
                 ledger.unfold(entry)
+                for each in ledger.links_of(entry.id) if entry.proposed else ():
+                    if (each.source, each.relation) == (entry.id, "supersedes"):
+                        ledger.unlink(each)  # it was no change of mind after all
     return entry.id
 
 

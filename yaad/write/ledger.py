@@ -88,6 +88,8 @@ class Ledger:
             if link.relation == "supersedes":
                 _refuse_second_successor(link, state)
                 self.withdraw_summaries(link.target)
+        elif link.relation == "contradicts":
+            self.withdraw_summaries(link.target)
         extras = {"label": link.label or None, "weight": link.weight, "at": at}
         extras |= {"inferred": link.inferred or None, "merged": merged}
         given = {name: value for name, value in extras.items() if value is not None}

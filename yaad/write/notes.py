@@ -24,7 +24,7 @@ from yaad.text.redaction import Redactor
 _NAMES = ("topic", "key", "author", "session", "source")
 _ARGUMENTS = (
     *("text", "kind", "about", "tags", "supersedes", "pinned", "scope", "role", "at"),
-    *("metadata", "private", "avoid", *_NAMES),
+    *("metadata", "private", "avoid", "caused_by", *_NAMES),
 )
 # The first that matches wins.
 _KIND_CUES = [
@@ -74,8 +74,10 @@ class Note:
     metadata: dict[str, Any]
     private: bool
     redactions: list[str]
+    caused_by: list[str] = field(default_factory=list)
     derived: bool = False
     avoid: list[str] = field(default_factory=list)
+    proposed: bool = False
     snapshots: list[Snapshot] = field(default_factory=list)
     basis: list[Snapshot] | None = None
     entities: dict[str, str] = field(default_factory=dict)
@@ -94,6 +96,7 @@ def make_note(given: object) -> Note:
     redactor = Redactor()
     kind, role = given.get("kind"), given.get("role")
     supersedes = check_list("memories to supersede", given.get("supersedes"), limits.ANCHORS)
+    causes = check_list("causes", given.get("caused_by"), limits.ANCHORS)
     names: dict[str, Any] = {n: redactor.name(check_optional(n, given.get(n))) for n in _NAMES}
     if not (text := unfenced(check_text("text", given["text"], limits.TEXT_CHARACTERS))):
         raise InvalidInput("The text is yaad's own output, so it is known. Give what is new.")
@@ -111,6 +114,7 @@ def make_note(given: object) -> Note:
         private=bool(given.get("private")),
         avoid=list(dict.fromkeys(map(redactor.text, check_avoid(given.get("avoid"))))),
         redactions=redactor.removed,
+        caused_by=[check_text("id", each) for each in causes],
         **names,
     )
     check_text("redacted text", note.text, limits.TEXT_CHARACTERS)

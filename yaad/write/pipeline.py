@@ -98,6 +98,10 @@ class Pipeline:
                     "A session memory expires, so it cannot supersede a lasting one. Match the scope."
                 )
             note.supersedes = [old.id for old in replaced]
+            causes = [self.journals.find(each) for each in note.caused_by]
+            if any((each.scope == "user") != (note.scope == "user") for each in causes):
+                raise InvalidInput("User and project memories cannot be linked. Match the scope.")
+            note.caused_by = [each.id for each in causes]
         ground(notes, self.assessor.bench)
 
 

@@ -49,6 +49,9 @@ def reconcile(
     for old in _replaced(ledger, note, memory_id):
         ledger.link(Link(memory_id, "supersedes", old), None if known else note.at)
         outcome = "replaced"
+    for cause in dict.fromkeys(note.caused_by):
+        if cause not in ledger.entry(memory_id).rests_on:
+            ledger.link(Link(cause, "led_to", memory_id), None if known else note.at)
     return memory_id, outcome
 
 
@@ -71,7 +74,7 @@ def _fields(note: Note) -> dict[str, Any]:
 
 
 def _body(ledger: Ledger, note: Note) -> dict[str, Any]:
-    names = ("key", "role", "session", "source", "pinned", "derived")
+    names = ("key", "role", "session", "source", "pinned", "derived", "proposed")
     fixed = {name: getattr(note, name) for name in names}
     body = {"kind": guess_kind(note.text), **_fields(note), **fixed}
     body |= {"workspace": ledger.workspace, "scope": note.scope}

@@ -33,8 +33,8 @@ Call `remember` as soon as one of these happens:
 - Work is left unfinished: `task`.
 
 Keep to one claim a memory, in words that stand alone, and give its code in `about`, as
-`path::symbol`. Use `supersedes` when it replaces a memory, and `link` with `led_to` when one
-caused another. Leave out secrets, and whatever the code or its history already says.
+`path::symbol`. Use `supersedes` when it replaces a memory, and `caused_by` for the bug or
+decision that led to it. Leave out secrets, and whatever the code or its history already says.
 
 ## After changing code
 

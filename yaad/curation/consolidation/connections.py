@@ -1,82 +1,134 @@
-"""Finds the conflicts that a batch write skipped, and guesses which spec a memory is part of."""
+"""Links by what happened and by shared ground, and the conflicts that a batch write skipped."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from yaad.curation.consolidation.news import News, Plan
+from yaad.curation.consolidation.work import recoveries
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
+from yaad.model import limits
 from yaad.model.entry import Entry
 from yaad.model.errors import CycleError
+from yaad.model.kinds import CLAIM_KINDS
 from yaad.model.relations import Link
-from yaad.store.search_index import Filter
-from yaad.text.tokenizer import content_terms
+from yaad.store.search_index import Card, Filter
+from yaad.text.commands import is_routine, steps_in
+from yaad.text.subjects import gist
+from yaad.text.tokenizer import query_terms
 from yaad.write.ledger import Ledger
-from yaad.write.neighbours import neighbours
-from yaad.write.notes import make_note
+from yaad.write.neighbours import NEIGHBOURS, opposed_among
 
-_PARTS_OF_A_SPEC = ["decision", "convention", "task"]
-_CLAIMS_A_TURN = 20  # others wait for the lock meanwhile
+_PARTS_OF_A_SPEC = ("decision", "convention", "task")
+_CLAIMS_A_TURN = 50  # others wait for the lock meanwhile
 _PER_MEMORY = 3
 _WEIGHT = 0.5
-_COMPARED = 20
-_WORDS_BESIDE_AN_ENTITY = 2  # a library's name alone is too little to go on
+_RARE = 5  # memories that mention an entity
+_LESSON_WITHIN = 3600 * 10**6
+_SHARED_TERMS = 2
+_ONE_SUBJECT = 0.5
 
 
-def plan(projection: Projection, news: News) -> list[Plan]:
-    def find(claims: list[Entry], view: View) -> list[Link]:
-        return [link for e in claims for link in (*_conflicts(view, e), *_inferred(view, e))]
+def plan(projection: Projection, sessions: list[list[Entry]], news: News) -> list[Plan]:
+    claims = [each for each in news.claims if not each.is_from_history]
+    links = [link for session in sessions for link in _from_recoveries(session, claims)]
+    for start in range(0, len(news.claims), _CLAIMS_A_TURN):
+        links += projection.read(partial(_conflicts, news.claims[start : start + _CLAIMS_A_TURN]))
+    if claims := [each for each in claims if not each.proposed]:
+        links += projection.read(partial(_on_shared_ground, claims))
+    return [partial(_add, link) for link in dict.fromkeys(links)]
 
-    turns = (
-        news.claims[n : n + _CLAIMS_A_TURN] for n in range(0, len(news.claims), _CLAIMS_A_TURN)
-    )
+
+def _from_recoveries(session: list[Entry], claims: list[Entry]) -> Iterator[Link]:
+    """A failure led to its fix, and to a lesson that was written soon after and speaks of either."""
+    name, start, end = session[0].session, session[0].at, session[-1].at + _LESSON_WITHIN
+    written = [c for c in claims if start < c.at < end and c.session in (name, None)]
+    for recovery in recoveries(session) if written else ():
+        failure = recovery.failure
+        fixes = [e for e in recovery.between if not all(map(is_routine, steps_in(e.text)))][-1:]
+        words = gist(recovery.symptom).terms.union(*(gist(each.text).terms for each in fixes))
+        files = {path for each in fixes for path in each.metadata.get("files", ())}
+        for lesson in (
+            each for each in written if failure.at < each.at < failure.at + _LESSON_WITHIN
+        ):
+            shared = len(words & gist(lesson.text).terms)
+            shared += lesson.kind == "bug" or any(each.path in files for each in lesson.snapshots)
+            if shared >= _SHARED_TERMS and not lesson.metadata.get("cure"):
+                yield Link(failure.id, "led_to", lesson.id)
+                for fix in fixes:
+                    yield Link(failure.id, "led_to", fix.id)
+                    yield Link(lesson.id, "relates_to", fix.id, _WEIGHT, "", True)
+
+
+def _conflicts(claims: list[Entry], view: View) -> list[Link]:
+    found, only = [], Filter(view.workspace, kinds=CLAIM_KINDS, scopes=["project", "session"])
+    for entry in claims:
+        terms = query_terms(entry.text)[: limits.QUERY_TERMS]
+        near = view.search.matching(view.search.telling(terms), only, NEIGHBOURS)
+        texts = view.search.texts(card.id for card, _ in near if card.id != entry.id)
+        alike = {id: text for id, text in texts.items() if _share(terms, text) >= _ONE_SUBJECT}
+        for other in view.entries(opposed_among(view, entry.text, entry.snapshots, alike)).values():
+            newer, older = sorted([entry, other], key=lambda e: (e.at, e.id), reverse=True)
+            found.append(Link(newer.id, "contradicts", older.id))
+    return found
+
+
+def _share(terms: list[str], text: str) -> float:
+    """Of the shorter's terms."""
+    others = query_terms(text)
+    return len({*terms} & {*others}) / max(1, min(len(terms), len(others)))
+
+
+def _on_shared_ground(claims: list[Entry], view: View) -> list[Link]:
+    """Each with a spec on its symbol or rare entity, and with the last memory before it there."""
+    holders: dict[object, set[str]] = defaultdict(set)
+    for tie in view.ties(
+        {each.path for claim in claims for each in claim.snapshots if each.symbol}
+    ):
+        holders[tie.path, tie.symbol].add(tie.memory)
+    for id, name in view.mentioning({name.casefold() for each in claims for name in each.entities}):
+        holders[name].add(id)
+    holders = {
+        key: ids for key, ids in holders.items() if isinstance(key, tuple) or len(ids) <= _RARE
+    }
+    only = Filter(view.workspace, kinds=CLAIM_KINDS, scopes=["project"])
+    cards = view.search.cards({id for ids in holders.values() for id in ids}, only)
+    lines = {
+        key: sorted((cards[id] for id in ids if id in cards), key=_time)
+        for key, ids in holders.items()
+    }
+    specs = {
+        key: [each for each in line if each.kind == "spec"][-1:] for key, line in lines.items()
+    }
+    parts, others = [], []
+    for claim in (each for each in claims if each.id in cards):
+        symbols = [(each.path, each.symbol) for each in claim.snapshots if each.symbol]
+        for key in lines.keys() & {*symbols, *map(str.casefold, claim.entities)}:
+            at = bisect_left(lines[key], _time(cards[claim.id]), key=_time)
+            earlier = lines[key][max(0, at - _PER_MEMORY) : at]
+            if claim.kind == "spec":
+                parts += [(e.id, claim.id) for e in earlier if e.kind in _PARTS_OF_A_SPEC]
+            elif claim.kind in _PARTS_OF_A_SPEC:
+                parts += [(claim.id, spec.id) for spec in specs[key]]
+            others += [(claim.id, each.id) for each in earlier[-1:]]
+    dated = {
+        id for id, e in view.entries({id for _, id in others}).items() if e.is_dated or e.proposed
+    }
     return [
-        partial(_add, link) for claims in turns for link in projection.read(partial(find, claims))
+        *(Link(part, "part_of", spec, _WEIGHT, "", True) for part, spec in parts),
+        *(
+            Link(one, "relates_to", other, _WEIGHT, "", True)
+            for one, other in others
+            if other not in dated
+        ),
     ]
 
 
-def _conflicts(view: View, entry: Entry) -> Iterator[Link]:
-    note = replace(make_note({"text": "…"}), text=entry.text, kind=entry.kind)
-    note.snapshots = entry.snapshots
-    _, opposed = neighbours(view, note)
-    for other in view.entries(set(opposed) - {entry.id}).values():
-        newer, older = sorted([entry, other], key=lambda each: (each.at, each.id), reverse=True)
-        yield Link(newer.id, "contradicts", older.id)
-
-
-def _inferred(view: View, entry: Entry) -> list[Link]:
-    is_spec = entry.kind == "spec"
-    if not (is_spec or entry.kind in _PARTS_OF_A_SPEC) or not (entry.snapshots or entry.entities):
-        return []
-    kinds = _PARTS_OF_A_SPEC if is_spec else ["spec"]
-    only = Filter(view.workspace, kinds=kinds, scopes=["project"])
-    words = content_terms(entry.text)[:50]
-    ids = {card.id for card, _ in view.search.matching(words, only, _COMPARED)}
-    ids |= view.search.cards({t.memory for t in view.ties(_paths(entry))}, only).keys()
-    scored = []
-    for other in view.entries(ids).values():
-        shared = len({*words} & {*content_terms(other.text)})
-        if score := _shared_ground(entry, other, shared):
-            part, spec = (other, entry) if is_spec else (entry, other)
-            scored.append((score, Link(part.id, "part_of", spec.id, _WEIGHT, "", True)))
-    return [link for _, link in sorted(scored, reverse=True)[:_PER_MEMORY]]
-
-
-def _paths(entry: Entry) -> set[str]:
-    return {each.path for each in entry.snapshots if each.tie != "area"}
-
-
-def _shared_ground(one: Entry, other: Entry, words: int) -> int:
-    """How good the reason to link them is; 0 for none."""
-    symbols = [{(s.path, s.symbol) for s in each.snapshots if s.symbol} for each in (one, other)]
-    if symbols[0] & symbols[1]:
-        return 10 + words
-    if _paths(one) & _paths(other) and (words or not (symbols[0] or symbols[1])):
-        return 5 + words
-    is_alike = one.entities.keys() & other.entities.keys() and words >= _WORDS_BESIDE_AN_ENTITY
-    return words if is_alike else 0
+def _time(card: Card) -> tuple[int, str]:
+    return card.at, card.id
 
 
 def _add(link: Link, ledger: Ledger) -> None:

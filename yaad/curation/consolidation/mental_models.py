@@ -14,6 +14,7 @@ from yaad.model.operations import now
 from yaad.model.strength import DAY
 from yaad.store.search_index import Filter
 from yaad.text.descriptions import one_line
+from yaad.text.subjects import say_the_same
 from yaad.text.tokenizer import content_terms, overlap
 from yaad.write.derivatives import renew
 
@@ -21,6 +22,7 @@ _SMALLEST = 3
 _QUOTED = 8
 _QUOTE_CHARACTERS = 160
 _COMPARED = 40
+_CLAIMS_READ, _SUBJECTS = 100, 30  # of a batch
 _ALIKE = 0.2  # the share of terms in common
 _RESTS_FOR = 14 * DAY  # a model that is still true is not rewritten for every addition
 _PROJECT_PARTS = {
@@ -48,7 +50,12 @@ def plan(projection: Projection, news: News) -> list[Plan]:
         return []
 
     def gather(view: View) -> list[Model]:
-        named = [name for entry in news.claims for name in _subjects(view, entry)]
+        claims = [entry for entry in news.claims if not entry.proposed]
+        labelled = [entry for entry in claims if entry.topic or entry.tags]
+        counts = Counter(
+            n for e in [*labelled, *claims[-_CLAIMS_READ:]] for n in _subjects(view, e)
+        )
+        named = [name for name, _ in counts.most_common(_SUBJECTS)]
         named = [name for name in named if len(name) <= _QUOTE_CHARACTERS]  # it must fit in a key
         wanted = dict.fromkeys([*named, *subjects, PROJECT_MODEL])
         standing = view.newest(Filter(view.workspace, kinds=["summary"], tags=["model"]), 10_000)
@@ -87,7 +94,9 @@ def _subjects(view: View, entry: Entry) -> Iterator[str]:
     if label := entry.topic or next(iter(entry.tags), None):
         yield label.casefold()
         return
-    cards = view.search.matching(content_terms(entry.text)[:50], _claims(view), _QUOTED)
+    cards = view.search.matching(
+        view.search.telling(content_terms(entry.text)[:50]), _claims(view), _QUOTED
+    )
     texts = view.search.texts(card.id for card, _ in cards).values()
     alike = [{*content_terms(text)} for text in texts if overlap(text, entry.text) >= _ALIKE]
     words = (word.strip(".,:;()`'\"").casefold() for word in entry.text.split())
@@ -131,8 +140,19 @@ def _project(view: View) -> Model | None:
 
 
 def _best(entries: list[Entry], count: int) -> list[Entry]:
-    sound = [e for e in entries if e.task_state != "done" and not e.is_disputed]
-    return sorted(sound, key=lambda e: (e.pinned, e.confidence, e.at, e.id), reverse=True)[:count]
+    """Of those that conflict the newest, and of those that say the same one."""
+    sound = [e for e in entries if e.task_state != "done" and not (e.is_disputed or e.proposed)]
+    times = {entry.id: entry.at for entry in sound}
+    sound = [e for e in sound if all(times.get(rival, 0) <= e.at for rival in e.contradicts)]
+    chosen: list[Entry] = []
+    for entry in sorted(sound, key=lambda e: (e.pinned, e.confidence, e.at, e.id), reverse=True):
+        if len(chosen) < count and not any(_clash(entry, each) for each in chosen):
+            chosen.append(entry)
+    return chosen
+
+
+def _clash(one: Entry, other: Entry) -> bool:
+    return other.id in one.contradicts or say_the_same(one.text, other.text)
 
 
 def _quote(entry: Entry) -> str:

@@ -4,11 +4,22 @@ A batch's results and the cursor's move are one transaction, so nothing is skipp
 What a batch derives is news to the next, which links it.
 """
 
+from functools import partial
+from itertools import islice
+
 from yaad.code.cochange import follow_history
 from yaad.config.settings import LLM_OPERATIONS, Settings
-from yaad.curation.consolidation import connections, findings, mental_models, outlook, procedures
+from yaad.curation.consolidation import (
+    connections,
+    cures,
+    findings,
+    mental_models,
+    outlook,
+    procedures,
+)
 from yaad.curation.consolidation.assisted.backlog import Run
 from yaad.curation.consolidation.news import carry_out, read_news
+from yaad.curation.consolidation.work import recent_sessions, recoveries
 from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
 from yaad.model.relations import Link
@@ -17,16 +28,25 @@ from yaad.providers.language import LanguageModels
 from yaad.store.refold import refold
 from yaad.write.ledger import writing
 
+_BATCHES_UNATTENDED = 4
+
 
 def consolidate(
-    projection: Projection, assessor: Assessor, models: LanguageModels, settings: Settings
+    projection: Projection,
+    assessor: Assessor,
+    models: LanguageModels,
+    settings: Settings,
+    *,
+    is_brief: bool = False,
 ) -> Consolidated:
+    """One that `is_brief` does a few batches, and leaves the rest to the next."""
     journals = projection.journals
     if not journals.project.exists():
         return Consolidated(notes=["Nothing is remembered yet."])
     follow_history(assessor.bench.git, assessor.bench.index)  # for the outlook
     run = Run(journals, projection, assessor.bench, models, settings, written=[], notes=[])
-    events = _catch_up(run)
+    batches = _BATCHES_UNATTENDED if is_brief else None
+    events = _catch_up(run, batches)
     if any(models.choose(each) for each in LLM_OPERATIONS if each != "ask"):
         from yaad.curation.consolidation.assisted import attention, comparison, summaries
 
@@ -34,7 +54,7 @@ def consolidate(
             run.work_through(attention.STEP)
         if models.choose("consolidation"):
             run.work_through(comparison.STEP)
-        events += _catch_up(run)
+        events += _catch_up(run, batches)
         if models.choose("mental_models"):
             run.work_through(summaries.STEP)
         summaries.predict(run)
@@ -46,19 +66,31 @@ def consolidate(
     return _report(run, assessor, events)
 
 
-def _catch_up(run: Run) -> int:
+def learn(
+    projection: Projection, assessor: Assessor, models: LanguageModels, settings: Settings
+) -> None:
+    """In the middle of a session, where no model is asked."""
+    _catch_up(Run(projection.journals, projection, assessor.bench, models, settings, [], []), 2)
+
+
+def _catch_up(run: Run, batches: int | None) -> int:
     """The steps that need no model. Returns the count of events read."""
     journals, projection = run.journals, run.projection
     cursor = f"consolidated:{journals.workspace}"
     events = 0
     with journals.project.alone("consolidation"):
-        while news := read_news(journals, cursor):
+        for news in islice(iter(partial(read_news, journals, cursor), None), batches):
             # Each step reads outside any transaction, and returns what to write.
+            sessions = projection.read(partial(recent_sessions, news=news))
+            mended = {
+                r.failure.id for each in sessions for r in recoveries(each) if cures.remedies(r)
+            }
             plans = [
-                *findings.plan(projection, run.bench, news),
-                *procedures.plan(projection, news),
-                *connections.plan(projection, news),
+                *findings.plan(projection, run.bench, news, mended),
+                *procedures.plan(projection, sessions, news),
+                *cures.plan(sessions, news),
                 *mental_models.plan(projection, news),
+                *connections.plan(projection, sessions, news),  # a conflict withdraws a model
                 *outlook.plan(projection, news),
             ]
             with writing(journals, "project") as ledger:
@@ -76,11 +108,10 @@ def _report(run: Run, assessor: Assessor, events: int) -> Consolidated:
         entries = refold(reader, created).entries
     added = [entries[id] for id in created if id in entries and entries[id].status == "active"]
     links = [
-        Link(
-            op.memory, op.body["relation"], op.body["target"], op.body.get("weight", 1.0), "", True
-        )
+        Link(op.memory, body["relation"], body["target"], body.get("weight", 1.0), "", is_inferred)
         for op in written
-        if op.type == "link" and op.body.get("inferred")
+        for body, is_inferred in [(op.body, op.body.get("inferred", False))]
+        if op.type == "link" and (is_inferred or body["relation"] == "led_to")
     ]
     retired = [op.memory for op in written if op.type == "forget"]
     retired += [op.body["target"] for op in written if op.body.get("relation") == "supersedes"]

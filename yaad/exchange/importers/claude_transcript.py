@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from yaad.exchange.importers.source_files import Record, SourceFile
-from yaad.text.assertions import statements
+from yaad.text.assertions import assertions
 from yaad.text.fence import unfenced
 
 _ROLES = {"user": "user", "assistant": "agent"}
@@ -27,7 +27,11 @@ def read(file: SourceFile) -> Iterator[Record]:
         if not line or not (role := _role(line)) or any(map(line.get, _NOT_SAID)):
             continue
         turn = unfenced(_text(line["message"])).replace("\xa0", " ")
-        said = list(statements(_INSERTED.sub("", turn), role))
+        said = [
+            (each.kind, each.text)
+            for each in assertions(_INSERTED.sub("", turn), role)
+            if each.is_sure or each.kind == "bug" or role == "agent"
+        ]
         if not said:
             file.skip("a turn with nothing to keep")
         for kind, text in said:

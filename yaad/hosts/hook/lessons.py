@@ -10,6 +10,8 @@ from yaad.store.provenance import read_journal
 
 _REPEATED = 2
 _OPENING_CHARACTERS = 400
+_READ_CHARACTERS = 4000
+_RULING = frozenset("don't never always must avoid prefer instead we're we've".split())
 # At the start of a sentence; and anywhere.
 _CORRECTION = (
     r"(?:^|[.!?\n] *)(?:(?:no+|nope|wait|stop|actually)[,.!:;]* +(?:- +)?(?:please |we |you )?"
@@ -36,6 +38,9 @@ def note_prompt(project: Project, prompt: str) -> None:
     opening = prompt[:_OPENING_CHARACTERS].lower().replace("’", "'")
     if re.search(_CORRECTION, opening):
         project.notes.add(f"lesson corrected {checksum(opening)} {project.began}")
+    elif not _RULING.isdisjoint(prompt[:_READ_CHARACTERS].lower().replace("’", "'").split()):
+        project.notes.add(f"stated {project.began}")
+        project.leave("lessons")
 
 
 def note_attempt(project: Project, aims: list[str], *, failed: bool) -> None:
@@ -51,12 +56,12 @@ def note_attempt(project: Project, aims: list[str], *, failed: bool) -> None:
 def to_keep(project: Project) -> str:
     lessons = dict(each.rsplit(" ", 1) for each in project.notes.under("lesson"))
     due = project.unasked(lessons)
-    kinds = {each.split()[0] for each in due if not _has_remembered(project, int(lessons[each]))}
+    kinds = {each.split()[0] for each in due if not has_remembered(project, int(lessons[each]))}
     reasons = ". ".join(reason for kind, reason in _LESSONS.items() if kind in kinds)
     return _KEEP.format(reasons=reasons) if kinds else ""
 
 
-def _has_remembered(project: Project, since: int) -> bool:
+def has_remembered(project: Project, since: int) -> bool:
     """Whether a person or an agent has, and not yaad or an import. A tool call has no session."""
     select = (
         "SELECT 1 FROM (SELECT substr(line, 9) AS op FROM operations "

@@ -61,6 +61,10 @@ class Payload:
         return prompt
 
     @property
+    def closing_words(self) -> str:
+        return _text(self._given, "last_assistant_message", "prompt_response")
+
+    @property
     def call(self) -> Call | None:
         """None for a tool that yaad does not follow, or that the user interrupted."""
         action = HOST_TOOLS[self.host].get(_text(self._given, "tool_name", "toolName"))

@@ -215,5 +215,6 @@ def detach(*arguments: str, cwd: str | None = None) -> None:
         stderr=subprocess.DEVNULL,
         start_new_session=True,
         # A hidden console of its own: with none at all, each git that it runs would open a window.
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )

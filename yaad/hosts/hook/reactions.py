@@ -10,6 +10,7 @@ from yaad.text.fence import fenced, unfenced
 
 _FOR_A_FILE = 5
 _RULES_AT_ONCE = 3000  # characters; the rest come with the next file
+_KEPT_WHOLE = 3000  # characters
 
 
 def to_prompt(project: Project, payload: Payload) -> str:
@@ -67,13 +68,34 @@ def _to_command(project: Project, payload: Payload, call: Call) -> str:
         project.disown_changes()
     if paths := project.inside(command.reads):
         said += _known_about(project, paths)
-    return said + (_related(project, payload, "failure", call.error) if call.error else "")
+    return said + (_remedies(project, payload, call.error) if call.error else "")
 
 
 def _record(project: Project, call: Call, attempt: str, paths: list[str]) -> None:
-    text = f"{attempt}\n{call.error}" if call.error else attempt
+    text = f"{attempt}\n{_telling_first(call.error)}" if call.error else attempt
     outcome = "success" if call.error is None else "failure"
     project.record(text, "agent", action=call.action, outcome=outcome, files=paths)
+
+
+def _telling_first(output: str) -> str:
+    """Only the start of a long one is kept."""
+    from yaad.text.failures import telling_line
+
+    return f"{telling_line(output)}\n{output}" if len(output) > _KEPT_WHOLE else output
+
+
+def _remedies(project: Project, payload: Payload, output: str) -> str:
+    """A bug that has come back is told again, once, even if the brief had it."""
+    from yaad.hosts.hook.relevance import closest
+    from yaad.text.failures import telling_line
+
+    text = f"{telling_line(output)}\n{output}"
+    cards = project.look_up(lambda shelf: closest(shelf, text)) if payload.can_reply else []
+    cards = [card for card in cards if project.host not in card.hosts]
+    again = project.untold([f"{card.id} failure" for card in cards if card.section == "Bugs"])
+    new = project.untold([card.id for card in cards])
+    lines = [card.line for card in cards if card.id in new or f"{card.id} failure" in again]
+    return fenced(f"\n## Known, and related to this failure\n{''.join(lines)}") if lines else ""
 
 
 def _known_about(project: Project, paths: list[str], most: int = _FOR_A_FILE) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated
 from yaad.engine import Yaad
 from yaad.hosts.tools.declaration import About, Kind, Names, Tool, among, described
 from yaad.hosts.tools.results import bullets, data, line, section
-from yaad.model.kinds import SCOPES
+from yaad.model.kinds import ROLES, SCOPES
 from yaad.text.dates import moment
 from yaad.text.descriptions import counted, describe_uses, explanation, short
 
@@ -19,6 +19,7 @@ def remember(
     kind: Kind = None,
     about: About = None,
     supersedes: Annotated[str | None, described("Id")] = None,
+    caused_by: Names = None,
     pinned: bool = False,
     scope: Annotated[str, among(SCOPES)] = "project",
     avoid: Annotated[list[str] | None, described("Code it forbids: print(")] = None,
@@ -44,6 +45,7 @@ def remember(
         private=private,
         avoid=avoid or (),
         role="agent",
+        caused_by=caused_by or (),
     )
     stored = result.memory
     anchors = [f"- {anchor.target}" for anchor in stored.anchors]
@@ -55,6 +57,8 @@ def remember(
     text = f"{_OUTCOMES[result.outcome]}: {short(stored.id)} ({stored.kind}).\n{data(lines, '')}"
     if result.conflicts:
         text += "Both are kept. A `supersedes` link to the older one retires it.\n"
+    elif result.similar and stored.kind == "decision":
+        text += "If it replaces one of these, say so with a `supersedes` link.\n"
     if stored.avoid:
         text += f"{describe_uses(result.existing_uses)}\n"
     if result.redacted:
@@ -73,6 +77,7 @@ def recall(
     topic: str | None = None,
     since: Annotated[str | None, described("2026-03-31, 3d or yesterday")] = None,
     as_of: Annotated[str | None, described("Answer with what was known then")] = None,
+    role: Annotated[str | None, among(ROLES)] = None,
     explain: bool = False,
 ) -> str:
     """Search decisions, conventions, bugs and facts. Ask a whole question."""
@@ -84,6 +89,7 @@ def recall(
         topic=topic,
         since=moment(since),
         as_of=moment(as_of),
+        role=role,
     )
     hits = [line(hit.memory, *(explanation(hit) if explain else ())) for hit in found.hits]
     return data([*(hits or ["No memory answers that."]), f"Intent: {found.intent}.", *found.notes])

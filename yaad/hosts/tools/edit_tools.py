@@ -42,6 +42,7 @@ class _Ruling(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     id: str
     action: Literal["confirm", "revise", "forget"]
     text: str | None = None
+    supersedes: str | None = None
 
 
 @update.action
@@ -51,6 +52,8 @@ def settle(memory: Yaad, memories: list[_Ruling]) -> str:
         raise InvalidInput(f"There are {len(memories):,} memories. Give 1 to {_MOST_SETTLED}.")
     for each in memories:  # so that a slip in the list changes nothing
         memory.get(each.id)
+        if each.supersedes:
+            memory.get(each.supersedes)
         if (each.action == "revise") != bool(each.text and each.text.strip()):
             raise InvalidInput(f"{each.id}: give `text` with revise, and only with revise.")
     settled, refused = [], []
@@ -144,6 +147,8 @@ def restore(memory: Yaad, id: str) -> str:
 def _carry_out(memory: Yaad, ruling: _Ruling) -> Memory:
     if ruling.action == "forget":
         return memory.get(memory.forget(ruling.id).id)
+    if ruling.supersedes:
+        memory.link(ruling.id, "supersedes", ruling.supersedes)
     return memory.revise(ruling.id, ruling.text) if ruling.text else memory.confirm(ruling.id)
 
 

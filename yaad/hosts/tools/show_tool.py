@@ -57,10 +57,20 @@ def subgraph(memory: Yaad, id: str, *, depth: int = 2) -> str:
 
 
 @show.action
-def list_(memory: Yaad, *, kinds: Names = None, status: str = "active", limit: int = 20) -> str:
+def list_(
+    memory: Yaad,
+    *,
+    kinds: Names = None,
+    tags: Names = None,
+    topic: str | None = None,
+    status: str = "active",
+    limit: int = 20,
+) -> str:
     """newest first; active, superseded, archived or all"""
     check_count("The limit", limit, RESULTS)
-    found = memory.memories(kinds=kinds or (), status=status, limit=limit + 1)
+    found = memory.memories(
+        kinds=kinds or (), tags=tags or (), topic=topic, status=status, limit=limit + 1
+    )
     more = ["(there are more; raise the limit)"] if found[limit:] else []
     return data([*bullets(found[:limit]), *more], "No such memories.")
 
@@ -97,12 +107,14 @@ def skill(memory: Yaad, name: str | None = None) -> str:
 
 
 @show.action
-def topics(memory: Yaad, *, name: str | None = None, limit: int = 20) -> str:
+def topics(
+    memory: Yaad, *, name: str | None = None, days: float | None = None, limit: int = 20
+) -> str:
     """with related concepts"""
     check_count("The limit", limit, RESULTS)
     lines = [
         f"{each.name} ({each.size}{', silent' * each.silent}): {', '.join(each.related)}"
-        for each in (memory.topics() if name is None else [memory.topic(name)])
+        for each in (memory.topics(days=days) if name is None else [memory.topic(name)])
     ]
     return data(first(lines, limit), "No topics.")
 

@@ -13,10 +13,11 @@ from yaad.text.outrun import by_cause
 _TITLES = {
     "conflict": "Conflicts",
     "doubted": "Doubted",
+    "proposed": "Proposed",
     "duplicate": "Duplicates",
     "silent": "Long silent",
 }
-_ORDER = ("refuted", "conflict", "doubtful", "doubted", "duplicate", "silent", "nearby")
+_ORDER = ("refuted", "conflict", "doubtful", "doubted", "proposed", "duplicate", "silent", "nearby")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from yaad.engine.exploration import Exploration
 from yaad.freshness.excerpts import Excerpt
 from yaad.model.limits import RESULTS, check_size
 from yaad.model.records import Memory, Subgraph, Why
+from yaad.model.relations import Link
 from yaad.text.descriptions import printable
 from yaad.text.outrun import UNCHECKED
 from yaad.web.dependencies import Served, project_id
@@ -106,6 +107,16 @@ def review(memory: Served, limit: Count = 20, nearby: bool = False) -> Agenda:
 @router.post("/yaad/explorer/confirm")
 def confirm(memory: Served, seen: dict[str, str]) -> list[Memory]:
     return Backstage(memory).confirm_all(list(seen), list(seen.values()))
+
+
+@router.post("/yaad/explorer/keep")
+def keep(memory: Served, seen: dict[str, str], one: str = "", rivals: bool = False) -> list[Link]:
+    """One of a group, or all. Returns the links that this made or removed."""
+    backstage, group, etags = Backstage(memory), list(seen), list(seen.values())
+    if not one:
+        return backstage.keep_all(group, etags, are_rivals=rivals)
+    backstage.keep_one(one, group, etags)
+    return [Link(one, "supersedes", other) for other in group if other != one]
 
 
 @router.get("/yaad/explorer/timeline")

@@ -51,23 +51,28 @@ export function actions(memory) {
   return form || row;
 }
 
-/** Two that conflict or are duplicates, side by side, with the `code` of each. */
-export function settlement(kind, pair, code) {
-  const keep = (kept, other) => async () => {
-    const merged = await call("POST", `memories/${kept.id}/merge`, { other: other.id, seen: [kept.etag, other.etag] });
-    return () => unlink(kept.id, "supersedes", other.id, merged);
-  };
-  const keepBoth = async () => {
-    const [write, undo, relation] = kind === "duplicate" ? [link, unlink, "relates_to"] : [unlink, link, "contradicts"];
-    const { source, target } = await write(pair[0].id, relation, pair[1].id, ...pair);
-    const settled = await again(pair[0]);
-    return () => undo(source, relation, target, settled);
+/** Those that conflict or are duplicates, side by side, with the `code` of each. */
+export function settlement(kind, group, code) {
+  const keep = (one) => async () => {
+    const rivals = kind === "conflict";
+    const links = await call("POST", `explorer/keep${queryOf({ one, rivals })}`, etagsOf(group));
+    let settled = [await again({ id: links[0].source })];
+    return async () => {
+      for (const { source, relation, target } of links) {
+        await (rivals && !one ? link : unlink)(source, relation, target, ...settled.filter(({ id }) => [source, target].includes(id)));
+        settled = [];
+      }
+    };
   };
   return h("div", { class: "item", tabindex: -1 },
-    h("div", { class: "beside" }, pair.map((memory, side) =>
+    h("div", { class: "beside" }, group.map((memory, place) =>
       h("div", {},
         card(memory, h("div", { class: "row actions" },
-          action("Keep this one", keep(memory, pair[1 - side]), "It supersedes the other.", { key: String(side + 1) }))),
+          action("Keep this one", keep(memory.id), "It supersedes the rest.", { key: String(place + 1) }))),
         code[memory.id]?.map(excerptCard)))),
-    action("Both hold", keepBoth, "Both are kept.", { key: "b" }));
+    action(group.length > 2 ? "All hold" : "Both hold", keep(), group.length > 2 ? "All are kept." : "Both are kept.", { key: "b" }));
+}
+
+export function etagsOf(memories) {
+  return Object.fromEntries(memories.map(({ id, etag }) => [id, etag]));
 }

@@ -54,7 +54,7 @@ export function caption(memory) {
     memory.conflicts_with.length && (memory.borne_out.includes(memory.id) ? "borne_out_by_the_code" : "contradicted"),
     memory.pinned && "pinned",
     memory.private && "private",
-    memory.derived && "derived",
+    memory.derived && (memory.proposed ? "proposed" : "derived"),
     memory.scope !== "project" && `${memory.scope}_scope`,
     memory.state,
   ];

@@ -1,6 +1,6 @@
 // What needs judgement, worst first, with the grounds beside each memory.
 
-import { actions, settlement } from "../actions.js";
+import { actions, etagsOf, settlement } from "../actions.js";
 import { call, get, project } from "../api.js";
 import { card, counted, groundCard, targetOf } from "../cards.js";
 import { action, button, empty, page, withCode } from "../controls.js";
@@ -31,7 +31,7 @@ export async function review(parameters) {
 
 function group({ title, kind, concerns, total }, code) {
   const outrun = concerns.filter((each) => each.kind === "stale").map(({ memories }) => memories[0]);
-  const confirm = () => call("POST", "explorer/confirm", Object.fromEntries(outrun.map(({ id, etag }) => [id, etag])));
+  const confirm = () => call("POST", "explorer/confirm", etagsOf(outrun));
   return h("section", { class: `concerns ${kind}`, "aria-label": title },
     h("header", { class: "row" },
       h("h2", {}, title, h("span", { class: "quiet" }, total > concerns.length ? `${concerns.length} of ${total}` : String(total))),
