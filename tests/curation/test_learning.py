@@ -206,7 +206,7 @@ def test_one_rule_in_six_wordings_is_one_line_and_one_concern(shop, memory):
     ]
     apart = ["Use Redis for the cache", "Use Redis for the queue", "Never use pnpm in Docker"]
     memory.remember_many({"text": text, "kind": "convention"} for text in wordings + apart)
-    for brief in (memory.context().text, memory.context(task="use pnpm and redis").text):
+    for brief in (memory.context().text, memory.context(task="use pnpm").text):
         assert sum(f"- {each} (" in brief for each in wordings) == 1
     assert all(each in memory.context().text for each in apart)
     [group] = memory.review()

@@ -86,12 +86,9 @@ def _telling_first(output: str) -> str:
 
 def _remedies(project: Project, payload: Payload, output: str) -> str:
     """A bug that has come back is told again, once, even if the brief had it."""
-    from yaad.hosts.hook.relevance import closest
     from yaad.text.failures import telling_line
 
-    text = f"{telling_line(output)}\n{output}"
-    cards = project.look_up(lambda shelf: closest(shelf, text)) if payload.can_reply else []
-    cards = [card for card in cards if project.host not in card.hosts]
+    cards = _closest(project, payload, f"{telling_line(output)}\n{output}")
     again = project.untold([f"{card.id} failure" for card in cards if card.section == "Bugs"])
     new = project.untold([card.id for card in cards])
     lines = [card.line for card in cards if card.id in new or f"{card.id} failure" in again]
@@ -115,14 +112,15 @@ def _known_about(project: Project, paths: list[str], most: int = _FOR_A_FILE) ->
 
 
 def _related(project: Project, payload: Payload, what: str, text: str) -> str:
+    return _tell(project, f"Known, and related to this {what}", _closest(project, payload, text))
+
+
+def _closest(project: Project, payload: Payload, text: str) -> list[Card]:
     from yaad.hosts.hook.relevance import closest
 
-    cards = (
-        project.look_up(lambda shelf: closest(shelf, text, project.host))
-        if payload.can_reply
-        else []
-    )
-    return _tell(project, f"Known, and related to this {what}", cards)
+    if not payload.can_reply:
+        return []
+    return project.look_up(lambda shelf: closest(shelf, text, project.host))
 
 
 def _tell(project: Project, title: str, cards: list[Card]) -> str:
