@@ -1,1 +1,1 @@
-MATCH (a:File)-[:Imports]->(b:File) RETURN a.pk, b.pk
+MATCH (a:File)-[:Imports]->(b:File) RETURN a.pk, collect(b.pk)

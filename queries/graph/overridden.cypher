@@ -1,2 +1,1 @@
-MATCH (a:Symbol)-[u:Overrides]->(b:Symbol) WHERE a.pk IN $pks
-RETURN a.pk, b.file, b.name, 'Overridden', u.guessed
+MATCH (a:Symbol)-[u:Overrides]->(b:Symbol) RETURN a.pk, b.file, b.name, u.guessed

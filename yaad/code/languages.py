@@ -4,6 +4,7 @@ Only these are ever parsed: some other grammars in the pack hang on ordinary inp
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from posixpath import splitext
 
 
@@ -69,6 +70,7 @@ LANGUAGES = {
 _BY_EXTENSION = {each: language for language in LANGUAGES.values() for each in language.extensions}
 
 
+@lru_cache(maxsize=1 << 14)
 def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(splitext(path)[1].lower())
 

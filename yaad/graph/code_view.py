@@ -11,6 +11,7 @@ from yaad.model.outline import Partner
 from yaad.store.tables import Row, pk
 
 OVERRIDDEN = "is overridden by"
+_MANY_SYMBOLS = 1500
 _VERBS = {
     "Calls": "calls",
     "Uses": "uses",
@@ -43,11 +44,11 @@ class CodeView:
     @cached_property
     def imports(self) -> dict[str, list[str]]:
         paths = self._paths
-        imports = defaultdict(list)
-        for importer, imported in self._view.graph.run("imports"):
-            if imported in paths:
-                imports[paths[importer]].append(paths[imported])
-        return imports
+        return {
+            paths[importer]: [paths[each] for each in imported if each in paths]
+            for importer, imported in self._view.graph.run("imports")
+            if importer in paths
+        }
 
     @cached_property
     def importers(self) -> dict[str, list[str]]:
@@ -76,10 +77,12 @@ class CodeView:
         """What uses each symbol, and the methods through which a call may arrive at it."""
         new = {pk(s.path, s.symbol): s for s in symbols if s.symbol and s not in self._users}
         self._users |= {symbol: [] for symbol in new.values()}
-        for query in ("uses_of_symbols", "overridden") if new else ():
-            for key, file, user, label, guessed in self._view.graph.run(query, pks=list(new)):
-                use = Usage(Target(self._paths[file], user), _VERBS[label], new[key], guessed)
-                self._users[use.used].append(use)
+        query = "uses_of_many_symbols" if len(new) > _MANY_SYMBOLS else "uses_of_symbols"
+        rows = self._view.graph.run(query, pks=list(new)) if new else []
+        rows += [row for key in new for row in self._overridden.get(key, ())]
+        for key, file, user, label, guessed in rows:
+            use = Usage(Target(self._paths[file], user), _VERBS[label], new[key], guessed)
+            self._users[use.used].append(use)
         return {symbol: sorted(self._users.get(symbol, ())) for symbol in symbols}
 
     def _usages(self, query: str, paths: Collection[str]) -> list[Usage]:
@@ -87,6 +90,14 @@ class CodeView:
             Usage(Target(self._paths[a], user), _VERBS[how], Target(self._paths[b], used), guessed)
             for a, user, how, b, used, guessed in self._view.by_keys(query, paths)
         )
+
+    @cached_property
+    def _overridden(self) -> dict[int, list[Row]]:
+        """All at once, which costs less than asking at each step of a walk."""
+        rows = defaultdict(list)
+        for key, file, name, guessed in self._view.graph.run("overridden"):
+            rows[key].append((key, file, name, "Overridden", guessed))
+        return rows
 
     @cached_property
     def _paths(self) -> dict[int, str]:
