@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from yaad.config.hook_files import SHELVES
-from yaad.store.disposable import CacheUnusable
+from yaad.store.disposable import CacheUnusable, idle_connection
 from yaad.store.forks import no_fork
 from yaad.store.graph_database import Graph, GraphError, delete_graph, idle_graph
 from yaad.store.idle import Idle, leak
@@ -128,6 +128,7 @@ _turns: dict[Path, Turn] = {}
 
 def close_idle() -> None:
     idle_graph.drop()
+    idle_connection.drop()
     _idle_search.drop()
 
 

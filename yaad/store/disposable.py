@@ -3,13 +3,14 @@
 import sqlite3
 import zlib
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
 from yaad.model.errors import StoreError
 from yaad.store.forks import no_fork
+from yaad.store.idle import Idle
 from yaad.store.lock import busy
+from yaad.store.seal import stamp_of
 from yaad.store.sqlite import (
     connect,
     delete_database,
@@ -19,6 +20,8 @@ from yaad.store.sqlite import (
 )
 
 T = TypeVar("T")
+
+idle_connection = Idle(sqlite3.Connection.close)
 
 
 class CacheUnusable(StoreError):
@@ -61,8 +64,20 @@ class DisposableDatabase:
             raise CacheUnusable(self.path.parent, error) from error
 
     def _attempt(self, work: Callable[[sqlite3.Connection], T], mode: str) -> T:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(connect(self.path, timeout=self.timeout)) as db:
+        # Taken first, so that a file which is replaced meanwhile never passes for the open one.
+        stamp = self.path, stamp_of(self.path), self.timeout
+        if not (db := idle_connection.take(stamp)):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            db = connect(self.path, timeout=self.timeout)
+        try:
             ensure_disposable_schema(db, self._schema, self._made_by)
             with transaction(db, mode):
-                return work(db)
+                result = work(db)
+        except BaseException:
+            db.close()
+            raise
+        if stamp[1]:
+            idle_connection.keep(stamp, db)
+        else:
+            db.close()
+        return result

@@ -34,7 +34,7 @@ class Seal:
 
     def stamp(self) -> object:
         """Differs whenever the files have been written to or replaced."""
-        return [(file, _stamp(file)) for file in self._files]
+        return [(file, stamp_of(file)) for file in self._files]
 
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -48,7 +48,7 @@ class Seal:
     def _describe(self, *, reuse: bool) -> dict[str, list[Any]]:
         described = {}
         for file in self._files:
-            if stamp := _stamp(file):
+            if stamp := stamp_of(file):
                 known = self._sealed.get(file.name)
                 if reuse and known and known[0] == stamp:
                     described[file.name] = known
@@ -57,7 +57,8 @@ class Seal:
         return described
 
 
-def _stamp(file: Path) -> str:
+def stamp_of(file: Path) -> str:
+    """Empty if it is missing."""
     try:
         stat = file.stat()
     except (FileNotFoundError, NotADirectoryError):
