@@ -33,6 +33,7 @@ class Concordance:
         self._paths = sorted(self._standings, key=lambda path: -self._standings[path])
         self._data = cache(lambda path: _bounded(read(path)))
         self._scans = 0
+        self._in_manifests: dict[str, str | None] = {}
 
     def find(
         self, words: Sequence[str], pattern: str, *, first: Sequence[str] = (), least: int = ASIDE
@@ -49,8 +50,11 @@ class Concordance:
         return self._first((p for p in paths if self._standings[p] >= least), words, pattern)
 
     def find_in_manifests(self, words: Sequence[str], pattern: str) -> str | None:
-        keys = {key for word in words for key in _keys(word.encode())}
-        return self._first((p for p, held in self._manifests.items() if keys <= held), (), pattern)
+        if pattern not in self._in_manifests:
+            keys = {key for word in words for key in _keys(word.encode())}
+            paths = (path for path, held in self._manifests.items() if keys <= held)
+            self._in_manifests[pattern] = self._first(paths, (), pattern)
+        return self._in_manifests[pattern]
 
     def _first(self, paths: Iterable[str], words: Sequence[str], pattern: str) -> str | None:
         needle = max(words, key=len, default="").encode()

@@ -1,10 +1,9 @@
 """What a memory's text states, in the forms that code can bear out."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
-from yaad.model.lazy import pattern
+from yaad.model.lazy import cached_property, pattern
 from yaad.text.tokenizer import content_terms
 
 # From one of these to the end of its clause, a text says what is not so.
@@ -64,46 +63,55 @@ _SYNONYMS = {
 _CHARACTERS = 2000  # a longer text is a document, and its opening says what it is about
 
 
-@dataclass(frozen=True)
 class Claim:
     """`words`, `names`, `values` and `snippets` are what it affirms, as written; `names` look like code.
 
     `terms` are the stems of all that it says, and `denied` those that it says are not so.
     """
 
-    affirmed: str
-    terms: frozenset[str]
-    denied: frozenset[str]
-    words: frozenset[str]
-    names: tuple[str, ...]
-    values: frozenset[str]
-    phrases: tuple[str, ...]
-    snippets: tuple[str, ...]
-    absolute: str  # the word by which it allows no exception, if it has one
-    is_emphatic: bool  # that word is "only", "never" or "always", and not a plain "not"
+    def __init__(self, text: str) -> None:
+        self._text = text[:_CHARACTERS]
+        self.affirmed, self._denied = _sides(self._text)
+        self.snippets = tuple(_SNIPPET.findall(self.affirmed))
+        words = words_in(self.affirmed)
+        coded = " ".join([*self.snippets, *_IN_CODE.findall(self.affirmed)])
+        names = [word for word in words if is_shaped_like_code(word)] + words_in(coded)
+        self.words = frozenset(words)
+        self.names = tuple(dict.fromkeys(name for name in names if not name[0].isdigit()))
+
+    # The rest is wanted only once its code has changed.
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return terms_in(self._text)
+
+    @cached_property
+    def denied(self) -> frozenset[str]:
+        return terms_in(self._denied)
+
+    @cached_property
+    def values(self) -> frozenset[str]:
+        spelled = map(_SPELLED.get, re.findall(r"[a-z]+(?:-[a-z]+)?", self.affirmed.lower()))
+        return frozenset(filter(None, map(number, [*self.words, *map(str, spelled)])))
+
+    @cached_property
+    def phrases(self) -> tuple[str, ...]:
+        return tuple("".join(each) for each in _PHRASE.findall(self.affirmed))
+
+    @cached_property
+    def absolute(self) -> str:
+        """The word by which it allows no exception, if it has one."""
+        return next((m[0].lower() for cue in _ABSOLUTES if (m := cue.search(self._text))), "")
+
+    @cached_property
+    def is_emphatic(self) -> bool:
+        """Whether that word is "only", "never" or "always", and not a plain "not"."""
+        return bool(_ABSOLUTES[0].search(self._text))
 
 
 @lru_cache(maxsize=4096)
 def read_claim(text: str) -> Claim:
-    text = text[:_CHARACTERS]
-    affirmed, denied = _sides(text)
-    snippets = _SNIPPET.findall(affirmed)
-    coded = " ".join([*snippets, *_IN_CODE.findall(affirmed)])
-    words = words_in(affirmed)
-    names = [word for word in words if is_shaped_like_code(word)] + words_in(coded)
-    spelled = (_SPELLED.get(word) for word in re.findall(r"[a-z]+(?:-[a-z]+)?", affirmed.lower()))
-    return Claim(
-        affirmed=affirmed,
-        terms=terms_in(text),
-        denied=terms_in(denied),
-        words=frozenset(words),
-        names=tuple(dict.fromkeys(name for name in names if not name[0].isdigit())),
-        values=frozenset(filter(None, map(number, [*words, *map(str, spelled)]))),
-        phrases=tuple("".join(each) for each in _PHRASE.findall(affirmed)),
-        snippets=tuple(snippets),
-        is_emphatic=bool(_ABSOLUTES[0].search(text)),
-        absolute=next((m[0].lower() for cue in _ABSOLUTES if (m := cue.search(text))), ""),
-    )
+    return Claim(text)
 
 
 def is_shaped_like_code(word: str) -> bool:

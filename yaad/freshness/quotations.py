@@ -7,6 +7,7 @@ witness has lost it.
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from yaad.code.concordance import CODE, Concordance, line_with, standing
@@ -50,12 +51,18 @@ def quotations(claim: Claim) -> dict[str, Quotation]:
             pattern = rf"(?i)(?<![a-z]){re.escape(name)}[^\n#]{{0,40}}?(?<![\w.])v?{re.escape(version)}(?!\d)"
             found[f"{name} {version}"] = Quotation([], pattern, pattern)
     for word in sorted(claim.words, key=claim.affirmed.find):
-        if len(word) >= _SHORTEST and word.isalpha() and word.lower() not in STOP_WORDS:
-            pattern = rf"(?i)(?<![a-z]){word}(?![a-z])"
-            # As a dependency or a command is written, and not as a key or in a sentence.
-            use = rf"""(?i)(?:^[ \t@-]*(?:run: )?|["'/]){word}(?![a-z]| ?[:=] |:$)"""
-            found.setdefault(word, Quotation([word], pattern, use))
+        if quotation := _of_a_word(word):
+            found.setdefault(word, quotation)
     return found
+
+
+@lru_cache(maxsize=1 << 14)
+def _of_a_word(word: str) -> Quotation | None:
+    if len(word) < _SHORTEST or not word.isalpha() or word.lower() in STOP_WORDS:
+        return None
+    # As a dependency or a command is written, and not as a key or in a sentence.
+    use = rf"""(?i)(?:^[ \t@-]*(?:run: )?|["'/]){word}(?![a-z]| ?[:=] |:$)"""
+    return Quotation([word], rf"(?i)(?<![a-z]){word}(?![a-z])", use)
 
 
 def quotations_today(bench: Workbench, claim: Claim, anchors: Sequence[Snapshot]) -> list[Snapshot]:

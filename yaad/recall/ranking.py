@@ -6,7 +6,7 @@ from dataclasses import replace
 from yaad.recall.corpus import Corpus
 from yaad.recall.fusion import fuse, ranks_of
 from yaad.recall.matches import Matches, shares, weigh
-from yaad.recall.paths import Found, Seeds, bm25, graph, recency, vector
+from yaad.recall.paths import Found, bm25, graph, recency, vector
 from yaad.recall.question import Question
 from yaad.recall.rerank import Candidate, fit
 
@@ -48,19 +48,17 @@ def rank(
         weights = _weights(question, corpus, emphasis, found.get("graph", Found()))
         return fit(question, corpus, fuse(ranks, weights), ranks, matches, found.get("graph"))
 
-    def seeds() -> Seeds:
-        own = matches.strength
-        return shares({c.id: own[c.id] * c.aptness for c in candidates() if c.id in own})
-
     if "recency" in emphasis and (listed := _listing(question, corpus, found)):
         found, matches = {"recency": listed}, Matches(dict.fromkeys(listed.scores, 1.0))
     else:
+        own = matches.strength
+        seeds = shares({c.id: own[c.id] * c.aptness for c in candidates() if c.id in own})
         if "graph" in emphasis:
-            found["graph"] = graph.rank(question, start := seeds(), corpus)
+            found["graph"] = graph.rank(question, seeds, corpus)
             if is_unseeded:
-                found["graph"].scores = start | found["graph"].scores
-        if "recency" in emphasis and (start := seeds()):
-            found["recency"] = recency.rank(question, start, corpus)
+                found["graph"].scores = seeds | found["graph"].scores
+        if "recency" in emphasis and seeds:
+            found["recency"] = recency.rank(question, seeds, corpus)
     found = {path: each for path, each in found.items() if path in emphasis}
     return [each for each in candidates() if corpus.may_answer(each.id, question)]
 
