@@ -74,6 +74,20 @@ def _client(url, token, name, deadline, trial):
                 return
 
 
+def reads_a_second(url, token, clients, seconds):
+    headers, deadline = {"Authorization": f"Bearer {token}"}, time.monotonic() + seconds
+
+    def read(name):
+        with httpx2.Client(headers=headers, timeout=120, trust_env=False) as http:
+            for number in itertools.count():
+                if time.monotonic() > deadline:
+                    return number
+                http.post(f"{url}/yaad/recall", json={"query": "client"}).raise_for_status()
+
+    with ThreadPoolExecutor(clients) as pool:
+        return sum(pool.map(read, range(clients))) / seconds
+
+
 def _report(clients, seconds, folder):
     root = f"{folder}/{clients}"
     subprocess.run(["git", "init", "--quiet", root], check=True)
@@ -84,6 +98,7 @@ def _report(clients, seconds, folder):
             start = time.monotonic()
             trial = run(url, token, clients, seconds)
             elapsed = time.monotonic() - start
+            reads = {n: reads_a_second(url, token, n, seconds / 4) for n in {1, clients}}
         finally:
             server.send_signal(signal.SIGTERM)
     requests = sum(map(len, trial.seconds.values()))
@@ -92,6 +107,8 @@ def _report(clients, seconds, folder):
     print(f"  {len(trial.errors)} errors {trial.errors[:3]}, {len(trial.lost(root))} lost")
     for what, times in trial.seconds.items():
         print(f"  {what}: median {statistics.median(times):.2f} s, longest {max(times):.2f} s")
+    for readers, rate in sorted(reads.items()):
+        print(f"  then {readers} that only recall: {rate:.0f} a second")
     return requests / elapsed
 
 

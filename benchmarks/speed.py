@@ -30,6 +30,15 @@ from rank_bm25 import BM25Okapi
 from yaad import Yaad
 
 QUERIES, RUNS, ANCHORED, LINKED = 40, 7, 500, 900
+RECALL_NEEDS = "numpy, onnxruntime, tokenizers, kuzu"
+FLOORS = {
+    "recall": "rank-bm25",
+    "yaad --version": "import typer",
+    "yaad --help": "import typer",
+    "yaad impact": "import kuzu",
+    "yaad stale": "import kuzu",
+    "yaad recall": "import what recall needs",
+}
 
 
 def joined(titles, size, seed):
@@ -235,7 +244,7 @@ def main():
     with TemporaryDirectory() as scratch:
         os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ.update(HOME=scratch, YAAD_HOME=scratch, DO_NOT_TRACK="1")
+        os.environ.update(HOME=scratch, YAAD_HOME=scratch, DO_NOT_TRACK="1", ORT_DISABLE_TELEMETRY="1")
         for size in given.sizes:
             root, texts = (given.keep or Path(scratch)) / str(size), joined(titles, size, size)
             if not root.exists():
@@ -244,7 +253,10 @@ def main():
             fresh = joined(titles, QUERIES, time.time())
             commands = {
                 "import kuzu": [sys.executable, "-c", "import kuzu"],
+                "import typer": [sys.executable, "-c", "import typer"],
+                "import what recall needs": [sys.executable, "-c", f"import {RECALL_NEEDS}"],
                 "yaad --version": [*YAAD, "--version"],
+                "yaad --help": [*YAAD, "--help"],
                 "yaad impact": [*YAAD, "impact", given.file],
                 "yaad stale": [*YAAD, "stale"],
                 "yaad recall": [*YAAD, "recall", queries[0]],
@@ -269,6 +281,9 @@ def main():
         print(
             f"| {row} |", *(f"{each[row]:.0f} |" if row in each else "|" for each in table.values())
         )
+    for row, floor in FLOORS.items():
+        ratios = (f"{each[row] / each[floor]:.2f} |" for each in table.values())
+        print(f"| {row}, over {floor} |", *ratios)
 
 
 if __name__ == "__main__":

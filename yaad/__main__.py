@@ -18,7 +18,10 @@ def main() -> None:
         )  # at the default, collecting takes a third of a large index's time
         from yaad.cli.application import run
 
-        run(sys.argv[1:])
+        try:
+            run(sys.argv[1:])
+        finally:
+            gc.freeze()
 
 
 if __name__ == "__main__":
