@@ -116,6 +116,19 @@ def test_waiters_are_served_in_order_and_a_dead_one_is_passed_over(tmp_path):
     assert not list(line.iterdir())
 
 
+def test_a_line_that_moves_is_waited_in_past_the_timeout(tmp_path):
+    def wait():
+        with turn_lock(tmp_path / "cache.lock", 0.5):
+            return "served"
+
+    with ThreadPoolExecutor(1) as pool, turn_lock(tmp_path / "cache.lock", 0):
+        waiting = pool.submit(wait)
+        for number in range(24):
+            (tmp_path / "cache.holder").write_text(f"process {number}")
+            time.sleep(0.05)
+    assert waiting.result() == "served"
+
+
 def test_a_process_that_stays_open_holds_nobody_up_and_sees_what_they_did(repo):
     memory = Yaad.open(repo.root)
     first = memory.remember("The first").memory.id

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,8 +15,9 @@ from yaad.model.operations import random_id
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_POLL_SECONDS = 0.002  # for each place in the line, lest a crowd slow the one that it waits for
-_SLOWEST_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.002  # at its head; farther back it is longer, lest a crowd slow the holder
+_SLOWEST_POLL_SECONDS = 0.1
+_POLLS_TO_SUSPECT = 10  # between asking whether the head of the line still lives
 
 
 @contextmanager
@@ -23,7 +25,7 @@ def turn_lock(path: Path, timeout: float) -> Iterator[None]:
     """A file lock with a line before it, so that nobody is overtaken."""
     lock, line, holder = _file_lock(path), path.with_suffix(".line"), path.with_suffix(".holder")
     is_free = not _tickets(line) and _take(lock)
-    if not (is_free or _wait(lock, line, timeout)):
+    if not (is_free or _wait(lock, line, holder, timeout)):
         raise busy(_named(holder) or "another process", timeout)
     try:
         # The arguments stay out: they may hold a memory's text.
@@ -43,21 +45,30 @@ def busy(holder: str, timeout: float) -> StoreBusy:
     )
 
 
-def _wait(lock: "BaseFileLock", line: Path, timeout: float) -> bool:
-    """A ticket is a file named for its time, and locked for as long as its owner lives."""
-    deadline = time.monotonic() + timeout
+def _wait(lock: "BaseFileLock", line: Path, holder: Path, timeout: float) -> bool:
+    """False if one holder keeps it for `timeout`. A line that moves is worth waiting in.
+
+    A ticket is a file named for its time, and locked for as long as its owner lives.
+    """
     own = line / f"{time.time_ns():020d}-{random_id()}"
+    deadline, held_by = time.monotonic() + timeout, _named(holder)
+    polls = Counter[str]()
     try:
         with _file_lock(own):
             while True:
-                ahead = [name for name in _tickets(line) if name < own.name]
+                ahead = sorted(name for name in _tickets(line) if name < own.name)
                 if not ahead and _take(lock):
                     return True
-                if ahead and _clear_if_abandoned(line / max(ahead)):
-                    continue
+                if ahead:
+                    is_suspect = polls[ahead[0]] % _POLLS_TO_SUSPECT == 0
+                    polls[ahead[0]] += 1
+                    if is_suspect and _clear_if_abandoned(line / ahead[0]):
+                        continue
                 if time.monotonic() >= deadline:
-                    return False
-                time.sleep(min(_POLL_SECONDS * (1 + len(ahead)), _SLOWEST_POLL_SECONDS))
+                    if held_by == (held_by := _named(holder)):
+                        return False
+                    deadline = time.monotonic() + timeout
+                time.sleep(min(_POLL_SECONDS * (1 + len(ahead) ** 2), _SLOWEST_POLL_SECONDS))
     finally:
         with suppress(OSError):
             own.unlink()
