@@ -244,7 +244,9 @@ def main():
     with TemporaryDirectory() as scratch:
         os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ.update(HOME=scratch, YAAD_HOME=scratch, DO_NOT_TRACK="1", ORT_DISABLE_TELEMETRY="1")
+        os.environ.update(
+            HOME=scratch, YAAD_HOME=scratch, DO_NOT_TRACK="1", ORT_DISABLE_TELEMETRY="1"
+        )
         for size in given.sizes:
             root, texts = (given.keep or Path(scratch)) / str(size), joined(titles, size, size)
             if not root.exists():
