@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from yaad.freshness.assessment import Assessment
 from yaad.model.entry import Entry
-from yaad.model.kinds import IN_DOUBT, OUTLOOK_KEY
+from yaad.model.kinds import OUTLOOK_KEY
 from yaad.text.brief_page import heading
 from yaad.text.budget import count_tokens
 from yaad.text.descriptions import bullet, short
@@ -60,7 +60,7 @@ class Lines:
         return any(
             terms <= gist(each.text).terms
             and entry.anchors().keys() <= each.anchors().keys()
-            and self._assessment.severity(each) not in IN_DOUBT
             and say_the_same(entry.text, each.text)
+            and self._assessment.severity(each) == self._assessment.severity(entry)
             for each in chosen
         )
