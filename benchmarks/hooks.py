@@ -63,7 +63,7 @@ def build(root, count):
             write_module(root, number, step=2)
         commit(root)
         write_module(root, 20, step=2)
-        memory.index()
+        memory.search_code("step")  # prepares what a background process would
     return [note["text"] for note in notes]
 
 
@@ -105,6 +105,8 @@ def one_round(root, number, texts):
     edited, in_shell, by_hand, read = (30 + 4 * number + n for n in range(4))
     yield BASE, timed(root, "-c", "import json, sqlite3")[0]
     yield "session-start", start()
+    first = f"Make step_{read}_1 add more, as {texts[number * 5 + 3]}"
+    yield "the first prompt", hook("prompt", "Likely files", prompt=first)
     prompt = f"{texts[number * 5 + 1]}, and then run the tests of {texts[number * 5 + 2]}"
     yield "prompt", hook("prompt", "related to this request", prompt=prompt)
     yield "subagent-start", hook("subagent-start", "## Conventions", agent_id="helper")

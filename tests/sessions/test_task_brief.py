@@ -83,6 +83,15 @@ def test_it_says_where_to_start_and_which_commits_were_alike(shop, refunds, memo
     assert memory.context(task=f"{TASK}, in ./deploy.yaml.").files[0].path == "deploy.yaml"
 
 
+def test_imported_commits_do_not_bury_a_note(memory):
+    reasons = "tax audits speed safety banks auditors Europe clarity".split()
+    commits = [{"text": f"{TASK}\n\nFor {n}", "source": f"commit:{n}"} for n in reasons]
+    memory.remember_many(commits)
+    note = memory.remember("Refunds before the ledger export are paid twice").memory.id
+    brief = memory.context(task=TASK)
+    assert note in brief.ids and len(brief.ids) <= 4
+
+
 def test_code_is_embedded_in_the_background(model, shop, refunds, memory):
     memory.set_up(hooks=False)
     Backstage(memory).prepare_code_search()

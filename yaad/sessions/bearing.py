@@ -36,6 +36,7 @@ _TELLING_TERMS = 5  # a longer task is not expected to share more
 _WORDS_ALONE = 0.24
 _WORDS, _ENOUGH = 0.45, 0.39  # with a cosine
 _ON_ITS_CODE, _NEAR_ITS_CODE = 0.3, 0.15
+_A_COMMIT = 0.75  # of its score, and as much again for each better one
 _A_CAUSE = 0.55
 _FOR_A_WARNING = 0.75  # of what other memories need
 
@@ -116,6 +117,11 @@ def relevance(
     for id, score in list(scores.items()):
         for cause in entries.keys() & entries[id].rests_on:
             scores[cause] = max(scores.get(cause, 0.0), _A_CAUSE * score)
+    # A project has many commits on any subject, and they must not bury what someone wrote down.
+    commits = sorted(
+        (id for id in scores if entries[id].is_from_history), key=lambda id: -scores[id]
+    )
+    scores |= {id: scores[id] * _A_COMMIT ** (n + 1) for n, id in enumerate(commits)}
     best = max(scores.values(), default=0.0) or 1.0
     return {id: score / best for id, score in scores.items()}
 

@@ -10,7 +10,7 @@ from yaad.text.budget import count_tokens
 from yaad.text.descriptions import printable
 from yaad.text.redaction import Redactor
 
-_TOKENS = 135  # with the fence and the last line, 200
+_TOKENS = 125  # with the fence and the last lines, 200
 _COMMITS, _A_SWEEP, _FILES = 30, 20, 5
 
 

@@ -1,7 +1,6 @@
 """The brief for a task: pins, what bears on it, and where to start."""
 
 import re
-from collections.abc import Iterable
 
 from yaad.config.settings import Settings
 from yaad.freshness.assessment import Assessment
@@ -67,89 +66,93 @@ def task_brief(
     assessment = Assessment(entries | others, assessor.judge)
     standing = [each for each in assessment.entries.values() if each.status == "active"]
     handover = latest_handover(standing, session)
-    told = {f"{COMMIT_SOURCE}{commit.id}" for commit in start.commits}
     eligible = {e.id: e for e in standing if e is handover or may_show(e) or e.pinned}
-
-    def is_in_doubt(entry: Entry) -> bool:
-        return assessment.severity(entry) in IN_DOUBT
-
-    scores = bearing.relevance(eligible, matched, start.places, is_in_doubt)
+    sheet = _Sheet(assessment, eligible, session, total - FRAME_TOKENS)
+    scores = bearing.relevance(eligible, matched, start.places, sheet.is_in_doubt)
     if handover and _GOES_ON.search(task):
         scores[handover.id] = 1.0
-    ranked = sorted(
-        (eligible[id] for id in scores), key=lambda e: (-scores[e.id], -e.confidence, -e.at)
-    )
-    warnings = list(filter(is_in_doubt, ranked))
-    warnings.sort(key=lambda each: assessment.severity(each) != "refuted")
-    pins = sorted((e for e in standing if e.pinned), key=lambda e: (-scores.get(e.id, 0), -e.at))
-    own = (each for each in eligible.values() if session and each.session == session)
-    working = [each for each in own if each.scope == "session" and not each.derived]
-    bearing_on_it = [e for e in ranked if scores[e.id] >= _OF_THE_BEST or e.is_local_rule]
-    told -= {each.source for each in bearing_on_it}
-
-    sheet = _Sheet(assessment, eligible, total - FRAME_TOKENS, {each.id for each in working})
-    sheet.add(warnings, grounds=0)
-    sheet.add(pins, past_a_miss=True)
-    sheet.add(warnings, past_a_miss=True)
-    has_room = all(each.id in sheet.lines for each in warnings)
-    has_room = has_room and sheet.add(bearing_on_it[:_BEFORE_FILES])
-    ending = sheet.keep_room_for(_lines_of(start, told))
-    if has_room:
-        sheet.add([*working, *bearing_on_it])
-
-    order = {each.id: n for n, each in enumerate([*pins, *(e for e in ranked if not e.pinned)])}
-    sections = {
-        title: dict(sorted(lines.items(), key=lambda pair: order.get(pair[0], len(order))))
-        for title, lines in sheet.lines.sections.items()
-    }
+    sheet.fill(scores, start)
     intro = "" if active else first_minute(assessor.bench.checkout, lately=False)
-    page = Page(sections, active, total, intro, ending)
-    behind = (each.id for each in [*warnings, *pins, *ranked] if each.id not in sheet.lines)
-    left_out = [*dict.fromkeys(behind)][:LEFT_OUT]
-    return Brief(page.text, count_tokens(page.text), page.omitted, page.ids, start.files, left_out)
+    page = Page(sheet.sections, active, total, intro, sheet.ending)
+    tokens = count_tokens(page.text)
+    return Brief(page.text, tokens, page.omitted, page.ids, start.files, sheet.left_out)
 
 
 class _Sheet:
-    """Gives out the room, in the order that it is asked for."""
+    """Room goes to warnings, pins, the best few, the files, then the rest. Order is by relevance."""
 
     def __init__(
-        self, assessment: Assessment, eligible: dict[str, Entry], room: int, working: set[str]
+        self, assessment: Assessment, eligible: dict[str, Entry], session: str | None, room: int
     ) -> None:
-        self.lines = Lines(assessment, [_PINNED, _FOR_THE_TASK, _WORKING])
+        self.sections: dict[str, dict[str, str]] = {}
+        self.ending = ""
+        self.left_out: list[str] = []
+        self._assessment = assessment
+        self._eligible = eligible
         self._by_short_id = {short(id): entry for id, entry in eligible.items()}
+        self._session = session
         self._room = room
-        self._working = working
+        self._lines = Lines(assessment, [_PINNED, _FOR_THE_TASK, _WORKING])
 
-    def add(self, entries: Iterable[Entry], *, grounds: int = 1, past_a_miss: bool = False) -> bool:
-        """Whether they all fitted. With room, what one of them cites comes along."""
-        for entry in entries:
-            line = self._add(entry, grounds)
-            if not (line or past_a_miss):
-                return False
-            for id in cited(line) if grounds and not past_a_miss else ():
-                if id in self._by_short_id:
-                    self._add(self._by_short_id[id], grounds)
-        return True
+    def is_in_doubt(self, entry: Entry) -> bool:
+        return self._assessment.severity(entry) in IN_DOUBT
 
-    def keep_room_for(self, lines: list[str]) -> str:
-        """As many as fit in what is left, and in a third of the whole."""
-        limit, text = min(self._room - self.lines.spent, self._room // 3), ""
-        if not self.lines.spent:
-            limit = self._room - _NOTHING_TOKENS
-        for line in lines:
-            if count_tokens(text + line) > limit:
-                break
-            text += line
-        self._room -= count_tokens(text)
-        return text
-
-    def _add(self, entry: Entry, grounds: int) -> str:
-        title = (
-            _PINNED if entry.pinned else _WORKING if entry.id in self._working else _FOR_THE_TASK
+    def fill(self, scores: dict[str, float], start: Start) -> None:
+        everything = sorted(
+            self._eligible.values(), key=lambda e: (-scores.get(e.id, 0), -e.confidence, -e.at)
         )
-        kind = "previous session" if entry.is_handover else entry.kind
-        line = self.lines.line(entry, *[kind] * (title == _FOR_THE_TASK), grounds=grounds)
-        return line if self.lines.add(title, entry.id, line, self._room) else ""
+        ranked = [each for each in everything if each.id in scores]
+        pins = [each for each in everything if each.pinned]
+        working = [each for each in everything if self._title(each) == _WORKING]
+        warnings = list(filter(self.is_in_doubt, ranked))
+        warnings.sort(key=lambda each: self._assessment.severity(each) != "refuted")
+        wanted = [each for each in ranked if scores[each.id] >= _OF_THE_BEST or each.is_local_rule]
+
+        for each in warnings:
+            self._add(each, grounds=0)
+        has_room = all(each.id in self._lines for each in warnings)
+        for each in pins:
+            self._add(each)
+        has_room = has_room and all(map(self._add_with_cited, wanted[:_BEFORE_FILES]))
+        for each in warnings:  # now with their grounds
+            self._add(each)
+        self._end_with(_lines_of(start, {each.source for each in wanted}))
+        for each in [*working, *wanted, *warnings]:
+            has_room = has_room and self._add_with_cited(each)
+
+        for title, lines in self._lines.sections.items():
+            self.sections[title] = {e.id: lines[e.id] for e in everything if e.id in lines}
+        behind = (each.id for each in [*warnings, *pins, *ranked] if each.id not in self._lines)
+        self.left_out = [*dict.fromkeys(behind)][:LEFT_OUT]
+
+    def _end_with(self, lines: list[str]) -> None:
+        """As many as fit; beside memories, in a third of the room."""
+        spent = self._lines.spent
+        limit = min(self._room - spent, self._room // 3) if spent else self._room - _NOTHING_TOKENS
+        for line in lines:
+            if count_tokens(self.ending + line) > limit:
+                break
+            self.ending += line
+        self._room -= count_tokens(self.ending)
+
+    def _add_with_cited(self, entry: Entry) -> bool:
+        line = self._add(entry)
+        for id in cited(line):
+            if id in self._by_short_id:
+                self._add(self._by_short_id[id])
+        return bool(line) or entry.id in self._lines
+
+    def _add(self, entry: Entry, grounds: int = 1) -> str:
+        """Its line, if that fits."""
+        title, kind = self._title(entry), "previous session" if entry.is_handover else entry.kind
+        line = self._lines.line(entry, *[kind] * (title == _FOR_THE_TASK), grounds=grounds)
+        return line if self._lines.add(title, entry.id, line, self._room) else ""
+
+    def _title(self, entry: Entry) -> str:
+        is_working = entry.scope == "session" and entry.session == self._session
+        if entry.pinned:
+            return _PINNED
+        return _WORKING if is_working and self._session and not entry.derived else _FOR_THE_TASK
 
 
 def _files_of(entries: dict[str, Entry], scores: dict[str, float]) -> dict[str, float]:
@@ -157,13 +160,13 @@ def _files_of(entries: dict[str, Entry], scores: dict[str, float]) -> dict[str, 
     found: dict[str, float] = {}
     for id, score in scores.items():
         paths = {each.path for each in entries[id].snapshots if each.tie != "area"}
-        for path in paths:
+        for path in () if entries[id].is_from_history else paths:  # history is a clue of its own
             found[path] = max(found.get(path, 0.0), min(1.0, score) / len(paths) ** 0.5)
     return found
 
 
-def _lines_of(start: Start, sources: set[str]) -> list[str]:
-    """Each heading goes with its first line."""
+def _lines_of(start: Start, sources: set[str | None]) -> list[str]:
+    """Each heading goes with its first line. A commit among the `sources` is shown as a memory."""
     files = [
         f"{each.path}{': ' * bool(each.symbols)}{', '.join(each.symbols)} ({'; '.join(each.reasons[:2])})"
         for each in start.telling[:_FILES_SHOWN]
@@ -172,7 +175,7 @@ def _lines_of(start: Start, sources: set[str]) -> list[str]:
     for id, subject, _, paths in start.commits:
         more = len(paths) - _PATHS_OF_A_COMMIT
         touched = ", ".join([*paths[:_PATHS_OF_A_COMMIT], *[f"and {more} more"] * (more > 0)])
-        commits += [f"{id[:7]} {subject[:120]} ({touched})"] * (COMMIT_SOURCE + id in sources)
+        commits += [f"{id[:7]} {subject[:120]} ({touched})"] * (COMMIT_SOURCE + id not in sources)
     return [
         f"{heading(title) * (n == 0)}- {one_line(line, 400)}\n"
         for title, lines in (("Where to start", files), ("Past commits like it", commits))

@@ -53,7 +53,7 @@ class Page:
             return fenced(self._citing_only_its_own(body) + self.ending) + self._footer()
         nothing = "Nothing stands out.\n" if self.active else "Nothing is remembered yet.\n"
         text = fenced((intro or nothing) + self.ending) + self._footer()
-        return text + HOW_TO_BEGIN * (not self.active)
+        return text + HOW_TO_BEGIN * bool(intro or not self.active)
 
     def _citing_only_its_own(self, body: str) -> str:
         shown = {id[:_ID_LENGTH] for id in self.ids}

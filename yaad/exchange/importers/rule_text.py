@@ -14,6 +14,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from yaad.exchange.markdown import Block, Document, outside_code, plain
+from yaad.model import limits
 
 BAN = re.compile(
     r"(?i)\b(?:never|not?|none|don['’]?ts?|avoid\w*|forbid\w*|prohibit\w*|ban(?:s|ned)?|bad|wrong"
@@ -48,6 +49,7 @@ _STEPS = 400
 _LABEL_WORDS = 6
 _TAG_DEPTH, _LABEL_DEPTH = 0, 7  # headings lie between
 _DEEPEST = 20
+_MOST_ABOVE = 10_000
 
 
 class Rule(NamedTuple):
@@ -196,6 +198,8 @@ class _Outline:
 
     def _add(self, lead: Sequence[str], words: str, written: str) -> None:
         governors = self._governors
+        above = sum(len(each.words) for each in governors)
+        limits.check_size("characters above one rule", above, _MOST_ABOVE, "Shorten its headings")
         for each in governors:
             each.is_used = True
         context = tuple(filter(None, [*self._context, *(e.words for e in governors), *lead]))
@@ -335,7 +339,11 @@ def _introduction(text: str) -> str:
 
 def _heads_its_siblings(item: str) -> bool:
     is_one_word = len(item.split()) == 1 and _directs(item) and "`" not in item
-    return "\n" not in item and (item.rstrip("*_ ").endswith((":", "：")) or is_one_word)
+    return (
+        "\n" not in item
+        and len(item) <= 2 * _BRIEF
+        and (item.rstrip("*_ ").endswith((":", "：")) or is_one_word)
+    )
 
 
 def _looks_back(text: str) -> bool:
