@@ -79,10 +79,11 @@ def reads_a_second(url, token, clients, seconds):
 
     def read(name):
         with httpx2.Client(headers=headers, timeout=120, trust_env=False) as http:
-            for number in itertools.count():
-                if time.monotonic() > deadline:
-                    return number
+            reads = 0
+            while time.monotonic() < deadline:
                 http.post(f"{url}/yaad/recall", json={"query": "client"}).raise_for_status()
+                reads += 1
+            return reads
 
     with ThreadPoolExecutor(clients) as pool:
         return sum(pool.map(read, range(clients))) / seconds

@@ -1,7 +1,7 @@
 """What a memory's text states, in the forms that code can bear out."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from yaad.model.lazy import cached_property, pattern
 from yaad.text.tokenizer import content_terms
@@ -47,19 +47,14 @@ _SPELLED = {
     "thousand": 1000,
 }
 # Prose and each language have their own word for these.
-_SYNONYMS = {
-    term: first
-    for group in (
-        "raise throw",
-        "none nil null",
-        "error err",
-        "argument arg",
-        "parameter param",
-        "config configuration",
-    )
-    for first in content_terms(group)[:1]
-    for term in content_terms(group)
-}
+_SYNONYMS = (
+    "raise throw",
+    "none nil null",
+    "error err",
+    "argument arg",
+    "parameter param",
+    "config configuration",
+)
 _CHARACTERS = 2000  # a longer text is a document, and its opening says what it is about
 
 
@@ -124,7 +119,12 @@ def words_in(text: str) -> list[str]:
 
 @lru_cache(maxsize=65_536)
 def terms_in(text: str) -> frozenset[str]:
-    return frozenset(_SYNONYMS.get(term, term) for term in content_terms(text))
+    return frozenset(_usual_terms().get(term, term) for term in content_terms(text))
+
+
+@cache
+def _usual_terms() -> dict[str, str]:
+    return {term: group[0] for group in map(content_terms, _SYNONYMS) for term in group}
 
 
 def number(word: str) -> str | None:

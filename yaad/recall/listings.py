@@ -45,9 +45,16 @@ def memories(
         check_count("The limit", limit, sys.maxsize)
 
     labels, topic = {tag.casefold() for tag in check_tags(tags)}, check_optional("topic", topic)
+
+    def read(view: View) -> dict[str, Entry]:
+        if limit is None or topic:
+            return view.listing(statuses, wanted)
+        only = Filter(view.workspace, statuses, wanted, tags=list(labels))
+        return view.entries(card.id for card in view.search.first_page(only, limit))
+
     listed = [
         each
-        for each in projection.read(lambda view: view.listing(statuses, wanted)).values()
+        for each in projection.read(read).values()
         if labels <= {*map(str.casefold, each.tags)} and (not topic or is_of_topic(each, topic))
     ]
     return assessor.show(sorted(listed, key=lambda each: (each.at, each.id), reverse=True)[:limit])

@@ -180,6 +180,10 @@ class SearchIndex:
     def newest(self, only: Filter, limit: int) -> list[Card]:
         return self._select("true", [], only, f"ORDER BY m.at DESC LIMIT {limit:d}")
 
+    def first_page(self, only: Filter, limit: int) -> list[Card]:
+        """As `newest`, with those of one time in the order of a listing."""
+        return self._select("true", [], only, f"ORDER BY m.at DESC, m.id DESC LIMIT {limit:d}")
+
     def foremost(self, workspace: str, kinds: Sequence[str], limit: int) -> set[str]:
         """The newest active memories of each kind, and of the pinned, anchored and session-scoped."""
         by_kind = [("workspace = ? AND status = 'active' AND kind = ?", [kind]) for kind in kinds]

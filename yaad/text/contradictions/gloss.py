@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from yaad.model.lazy import pattern
 from yaad.text.contradictions.values import mark_quantities
 
 NOT = "§not"
@@ -77,7 +78,7 @@ _CHINESE = {
     "in": "[在到向]",
 }
 _MARKS = [*_ENGLISH, *_CHINESE]
-_PHRASE = re.compile(
+_PHRASE = pattern(
     "|".join(
         [rf"(?<![\w./§-])({phrases})(?![\w/-]|\.\w)" for phrases in _ENGLISH.values()]
         + [f"({phrases})" for phrases in _CHINESE.values()]
@@ -86,12 +87,12 @@ _PHRASE = re.compile(
 )
 # These words reject only in the company of a mark: "prefer A to B", "moved from A".
 _REJECTING = [
-    (PREFER, re.compile(r"\b(?:over|than|ahead of)\b(?! +(?:\d|§\w+=))")),
-    (PREFER, re.compile(r"\b(?:to|before)\b")),
-    (CHANGE, re.compile(r"\b(?:from|out of)\b|§off(?: of\b)?")),
-    ("use", re.compile(r"\bover\b(?! +(?:\d|§\w+=))")),
+    (PREFER, pattern(r"\b(?:over|than|ahead of)\b(?! +(?:\d|§\w+=))")),
+    (PREFER, pattern(r"\b(?:to|before)\b")),
+    (CHANGE, pattern(r"\b(?:from|out of)\b|§off(?: of\b)?")),
+    ("use", pattern(r"\bover\b(?! +(?:\d|§\w+=))")),
 ]
-_PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{2})s\b")
+_PLURAL_ACRONYM = pattern(r"(?<=[A-Z]{2})s\b")
 _PUNCTUATION = str.maketrans({"’": "'", "。": ". ", "、": ",", "§": " ", "`": " ", "\n": ". "})
 
 

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from yaad.model.lazy import pattern
 from yaad.text.contradictions.gloss import CHANGE, GONE, NOT, OVER, PREFER, gloss
 from yaad.text.contradictions.values import value_of
 from yaad.text.tokenizer import CJK, STOP_WORDS, terms
 
-_TOKEN = re.compile(
+_TOKEN = pattern(
     rf"§\S+|[{CJK}]|[.~]?/?[^\W{CJK}]+(?:(?:[./:@'-]|::)[^\W{CJK}]+)*(?:\+\+|#|/)?|[,:#()=]"
 )
-_COMPOUND = re.compile(r"(?<![\w./:-])[A-Z]?[a-z]+(?:-[a-z]+)+(?![\w/-]|[.:]\w)")
-_END = re.compile(r";|[.!?](?=\s|$)")
+_COMPOUND = pattern(r"(?<![\w./:-])[A-Z]?[a-z]+(?:-[a-z]+)+(?![\w/-]|[.:]\w)")
+_END = pattern(r";|[.!?](?=\s|$)")
 _MOST_STATEMENTS = 8
 
 
@@ -59,8 +60,8 @@ OPPOSITES = [
     )
 ]
 _CONDITIONS = frozenset("if when whenever that which where while 若 当".split())
-_ORDINAL = re.compile(r"first|second|third|fourth|fifth|\d+(?:st|nd|rd|th)")
-_CODE = re.compile(r"[a-z]{2,}(?:-[a-z]+)+-\d|[\w./-]+:[\w.-]+")  # a region, a tagged image
+_ORDINAL = pattern(r"first|second|third|fourth|fifth|\d+(?:st|nd|rd|th)")
+_CODE = pattern(r"[a-z]{2,}(?:-[a-z]+)+-\d|[\w./-]+:[\w.-]+")  # a region, a tagged image
 
 
 @dataclass(frozen=True)

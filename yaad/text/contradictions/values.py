@@ -2,6 +2,8 @@
 
 import re
 
+from yaad.model.lazy import pattern
+
 _DAY = 86_400
 _UNITS: dict[str, dict[str, float]] = {
     "time": {
@@ -38,24 +40,24 @@ _UNIT = "|".join(
     rf"{unit}s?(?![a-z])" if unit.isascii() else unit
     for unit in sorted(_SCALES, key=len, reverse=True)
 )
-_IN_WORDS = re.compile(
+_IN_WORDS = pattern(
     rf"(?<![\w-])(?:{'|'.join([*_SPELT, 'twice'])})(?![\w-])"
     rf"|(?<![第统唯每同])[{_DIGITS}两十][{_DIGITS}十百千]*(?={_UNIT})",
     re.IGNORECASE | re.ASCII,
 )
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
-_PERIOD = re.compile(rf"(?:{'|'.join(_PERIODS)})(?=[.,;]|$)", re.IGNORECASE | re.ASCII)
-_RATE = re.compile(r"\bper (second|minute|hour|day)\b")
-_QUANTITY = re.compile(
+_PERIOD = pattern(rf"(?:{'|'.join(_PERIODS)})(?=[.,;]|$)", re.IGNORECASE | re.ASCII)
+_RATE = pattern(r"\bper (second|minute|hour|day)\b")
+_QUANTITY = pattern(
     rf"(?<![\w.#/:-])(\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?)(?:[ -]?({_UNIT})|-(?=[a-z]{3})|(?![\w:/-]|\.\w))",
     re.IGNORECASE | re.ASCII,
 )
 _FORMS = {
-    "clock": re.compile(r"\d\d?:\d\d"),
-    "date": re.compile(r"\d{4}-\d\d-\d\d"),
-    "day": re.compile(r"((?:mon|tues|wednes|thurs|fri|satur|sun)day)s?"),
-    "version": re.compile(r"v?(?<!\d)(\d+(?:\.[\dx]+)+)|v(\d+)"),
-    "count": re.compile(r"\d+(?:e-?\d+)?"),
+    "clock": pattern(r"\d\d?:\d\d"),
+    "date": pattern(r"\d{4}-\d\d-\d\d"),
+    "day": pattern(r"((?:mon|tues|wednes|thurs|fri|satur|sun)day)s?"),
+    "version": pattern(r"v?(?<!\d)(\d+(?:\.[\dx]+)+)|v(\d+)"),
+    "count": pattern(r"\d+(?:e-?\d+)?"),
 }
 
 
