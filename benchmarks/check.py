@@ -124,7 +124,7 @@ def speed(options, folder):
     edited = random.Random(0).sample(files[:50], 10)
     for flags in ([], ["--staged"]):
         seconds = defaultdict(list)
-        for round in range(8):
+        for round in range(options.runs + 1):
             for command in ("impact", "check"):
                 for path in edited:
                     with (root / path).open("a") as file:
@@ -158,7 +158,9 @@ def main():
             command.add_argument("notes", type=Path)
         if run is history:
             command.add_argument("--commits", type=int, default=300)
-        if run is not speed:
+        if run is speed:
+            command.add_argument("--runs", type=int, default=7)
+        else:
             command.add_argument("--show", action="store_true", help="print each finding")
         command.add_argument("clones", type=Path, nargs=1 if run is speed else "+")
     options = parser.parse_args()

@@ -8,7 +8,6 @@ import re
 
 from yaad.config.hook_files import checksum
 from yaad.hosts.hook.project import Project
-from yaad.model.limits import SOURCE_FILE_BYTES
 from yaad.store.provenance import changed_at
 from yaad.text.fence import fenced
 
@@ -23,12 +22,12 @@ def after_edit(project: Project, paths: list[str]) -> str:
         return ""
     project.notes.add(*(f"suspect {path}" for path in suspects))
     # A file with old uses is parsed again only when such a line changes, and at the stop.
-    if project.notes.add(f"scanned {checksum((bans, suspects))}") == []:
+    if (state := checksum((bans, suspects))) in project.notes.under("scanned"):
         return ""
     with project.backstage() as backstage:
         base, found = backstage.forbidden(None)
     lines = {name: line for path, name, line in found if path in suspects}
-    project.notes.add(*(f"forbade {base}:{name}" for name in lines))
+    project.notes.add(f"scanned {state}", *(f"forbade {base}:{name}" for name in lines))
     new = [lines[name] for name in project.untold(list(lines))]
     return fenced(f"\n## Forbidden here\n{_listing(new)}") + _REMEDY if new else ""
 
@@ -73,6 +72,8 @@ def _suspect_lines(
     file = os.path.join(project.files.root, path)
     if not (applying and os.path.isfile(file)):
         return []
+    from yaad.model.limits import SOURCE_FILE_BYTES
+
     with open(file, "rb") as opened:
         data = opened.read(SOURCE_FILE_BYTES)
     present = {b"", *re.findall(rb"\w+", data)}
