@@ -44,6 +44,10 @@ class Histories:
             found += self._journal.named(past.links)  # afresh, as purging the far end blanks one
         return found
 
+    def links(self, id: str) -> list[Operation]:
+        """The operations on the links at either end of a memory."""
+        return [op for op in self.about([id]) if op.is_link]
+
     def _past(self, id: str, size: int) -> _Past:
         key = self._journal.origin(), id
         past = _pasts.pop(key, _NONE)

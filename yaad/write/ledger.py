@@ -15,6 +15,7 @@ from yaad.model.etags import overtaken, stamp
 from yaad.model.fold import State, find_path
 from yaad.model.kinds import COMPACTED
 from yaad.model.relations import RELATIONS, Link
+from yaad.store.histories import Histories
 from yaad.store.holders import holders
 from yaad.store.journal import Journal
 from yaad.store.journals import Journals, not_found
@@ -51,12 +52,12 @@ class Ledger:
 
     def links_of(self, memory_id: str) -> list[Link]:
         """The links at either end of it."""
-        sources = {op.memory for op in self.writer.about([memory_id]) if op.is_link}
+        sources = {op.memory for op in Histories(self.writer).links(memory_id)}
         links = self.state(memory_id, *sources).links
         return [link for link in links if memory_id in (link.source, link.target)]
 
     def derivatives(self, origin: str) -> list[Entry]:
-        citing = (op for op in self.writer.about([origin]) if op.is_link and op.memory != origin)
+        citing = (op for op in Histories(self.writer).links(origin) if op.memory != origin)
         ids = sorted({op.memory for op in citing if op.body["relation"] == "derived_from"})
         entries = self.state(*ids).entries if ids else {}
         return [entries[id] for id in ids if id in entries and origin in entries[id].derived_from]
