@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Claude Code, Codex and Gemini CLI: 800 MB, so every checkout shares one copy of these versions.
 AGENT_HOSTS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/yaad-test-hosts/$(firstword $(shell cksum tests/real_hosts/package.json))
 
-.PHONY: demo test test-ladybug test-hosts hosts lint plugins
+.PHONY: demo test test-ladybug test-hosts hosts lint plugins docs
 
 demo: .venv/installed
 	$(BIN)/yaad demo
@@ -21,6 +21,9 @@ hosts: $(AGENT_HOSTS)/installed
 
 plugins: .venv/installed
 	$(BIN)/python -m yaad.hosts.plugins
+
+docs: .venv/installed
+	$(BIN)/python docs/reference.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -15,16 +15,18 @@ def without_ids(text):
     return re.sub(r"\b[0-9a-f]{7,8}\b|\(\w+,|just now|\d+ minutes? ago", "", text)
 
 
-def test_the_transcript_prints_what_it_shows(shop):
-    printed = ""
+def test_the_transcript_prints_what_it_shows(shop, memory):
+    printed = {}
     for line in re.findall(r"(?m)^\$ (.*)", block("console")):
         program, *arguments = shlex.split(line, comments=True)
         if program == "git":
             shop.edit("shop/client.py", "range(3)", "range(5)")
             shop.git(*arguments)
         elif program == "yaad":
-            printed = shop.yaad(*arguments).stdout
-    assert without_ids(printed) == without_ids(block("console").split("$ yaad stale\n")[1])
+            given = [memory.memories()[0].id if each == "8aa67ad4" else each for each in arguments]
+            printed[arguments[0]] = shop.yaad(*given).stdout
+    shown = block("console").split("$ yaad stale\n")[1].split("$ ")[0]
+    assert (without_ids(printed["stale"]), memory.stale()) == (without_ids(shown), [])
 
 
 def test_the_check_objects_as_it_shows(shop):

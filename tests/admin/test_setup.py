@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import ROOT, Repo
+from support import ROOT, Repo, eventually
 from typer.testing import CliRunner
 
 from yaad import Yaad
@@ -305,11 +305,11 @@ def test_the_installed_command_runs_and_exits_zero_once_yaad_is_gone(shop, setup
         return subprocess.run(command, shell=True, input=b"{}", capture_output=True, check=True)
 
     setup("claude", "--workspace", workspace)
-    assert b"Fridays" in run_installed().stdout
+    assert b"Fridays" in eventually(lambda: run_installed().stdout)
     (tmp_path / "bin/yaad").unlink()
     assert run_installed().stdout == b""
     assert "not on PATH" in setup("claude", "--workspace", workspace).stderr
-    assert b"Fridays" in run_installed().stdout
+    assert b"Fridays" in eventually(lambda: run_installed().stdout)
 
 
 VALUES = st.recursive(

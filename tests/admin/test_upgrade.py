@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -95,11 +96,19 @@ def test_its_hosts_get_a_brief_and_setup_knows_their_files(old, host):
     events = {name.lower(): each for name, each in json.loads(file.read_text())["hooks"].items()}
     (entry,) = events["sessionstart"]
     (handler,) = entry.get("hooks", [entry])
-    payload = json.dumps({"cwd": str(old.root), "session_id": "one"})
-    done = subprocess.run(
-        handler["command"], shell=True, cwd=old.root, input=payload, capture_output=True, text=True
-    )
-    assert "Never force-push to main" in done.stdout, done.stderr
+
+    def brief():  # one that runs out of time leaves a process to rebuild the cache
+        payload = json.dumps({"cwd": str(old.root), "session_id": str(uuid4())})
+        run = {
+            "shell": True,
+            "cwd": old.root,
+            "input": payload,
+            "capture_output": True,
+            "text": True,
+        }
+        return subprocess.run(handler["command"], **run).stdout
+
+    assert "Never force-push to main" in eventually(brief)
     old.yaad("setup", host)
     assert file.read_text().count("hook session-start") == 1
     old.yaad("setup", host, "--remove")

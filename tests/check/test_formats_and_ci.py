@@ -92,7 +92,7 @@ def test_pre_commit_stops_a_commit_until_it_is_settled(shop, memory, monkeypatch
 
 def test_actionlint_accepts_the_action_in_the_manual_s_workflow(repo):
     require("actionlint")
-    workflow = re.search(r"(?ms)^```yaml\n(on: .*?)^```", (ROOT / "docs/check.md").read_text())[1]
+    workflow = re.search(r"(?ms)^```yaml\n(on: .*?)^```", (ROOT / "docs/code.md").read_text())[1]
     repo.write({".github/workflows/check.yml": re.sub(r"OWNER/yaad@\w+", "./", workflow)})
     shutil.copy(ROOT / "action.yml", repo.root)
     shutil.copy(ROOT / ".github/workflows/ci.yml", repo.root / ".github/workflows")

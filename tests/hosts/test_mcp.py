@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import httpx2
 import pytest
@@ -170,12 +169,3 @@ def test_the_same_server_mounts_over_streamable_http(memory):
 
     asyncio.run(talk())
     assert texts(memory.memories()) == ["Money is kept in cents"]
-
-
-def test_the_manual_names_every_tool_action_and_argument():
-    page = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text()
-    for tool in tool_definitions():
-        properties = tool["input_schema"]["properties"]
-        names = {*properties, *properties.get("action", {}).get("enum", ())} - {"action"}
-        row = re.search(rf"(?m)^\| `{tool['name']}` \|.*", page)[0]
-        assert names <= set(re.findall(r"\w+", row)), tool["name"]

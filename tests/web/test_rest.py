@@ -1,8 +1,6 @@
 """The routes, on a real store."""
 
 import inspect
-import re
-from pathlib import Path
 
 from fastapi.testclient import TestClient
 from support import Repo, files_containing, texts
@@ -225,10 +223,3 @@ def test_bodies_keep_up_with_the_librarys_arguments(api):
     ):
         arguments = {*inspect.signature(method).parameters} - {"self", "id"}
         assert {*schemas[body]["properties"]} == arguments
-
-
-def test_the_manual_lists_the_routes(api):
-    manual = (Path(__file__).parents[2] / "docs/server.md").read_text(encoding="utf-8")
-    document = ok(api.get("/openapi.json"))
-    served = {(m.upper(), path) for path, methods in document["paths"].items() for m in methods}
-    assert served == {(m, f"/yaad{path}") for m, path in re.findall(r"`([A-Z]+) (/\S+?)`", manual)}

@@ -1,1 +1,1 @@
-"""A folder of Markdown notes, kept in step with the journal. docs/vault.md has the rules."""
+"""A folder of Markdown notes, kept in step with the journal. docs/importing.md has the rules."""
