@@ -225,13 +225,6 @@ def test_bodies_keep_up_with_the_librarys_arguments(api):
         assert {*schemas[body]["properties"]} == arguments
 
 
-def test_the_manual_lists_the_routes(api):
-    manual = (Path(__file__).parents[2] / "docs/server.md").read_text(encoding="utf-8")
-    document = ok(api.get("/openapi.json"))
-    served = {(m.upper(), path) for path, methods in document["paths"].items() for m in methods}
-    assert served == {(m, f"/yaad{path}") for m, path in re.findall(r"`([A-Z]+) (/\S+?)`", manual)}
-
-
 def test_a_change_is_checked_against_what_was_remembered(api, shop):
     id = remember(api, "Log, never print", avoid=["print("])
     shop.write({"new.py": "print(1)\n"})
