@@ -17,6 +17,7 @@ from yaad.model.operations import digest
 from yaad.model.outline import Print, place_name, short_name
 from yaad.model.progress import Progress
 from yaad.store.code_index import CodeIndex, IndexedFile
+from yaad.store.forks import no_fork
 
 if TYPE_CHECKING:
     from yaad.code.indexer import Refresh
@@ -47,7 +48,8 @@ class Workbench:
 
     @cached_property
     def refreshed(self) -> "Refresh":
-        from yaad.code.indexer import refresh
+        with no_fork():
+            from yaad.code.indexer import refresh
 
         return refresh(self.checkout, self.index, self.progress)
 

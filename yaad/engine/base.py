@@ -26,6 +26,7 @@ from yaad.model.records import Memory
 from yaad.providers.language import LanguageModels
 from yaad.recall.decay import Decay
 from yaad.store.code_index import CodeIndex
+from yaad.store.forks import no_fork
 from yaad.store.journals import Journals
 from yaad.store.spool import Spool
 from yaad.store.usage import Usage
@@ -149,7 +150,8 @@ class Base:
 
     @contextmanager
     def _pipeline(self) -> Iterator["Pipeline"]:
-        from yaad.write.pipeline import Pipeline
+        with no_fork():  # a child would wait for ever for an import that another thread had begun
+            from yaad.write.pipeline import Pipeline
 
         with self._assessor() as assessor:
             yield Pipeline(self._journals, self._projection, self._embeddings, assessor)
