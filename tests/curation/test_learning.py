@@ -182,7 +182,7 @@ def test_why_follows_a_given_cause_and_the_failure_behind_a_lesson(shop, memory)
     bug = memory.remember("The gateway times out under load", kind="bug").memory.id
     memory.remember("Staging is in Dublin")
     rule = shop.json(
-        "remember", "We try 3 times", "--about", "shop/client.py::send", "--caused-by", bug[:8]
+        "remember", "We make 3 attempts", "--about", "shop/client.py::send", "--caused-by", bug[:8]
     )
     other = memory.remember("Calls are signed", about=["shop/client.py::send"]).memory.id
     links = {(each.source, each.relation, each.target) for each in memory.consolidate().links}
@@ -190,8 +190,8 @@ def test_why_follows_a_given_cause_and_the_failure_behind_a_lesson(shop, memory)
     with clock_ahead(120):
         memory.gc()
         assert [text[:11] for text in texts(memory.why("shop/client.py::send").causes)] == [
-            "pytest\nTime",
             "The gateway",
+            "pytest\nTime",
         ]
 
 

@@ -29,7 +29,7 @@ def test_an_example_runs_and_is_in_the_manual(name, repo, monkeypatch, capsys):
     monkeypatch.chdir(repo.root)
     runpy.run_path(str(ROOT / "examples" / f"{name}.py"))
     assert PRINTED[name] in capsys.readouterr().out
-    assert f"examples/{name}.py" in (ROOT / "docs" / "python-hosts.md").read_text()
+    assert f"examples/{name}.py" in (ROOT / "docs" / "library.md").read_text()
 
 
 def test_the_async_facade_has_every_method(memory):
