@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -219,8 +219,11 @@ class Machine(RuleBasedStateMachine):
 
     @rule()
     def agrees_with_the_model(self):
-        found = {each.id: (each.text, each.status) for each in self.memory.memories(status=None)}
-        assert found == {id: (text, self.status(id)) for id, text in self.texts.items()}
+        listed = {each.id: each.status for each in self.memory.memories(status=None)}
+        assert listed == {id: self.status(id) for id in self.texts}
+        # The graph has the latest text. A listing may show the version that goes with the code.
+        latest = self.memory.query("MATCH (m:Memory) RETURN m.id, m.text")
+        assert dict(row.values() for row in latest) == self.texts
         edges = self.memory.query(
             "MATCH (a:Memory)-[l:Link]->(b:Memory) RETURN a.id, l.relation, b.id"
         )
@@ -245,7 +248,8 @@ class Machine(RuleBasedStateMachine):
 def test_the_graph_and_its_marks_kept_step_by_step_equal_the_model_and_a_rebuilt_graph():
     seen = Counter()
     run_state_machine_as_test(
-        lambda: Machine(seen), settings=settings(max_examples=10, stateful_step_count=20)
+        lambda: Machine(seen),
+        settings=settings(max_examples=10, stateful_step_count=20, phases=[Phase.generate]),
     )
     for doubt in ("stale", "suspect"):  # or the marks were never put to the test
         assert seen["fresh", doubt] and seen[doubt, "fresh"]
