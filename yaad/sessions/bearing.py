@@ -59,7 +59,7 @@ class Match:
     @property
     def score(self) -> float:
         lexical = (self.words + self.bm25) / 2
-        return lexical if self.cosine is None else 0.45 * lexical + self.cosine
+        return lexical if self.cosine is None else _WORDS * lexical + self.cosine
 
 
 def matches(

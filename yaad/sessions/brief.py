@@ -13,7 +13,8 @@ from yaad.model.lazy import cached_property
 from yaad.model.records import Brief
 from yaad.sessions.first_minute import first_minute
 from yaad.sessions.lines import FRAME_TOKENS, LEFT_OUT, Lines
-from yaad.sessions.tiers import SECTIONS, candidates, queues, read_work
+from yaad.sessions.tiers import SECTIONS, candidates, queues
+from yaad.sessions.work_in_hand import read_work
 from yaad.store.usage import Usage
 from yaad.text.brief_page import Page
 from yaad.text.budget import count_tokens

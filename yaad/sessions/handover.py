@@ -7,7 +7,7 @@ from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
 from yaad.model.kinds import SUMMARY_SOURCE
 from yaad.model.relations import Link
-from yaad.sessions.recaps import Record, read_record
+from yaad.sessions.record import Record, read_record
 from yaad.store.journals import Journals
 from yaad.store.usage import Usage
 from yaad.text.assertions import assertions, sentences

@@ -1,40 +1,30 @@
 """Prepares what an agent's hooks look up: a card for each claim, and the briefs."""
 
-import re
 import sqlite3
-import time
 from collections.abc import Callable, Collection
 from contextlib import closing, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from yaad.code.checkout import glob_pattern
-from yaad.config.hook_files import checksum
-from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.errors import StoreError
-from yaad.model.hosts import HOST_TOOLS, RULE_FILES
+from yaad.model.hosts import HOST_TOOLS
 from yaad.model.kinds import CLAIM_KINDS
 from yaad.model.operations import now
 from yaad.sessions.brief import Layout
-from yaad.sessions.tiers import SECTIONS
+from yaad.sessions.cards import CardMaker, section_of
 from yaad.store import provenance
 from yaad.store.registry import register
 from yaad.store.search_index import Filter
-from yaad.store.shelf import Card, Shelf, gist
-from yaad.store.shelf_writer import Stock, put_cards, put_fact, writing_shelf
+from yaad.store.shelf import Shelf, gist
+from yaad.store.shelf_writer import put_cards, put_fact, writing_shelf
 from yaad.store.usage import Usage
 from yaad.text.brief_page import Page
-from yaad.text.descriptions import bullet
-from yaad.text.tokenizer import content_terms
 
-_EXPLAINING = ("decision", "bug")
-_RULES = ("convention", "preference", "decision")
 _EVERYTHING = 10**9
 _EVENTS_PASSED = 50  # they change no card, but each hook reads past them
 
@@ -54,7 +44,7 @@ class Stocker:
         self._journals = projection.journals
         self._files = projection.journals.locations.hook_files
         self._shelf = Shelf(self._files.shelf(projection.workspace), self._files.root)
-        self._began = time.time_ns()
+        self._cards = CardMaker(projection.journals, hosts_of)
 
     def follow_write(self) -> None:
         """So that the next hook has nothing to catch up with. It never fails the write."""
@@ -78,7 +68,7 @@ class Stocker:
 
         def is_wanted(host: str, entry: Entry) -> bool:
             if entry.rule_file and (severity := assessment.severity(entry)) != "refuted":
-                return bool(_section(entry, severity)) and host not in self._hosts_of(entry)
+                return bool(section_of(entry, severity)) and host not in self._hosts_of(entry)
             return entry.kind not in leaving_out
 
         if not any(each.rule_file for each in assessment.entries.values()):
@@ -140,7 +130,7 @@ class Stocker:
         entries = self._projection.read(read) if news is None or due else {}
         wanted = [entry for entry in entries.values() if entry.task_state != "done"]
         assessment = self._assessor.assess(wanted)
-        stock = [self._card(assessment, entry, earlier.get(entry.id)) for entry in wanted]
+        stock = [self._cards.stock(assessment, entry, earlier.get(entry.id)) for entry in wanted]
 
         def write(db: sqlite3.Connection) -> None:
             # A part is of no use to a shelf that was erased meanwhile.
@@ -149,62 +139,6 @@ class Stocker:
                 put_fact(db, "cards", made_from)
 
         self._put(made_from, write)
-
-    def _card(self, assessment: Assessment, entry: Entry, earlier: Card | None) -> Stock:
-        if entry.is_dated:  # nothing refutes it, so its many files need no judging
-            memory = Assessment({}).show(replace(entry, snapshots=[]))
-            places = [(each.path, each.path) for each in entry.snapshots]
-        else:
-            memory = assessment.show(entry)
-            places = [(each.path, each.target) for each in memory.anchors]
-        first = memory.grounds[0] if memory.grounds else None
-        ground = checksum((first.path, first.reason, first.after)) if first else ""
-        since = provenance.changed_at(f"{self._files.root}/{first.path}") if first else 0
-        is_committed = bool(first and first.commit)
-        if earlier and earlier.ground == ground:
-            since, is_committed = earlier.since, earlier.is_committed
-        card = Card(
-            doc=None,
-            id=entry.id,
-            line=bullet(memory),
-            section=_section(entry, memory.severity),
-            session=(entry.scope == "session" and entry.session) or "",
-            rank=entry.at + (entry.kind in _EXPLAINING) * 2**61,
-            is_yours=not entry.origin and entry.author in (self._journals.author(), "yaad"),
-            is_settled=not memory.severity and all(a.state == "unchanged" for a in memory.anchors),
-            vouched=checksum((entry.text, entry.snapshots, entry.basis)),
-            severity=memory.severity or "",
-            ground=ground,
-            since=since,
-            is_committed=is_committed,
-            is_local_rule=entry.is_local_rule,
-            hosts="" if memory.severity == "refuted" else " ".join(self._hosts_of(entry)),
-            proposal=("rule" if entry.kind in _RULES else "fact") if entry.proposed else "",
-        )
-        if entry.proposed:  # it is put to the agent at a stop, and never volunteered
-            return Stock(card._replace(severity=""), [], {}, set(entry.contradicts), {}, [])
-        return Stock(
-            card,
-            content_terms(" ".join([memory.text, *(target for _, target in places)])),
-            self._watches(assessment, entry),
-            {*entry.contradicts, *(each.id for each in _foundations(assessment, entry)[1:])},
-            {path: glob_pattern(path) for path, _ in places},
-            _bans(assessment, entry),
-        )
-
-    def _watches(self, assessment: Assessment, entry: Entry) -> dict[str, str]:
-        """A file that changed while it was being judged gets a stamp that nothing matches."""
-        judged = [each for each in _foundations(assessment, entry) if not each.is_dated]
-        paths = {path for each in judged for path in assessment.standing(each).files}
-        paths |= {*RULE_FILES} if entry.rule_file else set()
-        files = {path: f"{self._files.root}/{path}" for path in paths}
-        stamps = {path: provenance.stamp(file) for path, file in files.items()}
-        return {
-            path: "?"
-            if " " in stamp and provenance.changed_at(files[path]) > self._began
-            else stamp
-            for path, stamp in stamps.items()
-        }
 
     def _made_from(self) -> dict[str, Any]:
         locations = self._journals.locations
@@ -227,31 +161,3 @@ class Stocker:
 
         register(self._journals.user.path.with_name("caches"), folder)
         self._projection.cache(folder).run(unless_purged)
-
-
-def _section(entry: Entry, severity: str | None) -> str:
-    if not entry.pinned and (entry.is_from_history or entry.is_disputed or entry.proposed):
-        return ""
-    if entry.is_local_rule and not entry.pinned and severity != "refuted":
-        return ""  # it waits for its folder
-    return next(each.title for each in SECTIONS if each.holds(entry, severity))
-
-
-def _bans(assessment: Assessment, entry: Entry) -> set[tuple[str, str, str | None]]:
-    if not entry.avoid:
-        return set()
-    today = assessment.standing(entry).anchors
-    paths = [today[name].path for name in entry.given_anchors() if name in today] or ["."]
-    words = [" ".join(re.findall(r"\w+", code)) for code in entry.avoid]
-    return {(each, path, glob_pattern(path)) for each in words for path in paths}
-
-
-def _foundations(assessment: Assessment, entry: Entry) -> list[Entry]:
-    """The entry, and all that it rests on."""
-    found = {entry.id: entry}
-    waiting = [*entry.rests_on]
-    for id in waiting:
-        if id not in found and id in assessment.entries:
-            found[id] = assessment.entries[id]
-            waiting += found[id].rests_on
-    return list(found.values())

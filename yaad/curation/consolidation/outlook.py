@@ -11,7 +11,7 @@ from yaad.model.entry import Entry
 from yaad.model.kinds import OUTLOOK_KEY
 from yaad.model.operations import now
 from yaad.model.strength import DAY
-from yaad.sessions.recaps import Record
+from yaad.sessions.record import Record
 from yaad.store.search_index import Filter
 from yaad.text.descriptions import one_line
 from yaad.write.derivatives import renew
