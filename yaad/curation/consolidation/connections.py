@@ -60,7 +60,7 @@ def _from_recoveries(session: list[Entry], claims: list[Entry]) -> Iterator[Link
                 yield Link(failure.id, "led_to", lesson.id)
                 for fix in fixes:
                     yield Link(failure.id, "led_to", fix.id)
-                    yield Link(lesson.id, "relates_to", fix.id, _WEIGHT, "", True)
+                    yield Link(lesson.id, "relates_to", fix.id, _WEIGHT, inferred=True)
 
 
 def _conflicts(claims: list[Entry], view: View) -> list[Link]:
@@ -118,9 +118,9 @@ def _on_shared_ground(claims: list[Entry], view: View) -> list[Link]:
         id for id, e in view.entries({id for _, id in others}).items() if e.is_dated or e.proposed
     }
     return [
-        *(Link(part, "part_of", spec, _WEIGHT, "", True) for part, spec in parts),
+        *(Link(part, "part_of", spec, _WEIGHT, inferred=True) for part, spec in parts),
         *(
-            Link(one, "relates_to", other, _WEIGHT, "", True)
+            Link(one, "relates_to", other, _WEIGHT, inferred=True)
             for one, other in others
             if other not in dated
         ),

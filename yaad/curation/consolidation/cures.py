@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import partial
 
 from yaad.curation.consolidation.news import News, Plan
-from yaad.curation.consolidation.work import Recovery, recoveries
+from yaad.curation.consolidation.work import ON_FILES, Recovery, recoveries
 from yaad.model.entry import Entry
 from yaad.model.operations import digest
 from yaad.text.commands import Shape, is_routine, shape_of, steps_in, template
@@ -40,7 +40,7 @@ def remedies(recovery: Recovery) -> dict[Shape, tuple[str, Entry]]:
     is_edited = any(each.metadata.get("action") == "edit" for each in done)
     if not recovery.symptom or (is_edited and not names_a_cause(recovery.symptom)):
         return {}
-    runs = (each for each in done if each.metadata.get("action") not in ("edit", "read", "search"))
+    runs = (each for each in done if each.metadata.get("action") not in ON_FILES)
     return {
         shape_of(step): (step, each)
         for each in runs

@@ -1,16 +1,14 @@
-"""Events into decisions, conventions, bugs and facts: add, propose, update, retire or nothing."""
+"""What becomes of a finding beside what is known: add, propose, update, retire or nothing."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from yaad.code.workbench import Workbench
-from yaad.curation.consolidation.news import News, Plan
+from yaad.curation.consolidation.news import Plan
 from yaad.curation.topics import topic_for
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
-from yaad.model import limits
 from yaad.model.entry import Entry
 from yaad.model.errors import CycleError, InvalidInput
 from yaad.model.kinds import CLAIM_KINDS
@@ -18,12 +16,9 @@ from yaad.model.operations import digest, wording_handle
 from yaad.model.relations import Link
 from yaad.model.wording import wording
 from yaad.store.search_index import Filter
-from yaad.text.assertions import assertions, is_plain_fact
 from yaad.text.contradictions import contradicts
-from yaad.text.descriptions import one_line
-from yaad.text.failures import names_a_cause
 from yaad.text.subjects import gist, overtakes, say_the_same
-from yaad.text.tokenizer import content_terms, overlap
+from yaad.text.tokenizer import overlap
 from yaad.write.anchors import ground
 from yaad.write.derivatives import derive, derived_note
 from yaad.write.ledger import Ledger
@@ -31,11 +26,7 @@ from yaad.write.neighbours import are_apart, link_conflicts, neighbours
 from yaad.write.notes import Note
 from yaad.write.reconciliation import echo
 
-_RECURS = 3
-# Shares of terms in common.
-_RESTATED = 0.5
-_KNOWN = 0.7
-_SAME_FAILURE = 0.8
+_KNOWN = 0.7  # the share of terms in common
 _COMPARED = 20
 _CHOICES = ("decision", "convention", "preference")
 
@@ -47,24 +38,6 @@ class Finding:
     origins: list[Entry]
     model: str | None = None
     is_sure: bool = True
-
-
-def plan(projection: Projection, bench: Workbench, news: News, mended: set[str]) -> list[Plan]:
-    """`mended` are the failures that a command was seen to cure."""
-    found = [
-        Finding(each.text, each.kind, [event], is_sure=each.is_sure)
-        for event in news.events
-        if not event.metadata.get("action")
-        for each in assertions(event.text, event.role)
-    ]
-    stated = {finding.origins[0].id for finding in found}
-    stated |= mended
-    others = [event for event in news.events if event.id not in stated]
-    found += projection.read(lambda view: list(_recurring(view, others)))
-    written = [each for each in news.claims if not each.derived]
-    guesses = projection.read(lambda view: _guesses_near(view, [e.text for e in written]))
-    retiring = [partial(_retire, *pair) for pair in zip(written, guesses, strict=True) if pair[1]]
-    return [*plan_findings(projection, bench, found), *retiring]
 
 
 def plan_findings(projection: Projection, bench: Workbench, findings: list[Finding]) -> list[Plan]:
@@ -97,6 +70,11 @@ def plan_findings(projection: Projection, bench: Workbench, findings: list[Findi
         partial(_keep, *note, [*similar, *guessed], opposed, kept)
         for note, (similar, opposed), guessed in zip(notes, near, guesses, strict=True)
     ]
+
+
+def plan_retirements(projection: Projection, written: list[Entry]) -> list[Plan]:
+    guesses = projection.read(lambda view: _guesses_near(view, [e.text for e in written]))
+    return [partial(_retire, *pair) for pair in zip(written, guesses, strict=True) if pair[1]]
 
 
 def _guesses_near(view: View, texts: list[str]) -> list[list[str]]:
@@ -175,35 +153,3 @@ def _keep(
         for old in replaced:
             ledger.link(Link(memory_id, "supersedes", old.id))
         link_conflicts(ledger, memory_id, [entry.id for entry in against])
-
-
-def _recurring(view: View, events: list[Entry]) -> Iterator[Finding]:
-    """What was stated three times is a fact, and a failure seen in three sessions may be a bug."""
-    only = Filter(view.workspace, kinds=["event"], scopes=["project"])
-    settled: set[str] = set()
-    for event in events:
-        if event.id in settled or not (kind := _could_recur(event)):
-            continue
-        words = content_terms(event.text)[: limits.QUERY_TERMS]
-        cards = view.search.matching(words, only, _COMPARED)
-        others = view.entries(card.id for card, _ in cards).values()
-        least = _RESTATED if kind == "fact" else _SAME_FAILURE
-        alike = [
-            e for e in others if _could_recur(e) == kind and overlap(e.text, event.text) >= least
-        ]
-        alike.sort(key=lambda entry: (entry.at, entry.id))
-        occasions = {entry.session if kind == "bug" else entry.id for entry in alike}
-        if len(occasions) >= _RECURS:
-            settled |= {entry.id for entry in alike}
-            cited = alike[:_RECURS]  # it may quote only these, or a purge would miss it
-            text = max(cited, key=lambda e: sum(overlap(e.text, o.text) for o in alike)).text
-            said = text if kind == "fact" else f"Fails repeatedly: {one_line(text, 280)}"
-            yield Finding(said, kind, cited, is_sure=kind == "fact")
-
-
-def _could_recur(event: Entry) -> str | None:
-    """The kind that it would become."""
-    if event.metadata.get("outcome") == "failure":
-        # A command alone says nothing of what is wrong, and tests fail in the course of any work.
-        return "bug" if names_a_cause(event.text) else None
-    return "fact" if not event.metadata.get("action") and is_plain_fact(event.text) else None

@@ -36,7 +36,7 @@ _STACK_NAMED = 8
 
 
 @dataclass
-class Model:
+class _Draft:
     subject: str
     text: str
     origins: list[Entry]
@@ -49,7 +49,7 @@ def plan(projection: Projection, news: News) -> list[Plan]:
     if not (news.claims or subjects):
         return []
 
-    def gather(view: View) -> list[Model]:
+    def gather(view: View) -> list[_Draft]:
         claims = [entry for entry in news.claims if not entry.proposed]
         labelled = [entry for entry in claims if entry.topic or entry.tags]
         counts = Counter(
@@ -60,7 +60,7 @@ def plan(projection: Projection, news: News) -> list[Plan]:
         wanted = dict.fromkeys([*named, *subjects, PROJECT_MODEL])
         standing = view.newest(Filter(view.workspace, kinds=["summary"], tags=["model"]), 10_000)
         current = {entry.key: entry for entry in standing if entry.derived}
-        found: list[Model] = []
+        found: list[_Draft] = []
         for subject in wanted:
             model = _project(view) if subject == PROJECT_MODEL else _cluster(view, subject)
             if model and _is_due(model, current, found):
@@ -70,12 +70,12 @@ def plan(projection: Projection, news: News) -> list[Plan]:
     return [_plan(model) for model in projection.read(gather)]
 
 
-def _plan(model: Model) -> Plan:
+def _plan(model: _Draft) -> Plan:
     given = {"text": model.text, "key": MODEL_KEY + model.subject, "tags": ["model"]}
     return partial(renew, given=given, origins=model.origins)
 
 
-def _is_due(model: Model, current: dict[str | None, Entry], planned: list[Model]) -> bool:
+def _is_due(model: _Draft, current: dict[str | None, Entry], planned: list[_Draft]) -> bool:
     cited = {entry.id for entry in model.origins}
     if own := current.get(MODEL_KEY + model.subject):
         news = len(cited - {*own.derived_from})
@@ -106,7 +106,7 @@ def _subjects(view: View, entry: Entry) -> Iterator[str]:
         yield max(shares, key=shares.__getitem__)
 
 
-def _cluster(view: View, subject: str) -> Model | None:
+def _cluster(view: View, subject: str) -> _Draft | None:
     wanted = content_terms(subject)
     cards = view.search.matching(wanted, _claims(view), _COMPARED)
     held = view.search.terms_of(card.doc for card, _ in cards)
@@ -114,10 +114,10 @@ def _cluster(view: View, subject: str) -> Model | None:
     members = _best(list(entries.values()), _QUOTED)
     if len(members) < _SMALLEST:
         return None
-    return Model(subject, "\n".join([f"About {subject}:", *map(_quote, members)]), members)
+    return _Draft(subject, "\n".join([f"About {subject}:", *map(_quote, members)]), members)
 
 
-def _project(view: View) -> Model | None:
+def _project(view: View) -> _Draft | None:
     parts = {
         title: _best(view.newest(_claims(view, kinds), _COMPARED), _QUOTED_IN_A_PART)
         for title, kinds in _PROJECT_PARTS.items()
@@ -136,7 +136,7 @@ def _project(view: View) -> Model | None:
     lines = ["About the project:", *([f"Stack: {', '.join(stack)}"] if stack else [])]
     for title, quoted in parts.items():
         lines += [f"{title}:", *map(_quote, quoted)] if quoted else []
-    return Model(PROJECT_MODEL, "\n".join(lines), origins)
+    return _Draft(PROJECT_MODEL, "\n".join(lines), origins)
 
 
 def _best(entries: list[Entry], count: int) -> list[Entry]:

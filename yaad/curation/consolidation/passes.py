@@ -12,23 +12,24 @@ from yaad.config.settings import LLM_OPERATIONS, Settings
 from yaad.curation.consolidation import (
     connections,
     cures,
-    findings,
     mental_models,
     outlook,
     procedures,
+    statements,
 )
 from yaad.curation.consolidation.assisted.backlog import Run
 from yaad.curation.consolidation.news import carry_out, read_news
 from yaad.curation.consolidation.work import recent_sessions, recoveries
 from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
+from yaad.model.operations import Operation
 from yaad.model.relations import Link
 from yaad.model.reports import Consolidated
 from yaad.providers.language import LanguageModels
 from yaad.store.refold import refold
 from yaad.write.ledger import writing
 
-_BATCHES_UNATTENDED = 4
+_BATCHES_UNATTENDED, _BATCHES_IN_A_SESSION = 4, 2
 
 
 def consolidate(
@@ -44,7 +45,7 @@ def consolidate(
     if not journals.project.exists():
         return Consolidated(notes=["Nothing is remembered yet."])
     follow_history(assessor.bench.git, assessor.bench.index)  # for the outlook
-    run = Run(journals, projection, assessor.bench, models, settings, written=[], notes=[])
+    run = Run(projection, assessor.bench, models, settings)
     batches = _BATCHES_UNATTENDED if is_brief else None
     events = _catch_up(run, batches)
     if any(models.choose(each) for each in LLM_OPERATIONS if each != "ask"):
@@ -70,7 +71,7 @@ def learn(
     projection: Projection, assessor: Assessor, models: LanguageModels, settings: Settings
 ) -> None:
     """In the middle of a session, where no model is asked."""
-    _catch_up(Run(projection.journals, projection, assessor.bench, models, settings, [], []), 2)
+    _catch_up(Run(projection, assessor.bench, models, settings), _BATCHES_IN_A_SESSION)
 
 
 def _catch_up(run: Run, batches: int | None) -> int:
@@ -86,7 +87,7 @@ def _catch_up(run: Run, batches: int | None) -> int:
                 r.failure.id for each in sessions for r in recoveries(each) if cures.remedies(r)
             }
             plans = [
-                *findings.plan(projection, run.bench, news, mended),
+                *statements.plan(projection, run.bench, news, mended),
                 *procedures.plan(projection, sessions, news),
                 *cures.plan(sessions, news),
                 *mental_models.plan(projection, news),
@@ -107,14 +108,15 @@ def _report(run: Run, assessor: Assessor, events: int) -> Consolidated:
     with run.journals.project.read() as reader:
         entries = refold(reader, created).entries
     added = [entries[id] for id in created if id in entries and entries[id].status == "active"]
-    links = [
-        Link(op.memory, body["relation"], body["target"], body.get("weight", 1.0), "", is_inferred)
-        for op in written
-        for body, is_inferred in [(op.body, op.body.get("inferred", False))]
-        if op.type == "link" and (is_inferred or body["relation"] == "led_to")
-    ]
+    links = [_link(op) for op in written if op.type == "link"]
+    links = [each for each in links if each.inferred or each.relation == "led_to"]
     retired = [op.memory for op in written if op.type == "forget"]
     retired += [op.body["target"] for op in written if op.body.get("relation") == "supersedes"]
     conflicts = sum(op.body.get("relation") == "contradicts" for op in written)
     retired = [id for id in retired if id not in created]
     return Consolidated(events, assessor.show(added), retired, links, conflicts, run.notes)
+
+
+def _link(op: Operation) -> Link:
+    weight, inferred = op.body.get("weight", 1.0), op.body.get("inferred", False)
+    return Link(op.memory, op.body["relation"], op.body["target"], weight, inferred=inferred)

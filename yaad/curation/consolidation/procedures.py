@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations
 
 from yaad.curation.consolidation.news import News, Plan
-from yaad.curation.consolidation.work import outcome, recoveries
+from yaad.curation.consolidation.work import ON_FILES, outcome, recoveries
 from yaad.curation.skills import skill_note, steps_of
 from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
@@ -22,7 +22,7 @@ from yaad.text.subjects import gist
 from yaad.text.tokenizer import content_terms
 from yaad.write.derivatives import derive, derived_note
 
-Skill = tuple[str, list[str], list[Entry]]  # a name, steps, and the events behind it
+_Procedure = tuple[str, list[str], list[Entry]]  # a name, steps, and the events behind it
 
 _REPEATS = 3
 _OWN_STEPS = 2  # that are no routine
@@ -31,7 +31,6 @@ _COMPARED = 6
 _SKILLS_COMPARED = 500
 _MOST_STEPS = 12
 _NAME_CHARACTERS = 60
-_NOT_STEPS = ("read", "search", "edit")
 _ANY_REQUEST = frozenset(
     content_terms("add fix update write create change test check look want time get see help ok")
 )
@@ -84,7 +83,7 @@ def _jobs(session: list[Entry]) -> Iterator[_Job]:
         action = event.metadata.get("action")
         if event.role == "user" and not action:
             jobs.append(_Job(event))
-        elif outcome(event) == "success" and action not in _NOT_STEPS and event.id not in remedies:
+        elif outcome(event) == "success" and action not in ON_FILES and event.id not in remedies:
             for step in steps_in(event.text):
                 for job in (jobs[-1], whole):
                     job.steps.setdefault(shape_of(step), (step, event))
@@ -95,7 +94,7 @@ def _jobs(session: list[Entry]) -> Iterator[_Job]:
         yield whole
 
 
-def _procedures(jobs: list[_Job], fresh: set[str]) -> Iterator[Skill]:
+def _procedures(jobs: list[_Job], fresh: set[str]) -> Iterator[_Procedure]:
     takers: dict[Shape, list[_Job]] = defaultdict(list)
     for job in jobs:
         if any(event.id in fresh for _, event in job.steps.values()):
@@ -110,7 +109,7 @@ def _procedures(jobs: list[_Job], fresh: set[str]) -> Iterator[Skill]:
             takers[shape].append(job)
 
 
-def _skill(jobs: list[_Job]) -> Skill | None:
+def _skill(jobs: list[_Job]) -> _Procedure | None:
     common = [shape for shape in jobs[-1].steps if all(shape in job.steps for job in jobs)]
     own = [shape for shape in jobs[-1].own if shape in common]
     is_in_order = all([shape for shape in job.own if shape in own] == own for job in jobs)
@@ -150,14 +149,14 @@ def _name(requests: list[str], steps: str, is_evident: bool) -> str:
     return name[:1].upper() + name[1:]
 
 
-def _named_actions(events: list[Entry], fresh: set[str]) -> Iterator[Skill]:
+def _named_actions(events: list[Entry], fresh: set[str]) -> Iterator[_Procedure]:
     """An action with a name of its own, such as `deploy`, is a skill by itself."""
     by_action = defaultdict(list)
     for event in events:
         if outcome(event) == "success" and steps_in(event.text):
             by_action[event.metadata.get("action")].append(event)
     for action, own in by_action.items():
-        is_named = action not in (None, "run", *_NOT_STEPS)
+        is_named = action not in (None, "run", *ON_FILES)
         if is_named and len(own) >= _REPEATS and own[_REPEATS - 1].id in fresh:
             origins = own[:_MOST_STEPS]
             steps = list(dict.fromkeys(steps_in(each.text)[0] for each in origins))

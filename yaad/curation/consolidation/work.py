@@ -11,6 +11,7 @@ from yaad.store.search_index import Filter
 from yaad.text.commands import covers
 from yaad.text.failures import telling_line
 
+ON_FILES = ("read", "search", "edit")  # the actions that run no command
 _EVENTS_COMPARED = 3000
 _LONGEST_STRUGGLE = 40  # events
 

@@ -5,7 +5,7 @@ back and is next offered in smaller company, so it is neither lost nor in the wa
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from yaad.code.workbench import Workbench
@@ -41,13 +41,16 @@ class Step:
 class Run:
     """One consolidation: what it has `written`, and `notes` on what has to wait."""
 
-    journals: Journals
     projection: Projection
     bench: Workbench
     models: LanguageModels
     settings: Settings
-    written: list[Operation]
-    notes: list[str]
+    written: list[Operation] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def journals(self) -> Journals:
+        return self.projection.journals
 
     def withheld(self, ids: Iterable[str]) -> set[str]:
         return withheld(self.journals, self.settings, ids)
