@@ -95,6 +95,15 @@ def test_one_call_settles_several_memories(call, shop, memory):
     assert f"Settled 1 of 2. Not {loop}:" in refusal({"id": loop, "action": "confirm"}, rulings[1])
 
 
+def test_the_brief_explains_where_to_start_and_what_came_next(call, memory):
+    memory.remember_many({"text": f"Send tries {n}x more"} for n in "abcdefgh")
+    asked = {"task": "Make send try more", "budget": 150}
+    brief = memory.context(**asked)
+    more = call("context", **asked, explain=True).removeprefix(brief.text)
+    assert brief.left_out and all(id[:8] in more for id in brief.left_out)
+    assert re.findall(r"- (\S+):", more) == [each.path for each in brief.files] != []
+
+
 def test_pinning_forgetting_and_listing(call, memory):
     id = id_in(call("remember", text="Money is kept in cents", tags=["billing"]))
     call("update", action="pin", id=id)

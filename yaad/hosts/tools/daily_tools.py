@@ -102,7 +102,11 @@ def context(
     *,
     budget: Annotated[int | None, described("Tokens")] = None,
     session: str | None = None,
+    explain: Annotated[bool, described("Also all files to start from, and the next ids")] = False,
 ) -> str:
     """The brief to start work with, if none was given."""
     brief = memory.context(task=task, budget=budget, session=session)
-    return brief.text or "Nothing fits. Raise the budget."
+    text = brief.text or "Nothing fits. Raise the budget.\n"
+    files = (f"- {each.path}: {'; '.join([*each.symbols, *each.reasons])}" for each in brief.files)
+    more = [*section("Files, best first", files), *section("Next", map(short, brief.left_out))]
+    return text + data(more, "") if explain else text

@@ -13,14 +13,13 @@ from yaad.model.records import Memory
 from yaad.text.descriptions import counted, describe_link, short
 
 _MOST_SETTLED = 100
-_RELATIONS = "led_to, supersedes, depends_on..."
 
 
 @Tool.that("changes")
 def link(
     memory: Yaad,
     source: str,
-    relation: Annotated[str, described(_RELATIONS)],
+    relation: Annotated[str, described("led_to, supersedes, depends_on...")],
     target: str,
     remove: bool = False,
     *,
