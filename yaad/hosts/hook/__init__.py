@@ -11,8 +11,9 @@ import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 
+from yaad.hosts.hook.discovery import projects_of
 from yaad.hosts.hook.payloads import Payload, read_bounded
-from yaad.hosts.hook.project import Project, detach, projects_of
+from yaad.hosts.hook.project import Project, detach
 from yaad.model.hosts import HOST_TOOLS
 
 _GIT_EVENTS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")

@@ -95,7 +95,6 @@ def _written_this_turn(project: Project) -> list[str]:
 
 
 def _listing(lines: list[str]) -> str:
-    rest = [f"And {len(lines) - _LISTED:,} more, which `yaad check` lists."] * (
-        len(lines) > _LISTED
-    )
-    return "".join(f"{line}\n" for line in [*lines[:_LISTED], *rest])
+    rest = len(lines) - _LISTED
+    more = f"And {rest:,} more, which `yaad check` lists.\n" if rest > 0 else ""
+    return "".join(f"{line}\n" for line in lines[:_LISTED]) + more

@@ -8,6 +8,7 @@ import time
 from yaad.config.hook_files import checksum
 from yaad.hosts.hook.payloads import Payload
 from yaad.hosts.hook.project import Project
+from yaad.model.kinds import IN_DOUBT
 from yaad.store import provenance
 from yaad.store.leads import PASSAGES_FILE
 from yaad.store.shelf import FULL_BRIEF, SHORT_BRIEF, Card, gist
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 _KEEPS_FOR = 7 * 86_400 * 10**6  # age reorders memories, slowly
 _MOST_ADDED = _MOST_WARNINGS = 5
-_WARNED_OF = ("refuted", "doubtful")
 
 
 def for_session(project: Project, payload: Payload) -> str:
@@ -97,7 +97,7 @@ def _amend(page: Page, gone: set[str], changed: list[Card]) -> bool:
     for card in added:
         page.sections[card.section] = {card.id: card.line} | page.sections[card.section]
     pinned, *others = page.sections
-    for title in {card.section for card in added if card.severity in _WARNED_OF} - {pinned}:
+    for title in {card.section for card in added if card.severity in IN_DOUBT} - {pinned}:
         page.sections[title] = dict([*page.sections[title].items()][:_MOST_WARNINGS])
     new = {card.id for card in added}
     spare = [(title, id) for title in others for id in page.sections[title] if id not in new]

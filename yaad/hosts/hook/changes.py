@@ -1,12 +1,12 @@
 """What an agent's own changes did to memories: told at once, and if refuted, asked about at its stop."""
 
 from yaad.hosts.hook.project import Project
+from yaad.model.kinds import IN_DOUBT
 from yaad.store.shelf import Card
 from yaad.text.fence import fenced
 
 _LISTED = 5
 _LISTED_CHARACTERS = 6000
-_ID_LENGTH = 8
 _HOW_TO_SETTLE = (
     "When the change is final, the yaad tool `update` settles these: "
     'action "settle", with a "revise" or a "confirm" for each.\n'
@@ -45,9 +45,13 @@ def to_settle(project: Project) -> str:
     if not project.unasked(_version(card) for card in cards if card.severity == "refuted"):
         return ""
     listed, shown = _listing(cards)
-    yours = ", ".join(card.id[:_ID_LENGTH] for card in shown if card.is_yours)
+    yours = ", ".join(short_id(card) for card in shown if card.is_yours)
     forgetting = f', and "forget" if {yours} no longer applies at all' if yours else ""
-    return _SETTLE.format(listed=fenced(listed), id=cards[0].id[:_ID_LENGTH], forgetting=forgetting)
+    return _SETTLE.format(listed=fenced(listed), id=short_id(cards[0]), forgetting=forgetting)
+
+
+def short_id(card: Card) -> str:
+    return f"{card.id:.8}"
 
 
 def _own(project: Project, paths: list[str] | None, *, commits: bool = False) -> list[Card]:
@@ -81,7 +85,7 @@ def _notice(project: Project, cards: list[Card]) -> str:
 def _worst_first(cards: list[Card]) -> list[Card]:
     """The refuted, then the doubtful, and no others."""
     ranked = sorted(cards, key=lambda card: -card.rank)
-    return [card for worst in ("refuted", "doubtful") for card in ranked if card.severity == worst]
+    return [card for worst in IN_DOUBT for card in ranked if card.severity == worst]
 
 
 def _listing(cards: list[Card]) -> tuple[str, list[Card]]:

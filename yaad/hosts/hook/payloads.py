@@ -40,6 +40,8 @@ class Payload:
             raise ValueError("the hook's input is not a JSON object")
         self._given: dict[str, Any] = given
         self.host = host
+        # Cursor runs Claude Code's hooks as well as its own.
+        self.is_borrowed_by_cursor = host == "claude" and "CURSOR_VERSION" in os.environ
         self.event = event
         # Cursor gives `session_id` only to some events, and there it is the conversation's id.
         self.session = _text(given, "conversation_id", "session_id", "sessionId").strip() or None

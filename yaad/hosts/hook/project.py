@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from yaad.config.hook_files import HookFiles, checksum
-from yaad.config.roots import find_root
 from yaad.hosts.hook.payloads import Payload
 from yaad.store.session_notes import SessionNotes
 from yaad.store.shelf import Card, Shelf
@@ -35,7 +34,7 @@ class Project:
     def __init__(self, files: HookFiles, workspace: str, payload: Payload, is_main: bool) -> None:
         self.began = time.time_ns()
         self.files = files
-        self.host = "cursor" if _is_in_cursor(payload.host) else payload.host
+        self.host = "cursor" if payload.is_borrowed_by_cursor else payload.host
         self.is_main = is_main
         self.workspace = Redactor().name(workspace.strip()) or ""
         self.session = Redactor().name(payload.session) or ""
@@ -154,49 +153,6 @@ class Project:
 
     def _for_session(self, cards: list[Card]) -> list[Card]:
         return [card for card in cards if card.session in ("", self.session)]
-
-
-def projects_of(payload: Payload, workspace: str) -> list[Project]:
-    """Those that use yaad: around the agent's folder, and around each root of its workspace."""
-    found: dict[str, HookFiles] = {}
-    for folders in ([payload.cwd, *payload.roots], [payload.project_folder]):
-        for files in filter(None, map(_around, () if found else folders)):
-            found.setdefault(files.journal, files)
-    wanted = [each for each in found.values() if not _is_left_to_cursor(payload.host, each.root)]
-    return [Project(each, workspace, payload, each is wanted[0]) for each in wanted]
-
-
-def _around(folder: str) -> HookFiles | None:
-    """A submodule with no journal of its own belongs to the project that holds it."""
-    if not os.path.isdir(folder):
-        return None
-    files = HookFiles(*find_root(os.path.realpath(folder), _is_tracked))
-    if os.path.exists(files.journal):
-        return files
-    is_submodule = "modules" in (files.git_dir or "").split(os.sep)
-    above = os.path.dirname(files.root)
-    return _around(above) if is_submodule and above != files.root else None
-
-
-def _is_tracked(folder: str) -> bool:
-    from pathlib import Path
-
-    from yaad.code.git import is_tracked
-
-    return is_tracked(Path(folder))
-
-
-def _is_in_cursor(host: str) -> bool:
-    """Cursor runs Claude Code's hooks as well as its own."""
-    return host == "claude" and "CURSOR_VERSION" in os.environ
-
-
-def _is_left_to_cursor(host: str, root: str) -> bool:
-    own = os.path.join(root, ".cursor", "hooks.json")
-    if not (_is_in_cursor(host) and os.path.isfile(own)):
-        return False
-    with open(own, "rb") as file:
-        return b"yaad hook " in file.read()
 
 
 def detach(*arguments: str, cwd: str | None = None) -> None:

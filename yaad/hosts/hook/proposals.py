@@ -1,11 +1,12 @@
 """What the user said that may be meant to last, put to the agent once, a few at a time."""
 
+from yaad.hosts.hook.changes import short_id
 from yaad.hosts.hook.lessons import has_remembered
 from yaad.hosts.hook.project import Project
 from yaad.text.fence import fenced
 
 _AT_A_TIME = 3
-_ID_LENGTH = 8
+_PRECEDENCE = 2**61  # what a card's rank may have on top of its time, in microseconds
 _JUDGE = """\
 The user said these, and yaad cannot tell whether they are meant to last.
 {listed}Settle them in one call of the yaad tool `update`: \
@@ -28,8 +29,8 @@ def to_judge(project: Project) -> str:
     new = project.unasked(f"proposal {card.id}" for card in cards)
     stated = [int(each) for each in notes.under("stated")]
     if stated and has_remembered(project, stated[0]):  # in its own words, most likely
-        cards = [card for card in cards if card.rank % 2**61 * 1000 < stated[0]]
+        cards = [card for card in cards if card.rank % _PRECEDENCE * 1000 < stated[0]]
     wanted = [card.id for card in cards if f"proposal {card.id}" in new]
     cards = [card for card in project.look_up(lambda shelf: shelf.cards(wanted)) if card.proposal]
     listed = "".join(card.line for card in cards)
-    return _JUDGE.format(listed=fenced(listed), id=cards[0].id[:_ID_LENGTH]) if cards else ""
+    return _JUDGE.format(listed=fenced(listed), id=short_id(cards[0])) if cards else ""

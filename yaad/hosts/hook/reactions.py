@@ -61,8 +61,9 @@ def _to_command(project: Project, payload: Payload, call: Call) -> str:
         _record(project, call, call.command.strip(), [])
     if project.is_main and command.aims:
         lessons.note_attempt(project, command.aims, failed=call.error is not None)
-    said = "" if command.only_moves else changes.after_command(project, commits=command.commits)
+    said = ""
     if not command.only_moves:
+        said = changes.after_command(project, commits=command.commits)
         bans.after_command(project)
     if command.moves:
         project.disown_changes()
