@@ -1,4 +1,4 @@
-"""Commands that set a project up, and look after its store."""
+"""Commands that look after the store and the settings."""
 
 import json
 from typing import Annotated
@@ -7,9 +7,7 @@ import typer
 
 from yaad import engine
 from yaad.cli.application import UPKEEP, Report, app, command, listing, showing
-from yaad.cli.code_commands import describe_index
-from yaad.cli.display import heading, note, say
-from yaad.cli.exchange_commands import offer
+from yaad.cli.display import heading, note, say, show_rows
 from yaad.engine import Yaad
 from yaad.model.reports import Setting, Status
 from yaad.text.descriptions import counted
@@ -18,51 +16,6 @@ _COLOURS = {"ok": "green", "fixed": "green", "warning": "yellow", "problem": "bo
 
 config = typer.Typer(no_args_is_help=True, help="Show or change settings.")
 app.add_typer(config, name="config", rich_help_panel=UPKEEP)
-
-
-@command(UPKEEP)
-def init(
-    memory: Yaad,
-    hooks: Annotated[bool, typer.Option(help="Install the git hooks.")] = True,
-) -> Report:
-    """Create the journal, index the code, install git hooks and fetch the embedding model."""
-    from yaad.hosts.hook.project import detach
-
-    setup = memory.set_up(hooks=hooks)
-    if hooks:
-        detach("search", cwd=setup.root)
-
-    def show() -> None:
-        rows = {
-            "Journal": setup.journal,
-            "Code": describe_index(setup.index),
-            "Hooks": ", ".join(setup.hooks) or "none",
-            "Model": setup.model or "none",
-        }
-        _show_rows(rows)
-        note(*setup.notes)
-        note("git does not push the journal. Back it up with `yaad export --output FILE`.")
-        offer(setup.importable, setup.root, memory.workspace)
-
-    return Report(setup, show)
-
-
-@command(UPKEEP, on_workspace="explain")
-def hooks(
-    memory: Yaad,
-    action: Annotated[str, typer.Argument(help="install, uninstall or status.")] = "status",
-) -> Report:
-    """Install or remove the git hooks, or show where they are."""
-    found = memory.hooks(action)
-
-    def show() -> None:
-        for each in found:
-            state = ("installed", "green") if each.installed else ("absent   ", "yellow")
-            say(f"{each.event:<15}", state, f"  {each.path}")
-        if action != "uninstall":
-            note(*dict.fromkeys(each.note for each in found if each.note))
-
-    return Report(found, show)
 
 
 @command(UPKEEP)
@@ -127,7 +80,7 @@ def _show_status(found: Status) -> None:
     def tally(counts: dict[str, int]) -> str:
         return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "none"
 
-    _show_rows(
+    show_rows(
         {
             "Project": found.root,
             "Memories": tally(found.memories),
@@ -141,8 +94,3 @@ def _show_status(found: Status) -> None:
             "Others": ", ".join(found.other_projects) or "none",
         }
     )
-
-
-def _show_rows(rows: dict[str, str]) -> None:
-    for name, value in rows.items():
-        say((f"{name:<10}", "bold"), value)

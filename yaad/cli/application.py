@@ -136,7 +136,6 @@ def command(
 
     One that concerns all workspaces alike says so; or refuses, if it would change the others.
     """
-
     from yaad.cli.display import note, progress_bars  # not for --help and --version
     from yaad.engine import Yaad
 

@@ -14,7 +14,7 @@ from typer.main import get_group
 DAILY, CURATING, UPKEEP = "Every day", "Curating memories", "Setting up and upkeep"
 AGENTS, LEARNING = "Agents and sessions", "Improving over time"
 _PANELS = (DAILY, UPKEEP, CURATING, LEARNING, AGENTS)
-_FIRST = "remember recall check impact stale why context init setup import sync".split()
+_FIRST = "remember recall check impact stale why context init setup hooks import sync".split()
 _FILE = Path(__file__).with_name("catalogue.tsv")
 
 

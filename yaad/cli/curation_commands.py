@@ -1,4 +1,4 @@
-"""Commands that make the memory better over time, and `ask`."""
+"""Commands that make the memory better over time."""
 
 from contextlib import suppress
 from typing import Annotated
@@ -20,33 +20,6 @@ app.add_typer(skill_app, name="skill", rich_help_panel=LEARNING)
 
 SkillName = Annotated[str, typer.Argument(help="The skill's name.")]
 _LINKS_SHOWN = 10
-
-
-@command(LEARNING)
-def ask(
-    memory: Yaad,
-    question: Annotated[str, typer.Argument(help="A question about the project, or a request.")],
-    limit: Annotated[int | None, typer.Option(help="The most memories to answer from.")] = None,
-    as_json: bool = False,
-) -> Report:
-    """Have a language model answer from the memories, citing their ids."""
-    printed = []
-
-    def write(text: str) -> None:
-        printed.append(text)
-        print(text, end="", flush=True)
-
-    try:
-        answer = memory.ask(question, limit=limit, on_text=None if as_json else write)
-    finally:
-        if printed:
-            print()
-
-    def show() -> None:
-        show_memories(answer.cited, "\nCited")
-        note(*answer.notes)
-
-    return Report(answer, show)
 
 
 @command(LEARNING)

@@ -10,13 +10,11 @@ from yaad.model.kinds import COMMIT_SOURCE, IN_DOUBT
 from yaad.model.operations import ID_LENGTH
 from yaad.model.progress import Progress, silent
 from yaad.model.records import Memory
-from yaad.model.relations import Link
 from yaad.text.descriptions import (
     ago,
     describe_anchor,
     describe_avoid,
     describe_ground,
-    describe_link,
     labels,
     marked_breaks,
     one_line,
@@ -54,6 +52,11 @@ def note(*texts: str) -> None:
 
 def heading(text: str) -> None:
     say((text, "bold"))
+
+
+def show_rows(rows: dict[str, str]) -> None:
+    for name, value in rows.items():
+        say((f"{name:<10}", "bold"), value)
 
 
 def show_memory(memory: Memory, remarks: Iterable[str] = (), *, in_full: bool = False) -> None:
@@ -105,12 +108,6 @@ def show_memories(memories: list[Memory], title: str = "") -> None:
         heading(title)
     for memory in memories:
         show_memory(memory)
-
-
-def show_linked(memories: list[Memory], links: list[Link]) -> None:
-    """Each memory, with the links that start from it."""
-    for memory in memories:
-        show_memory(memory, [describe_link(link) for link in links if link.source == memory.id])
 
 
 @contextmanager

@@ -1,19 +1,16 @@
-"""Commands that look at one memory, link it, change it or retire it."""
+"""Commands that link a memory, change it or retire it."""
 
-import json
 from typing import Annotated
 
 import typer
 
-from yaad.cli.application import CURATING, Report, command, listing, showing
-from yaad.cli.display import note, say, show_linked, show_memory
-from yaad.cli.options import About, AllSeen, Avoid, Id, Kind, Kinds, Seen, Tags, targets
+from yaad.cli.application import CURATING, Report, command
+from yaad.cli.display import note, say, show_memory
+from yaad.cli.options import About, AllSeen, Avoid, Id, Kind, Seen, Tags, targets
 from yaad.engine import Backstage, Yaad
 from yaad.model.records import Memory
 from yaad.model.relations import Link
 from yaad.text.descriptions import (
-    describe_checks,
-    describe_evidence,
     describe_link,
     one_line,
     short,
@@ -23,28 +20,6 @@ from yaad.text.redaction.rule import MARK
 Source = Annotated[str, typer.Argument(help="A memory's id.")]
 Relation = Annotated[str, typer.Argument(help="led_to, caused_by, part_of, depends_on, …")]
 Others = Annotated[list[str], typer.Argument(help="Another memory's id, or several.")]
-
-
-@command(CURATING)
-def show(memory: Yaad, id: Id) -> Report:
-    """Show one memory in full."""
-    return showing(memory.get(id), lambda found: _show_details(found, memory.strength(found.id)))
-
-
-@command(CURATING, "list")
-def list_memories(
-    memory: Yaad,
-    status: Annotated[str, typer.Option(help="active, superseded, archived or all.")] = "active",
-    kinds: Kinds = None,
-    tags: Tags = None,
-    topic: Annotated[str | None, typer.Option(help="Only of this topic.")] = None,
-    limit: Annotated[int | None, typer.Option(help="The most memories to list.")] = None,
-) -> Report:
-    """List memories, newest first."""
-    found = memory.memories(
-        kinds=kinds or (), status=status, limit=limit, tags=tags or (), topic=topic
-    )
-    return listing(found, show_memory, "No such memories. `yaad remember` adds one.")
 
 
 @command(CURATING)
@@ -104,15 +79,6 @@ def unlink(
 
 
 @command(CURATING)
-def subgraph(
-    memory: Yaad, id: Id, depth: Annotated[int, typer.Option(help="Links to follow.")] = 2
-) -> Report:
-    """Show the memories around one, and the links among them."""
-    found = memory.subgraph(id, depth=depth)
-    return Report(found, lambda: show_linked(found.memories, found.links))
-
-
-@command(CURATING)
 def revise(
     memory: Yaad,
     id: Id,
@@ -145,12 +111,6 @@ def revise(
     if text and revised.text.count(MARK) > text.count(MARK):
         remarks.append("What looked like a secret was redacted.")
     return Report(revised, lambda: show_memory(revised, remarks))
-
-
-@command(CURATING)
-def history(memory: Yaad, id: Id) -> Report:
-    """Show a memory's versions, what it replaced and what replaced it, oldest first."""
-    return listing(memory.history(id), _show_version)
 
 
 @command(CURATING)
@@ -194,35 +154,6 @@ def unpin(memory: Yaad, id: Id) -> Report:
 
 def _changed(verb: str, memory: Memory) -> Report:
     return Report(memory, lambda: say(f"{verb} {short(memory.id)}: {one_line(memory.text, 70)}"))
-
-
-def _show_version(memory: Memory) -> None:
-    when = f"{memory.updated_at.astimezone():%Y-%m-%d %H:%M}"
-    show_memory(memory, [f"version {memory.version}, {when}"])
-
-
-def _show_details(memory: Memory, strength: float) -> None:
-    show_memory(memory, in_full=True)
-    details = {
-        "id": memory.id,
-        "created": f"{memory.created_at.astimezone():%Y-%m-%d %H:%M}",
-        "version": memory.version,
-        "confidence": memory.confidence,
-        "evidence": "; ".join(map(describe_evidence, memory.evidence)),
-        "checked by": describe_checks(memory),
-        "strength": f"{strength:.2f}",
-        "made from": ", ".join(map(short, memory.derived_from)),
-        **{
-            name: getattr(memory, name)
-            for name in ("author", "role", "topic", "key", "session", "source", "private")
-        },
-        "tags": ", ".join(memory.tags),
-        "entities": ", ".join(memory.entities),
-        "metadata": memory.metadata and json.dumps(memory.metadata, ensure_ascii=False),
-    }
-    for name, value in details.items():
-        if value:
-            say((f"{name:<12}", "dim"), str(value), indent=10)
 
 
 def _links(what: str, links: list[Link]) -> Report:

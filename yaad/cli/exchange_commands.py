@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import UPKEEP, Report, command
-from yaad.cli.display import note, progress_bars, say
+from yaad.cli.display import note, progress_bars, say, show_rows
 from yaad.cli.options import DryRun
 from yaad.engine import Yaad
 from yaad.model.errors import StoreBusy, SyncError
@@ -94,7 +94,7 @@ def offer(importable: dict[str, int], root: str, workspace: str | None) -> None:
     """`yaad init` asks whether to import what it found."""
     if not importable:
         return
-    say((f"{'Found':<10}", "bold"), f"{tallied(importable)} that may be worth importing")
+    show_rows({"Found": f"{tallied(importable)} that may be worth importing"})
     is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if not (is_terminal and typer.confirm("Import them now?", default=True)):
         note("`yaad import --discover` imports them; add --dry-run to look first.")

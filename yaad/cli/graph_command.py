@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from yaad.cli.application import CURATING, Report, command
-from yaad.cli.impact_formats import mermaid_label
+from yaad.cli.markdown import mermaid_label
 from yaad.cli.options import Id
 from yaad.config.extras import require_extra
 from yaad.engine import Yaad

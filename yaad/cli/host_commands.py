@@ -1,4 +1,4 @@
-"""Commands that connect yaad to its hosts: coding agents, git and HTTP clients."""
+"""Commands that other programs talk to: coding agents, git and HTTP clients."""
 
 import os
 from contextlib import ExitStack
@@ -8,58 +8,10 @@ from typing import Annotated
 
 import typer
 
-from yaad.cli.admin_commands import init
-from yaad.cli.application import AGENTS, UPKEEP, Report, Workspace, app, command, one_line_errors
-from yaad.cli.display import heading, note, say
+from yaad.cli.application import AGENTS, UPKEEP, Workspace, app, one_line_errors
+from yaad.cli.display import note
 from yaad.config.extras import require_extra
-from yaad.engine import Backstage, Yaad
-
-
-@command(UPKEEP)
-def setup(
-    memory: Yaad,
-    host: Annotated[
-        str | None,
-        typer.Argument(
-            help="claude, cursor, codex, gemini, vscode or claude-desktop. "
-            "With none, does `init` and sets up those that it finds."
-        ),
-    ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the changes.")] = False,
-    remove: Annotated[bool, typer.Option("--remove", help="Take yaad out again.")] = False,
-) -> Report:
-    """Give a coding agent yaad's MCP server, hooks and guidance. Exits 1 if a file is skipped."""
-    backstage = Backstage(memory)
-    ready = None if host is not None or dry_run or remove else init(memory)
-    names = backstage.hosts(only_set_up=remove) if host is None else [host]
-    hosts = [backstage.set_up_host(each, dry_run=dry_run, remove=remove) for each in names]
-
-    if hosts and not (dry_run or remove):
-        backstage.prepare_for_hooks()
-
-    def show() -> None:
-        if ready:
-            ready.show()
-        for done in hosts:
-            if host is None:
-                heading(done.host)
-            for file in done.files:
-                say((f"{file.outcome:<11}", "bold red" if file.problem else "green"), file.path)
-                if file.problem:
-                    verb = "remove" if remove else "add"
-                    note(
-                        f"Left {file.path} alone: {file.problem}. Mend it, or {verb} this by hand:"
-                    )
-                if file.lines and (dry_run or file.problem):
-                    say(file.lines)
-            note(*[] if dry_run else done.notes)
-        if not hosts:
-            note("Found no coding agent. Name one, as in `yaad setup claude`.")
-        elif dry_run:
-            note("Nothing was written.")
-
-    result = {"init": ready and ready.result, "hosts": hosts} if host is None else hosts[0]
-    return Report(result, show, failed=any(file.problem for each in hosts for file in each.files))
+from yaad.engine import Yaad
 
 
 @app.command(rich_help_panel=AGENTS)

@@ -1,17 +1,16 @@
 """An impact for a terminal, for a pull request comment, and as a diagram."""
 
 import os
-import re
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 
 from yaad.cli.display import note, say
-from yaad.cli.markdown import code_span, prose
+from yaad.cli.markdown import code_span, mermaid_label, prose
 from yaad.cli.sections import show_sections
 from yaad.model.records import Impact
 from yaad.text.answers import FILES, NOT_ANALYSED, describe_omitted, impact_sections
-from yaad.text.descriptions import doubts, labels, one_line, printable, short
+from yaad.text.descriptions import doubts, labels, printable, short
 
 _TARGETS_NAMED = 12
 
@@ -102,7 +101,3 @@ def _if_empty(impact: Impact) -> str:
     if impact.memories or impact.files or impact.tests or impact.unanalysed:
         return ""
     return "Nothing is known to depend on that." if impact.targets else "No code changed."
-
-
-def mermaid_label(text: str) -> str:
-    return re.sub(r'["#&<>`|%\\]', lambda match: f"#{ord(match[0])};", one_line(text, 90))

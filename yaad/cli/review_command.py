@@ -1,20 +1,18 @@
 """Going through the memories that need judgement."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
 import typer
 
 from yaad.cli.application import LEARNING, Report, command
+from yaad.cli.dialogue import Answers, answers_on_one, choose
 from yaad.cli.display import note, say, show_memories
 from yaad.engine import Backstage, Yaad
-from yaad.model.errors import YaadError
 from yaad.model.records import Memory
 from yaad.text.outrun import UNCHECKED
-
-Answers = Mapping[str, Callable[[], object]]
 
 
 @command(LEARNING)
@@ -43,39 +41,12 @@ def review(
                     say(f"{answer}: ", (run, "cyan"), indent=2)
             elif not choose(_answers(memory, concern.kind, shown)):
                 return
-        note(*unchecked(memory) or ["Nothing needs review."] * (not concerns))
+        if not Backstage(memory).checks_code:
+            note(UNCHECKED)
+        elif not concerns:
+            note("Nothing needs review.")
 
     return Report(concerns, show)
-
-
-def unchecked(memory: Yaad) -> list[str]:
-    """A warning, when an all-clear would mean nothing."""
-    return [] if Backstage(memory).checks_code else [UNCHECKED]
-
-
-def choose(answers: Answers) -> bool:
-    """Ask until an answer, known by its first character, has been carried out. False means quit."""
-    names = [*answers, "skip", "quit"]
-    while True:
-        typed = typer.prompt(", ".join(f"({name[0]}){name[1:]}" for name in names), "s", err=True)
-        chosen = next((name for name in names if name[0] == typed.strip().lower()[:1]), None)
-        if chosen in ("skip", "quit"):
-            return chosen == "skip"
-        try:
-            if chosen:
-                answers[chosen]()
-                return True
-        except YaadError as error:
-            note(str(error))
-
-
-def answers_on_one(memory: Yaad, shown: Memory) -> Answers:
-    id, seen = shown.id, shown.etag
-    return {
-        "confirm": lambda: memory.confirm(id, seen=seen),
-        "revise": lambda: memory.revise(id, typer.prompt("New text", err=True), seen=seen),
-        "forget": lambda: memory.forget(id, seen=seen),
-    }
 
 
 def _answers(memory: Yaad, kind: str, shown: list[Memory]) -> Answers:

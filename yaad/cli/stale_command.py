@@ -9,17 +9,16 @@ import typer
 
 from yaad.cli import options
 from yaad.cli.application import DAILY, Report, command
+from yaad.cli.dialogue import answers_on_one, choose
 from yaad.cli.display import note, say, show_memory
-from yaad.cli.review_command import answers_on_one, choose, unchecked
 from yaad.cli.sections import show_sections
-from yaad.engine import Yaad
-from yaad.engine.backstage import Backstage
+from yaad.engine import Backstage, Yaad
 from yaad.model.kinds import IN_DOUBT
 from yaad.model.records import Memory
 from yaad.text.answers import Remarked
 from yaad.text.descriptions import counted, short
 from yaad.text.fitting import Section
-from yaad.text.outrun import by_cause, describe_nearby
+from yaad.text.outrun import UNCHECKED, by_cause, describe_nearby
 
 if TYPE_CHECKING:
     from yaad.curation.proposals import Proposal
@@ -65,10 +64,14 @@ def stale(
         found = memory.stale(*located, diffs=diff, severity=severity)
 
     def show() -> None:
-        if warning := unchecked(memory):
-            return note(*warning)
-        if review:
-            return note(f"{counted(len(found), 'memory')} left." if found else "Nothing is stale.")
+        if not Backstage(memory).checks_code:
+            note(UNCHECKED)
+        elif review:
+            note(f"{counted(len(found), 'memory')} left." if found else "Nothing is stale.")
+        else:
+            show_list()
+
+    def show_list() -> None:
         items = [
             Remarked(m, _proposed(proposals.get(m.id)), "" if at else title, m.severity == "nearby")
             for title, memories in by_cause(listed).items()
@@ -80,7 +83,8 @@ def stale(
         show_sections([Section("", items).first(most)], most, said=rest + _HOW_TO_SETTLE)
         if rest:
             say((rest, "dim"))
-        return note(*[_HOW_TO_SETTLE] if listed else [] if found else ["Nothing is stale."])
+        if listed or not found:
+            note(_HOW_TO_SETTLE if listed else "Nothing is stale.")
 
     failed = check and any(severity or each.freshness == "stale" for each in found)
     return Report(list(proposals.values()) if judge and not review else found, show, failed)
