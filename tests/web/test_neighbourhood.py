@@ -74,8 +74,8 @@ def test_a_file_shows_its_imports_but_nothing_forgotten_or_of_another_workspace(
     }
     assert nodes["shop/checkout.py"]["unseen"] == 0
     assert set(drawn(api)[0]) == {"Ours", "shop/checkout.py"}
-    for route in (f"graph?id={theirs.id}", f"causes/{theirs.id}", f"diffs/{theirs.id}"):
-        assert api.get(f"/explorer/{route}").status_code == 404
+    for route in (f"graph?id={theirs.id}", f"memories/{theirs.id}"):
+        assert "No memory has the id" in api.get(f"/explorer/{route}").json()["message"]
 
 
 def test_a_deleted_file_can_still_be_expanded(api, shop, memory):
@@ -102,5 +102,5 @@ def test_only_the_pages_own_files_are_served_without_the_token(api):
     del api.headers["Authorization"]
     server = "http://localhost:3456"
     assert api.get(f"{server}/static/app.js").headers["Content-Type"].startswith("text/javascript")
-    assert api.get(f"{server}/static/..%2Froutes.py").status_code == 404
+    assert api.get(f"{server}/static/..%2Fagenda.py").status_code == 404
     assert api.get("/explorer/graph").status_code == 401

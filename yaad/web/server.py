@@ -5,7 +5,7 @@ import re
 import secrets
 import socket
 import ssl
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
@@ -53,8 +53,7 @@ class Server:
             token=self.token,
             hosts=[host, *allowed_hosts],
         )
-        open_memory: Callable[[], Yaad] = app.state.memory
-        open_memory()  # a project that cannot be opened says so now
+        app.state.memory()  # a project that cannot be opened says so now
         self._socket = _listen(host, port, may_leave_loopback=bool(cert) or insecure)
         address, port = self._socket.getsockname()[:2]
         if ip_address(address).is_unspecified:

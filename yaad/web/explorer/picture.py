@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from yaad.model.kinds import IN_DOUBT
 from yaad.model.records import Memory
+from yaad.model.relations import Link
 from yaad.recall.neighbourhood import FILE, Neighbourhood
 from yaad.text.descriptions import describe_anchor, labels, one_line, printable
 from yaad.web.explorer.layout import lay_out
@@ -54,23 +55,17 @@ def picture(found: Neighbourhood) -> Picture:
     places = lay_out(list(described), [(link.source, link.target) for link in links], found.added)
     doubted = {memory.id: memory for memory in found.memories if memory.severity in IN_DOUBT}
     changed = {(m.id, FILE + a.path) for m in doubted.values() for a in m.anchors if a.change}
-    return Picture(
-        [
-            Node(id, x, y, found.unseen.get(id, 0), *described[id])
-            for id in described
-            for x, y in [places[id]]
-        ],
-        [
-            Edge(
-                *ends,
-                one_line(link.label or link.relation.replace("_", " "), _LABEL_CHARACTERS),
-                ends in changed or doubted.keys() >= set(ends),
-            )
-            for link in links
-            for ends in [(link.source, link.target)]
-        ],
-        found.total,
-    )
+
+    def node(id: str) -> Node:
+        x, y = places[id]
+        return Node(id, x, y, found.unseen.get(id, 0), *described[id])
+
+    def edge(link: Link) -> Edge:
+        ends = link.source, link.target
+        label = one_line(link.label or link.relation.replace("_", " "), _LABEL_CHARACTERS)
+        return Edge(*ends, label, ends in changed or doubted.keys() >= set(ends))
+
+    return Picture(list(map(node, described)), list(map(edge, links)), found.total)
 
 
 def _describe(memory: Memory) -> tuple[str, str, str, list[str]]:

@@ -15,7 +15,7 @@ export async function brief(parameters) {
     await get("context", { task, budget }).then(shown).catch(refusal));
 }
 
-async function shown({ text, tokens, omitted, ids, left_out = [], files = [] }) {
+async function shown({ text, tokens, omitted, ids, left_out, files }) {
   const next = await Promise.all(left_out.map((id) => get(`memories/${id}`)));
   return [
     ids.length + omitted === 0 && empty(NOTHING_YET),
