@@ -113,9 +113,8 @@ def _clock(journal: Journal, fix: bool) -> Finding | None:
 def _cache(journals: Journals, projection: Projection, assessor: Assessor, fix: bool) -> Finding:
     def damaged_parts(turn: Turn) -> list[str]:
         parts = []
-        if turn.graph.path.exists() and not turn.graph.is_sound(thorough=True):
+        if turn.graph.path.exists() and not turn.verify_graph():
             parts.append("graph")
-            turn.discard_graph()
         try:
             turn.check_search()
         except sqlite3.DatabaseError:

@@ -90,11 +90,7 @@ class _Scope:
         lines = snippet.lines_in(version, self._bench.syntax) if symbols else []
         if None in symbols or not (lines and (syntax := self._bench.syntax(version))):
             return lines
-        spans = [
-            range(site.extent[0].start_point[0] + 1, site.node.end_point[0] + 2)
-            for symbol in symbols
-            for site in syntax.sites.get(symbol or "", ())
-        ]
+        spans = [site.lines for symbol in symbols for site in syntax.sites.get(symbol or "", ())]
         return [line for line in lines if any(line in span for span in spans)]
 
     @cached_property

@@ -12,12 +12,10 @@ from yaad.code.cochange import habits
 from yaad.code.reader import Job, read_files
 from yaad.code.resolve import Wirer
 from yaad.code.resolve.project import Project, homes
+from yaad.config.files import SETTLED_NANOSECONDS
 from yaad.model.outline import Outline
 from yaad.model.progress import Progress, tracked
 from yaad.store.code_index import CodeIndex, IndexedFile, Update
-
-# A file written this recently could change again within one tick of the file system's clock.
-_SETTLED_NANOSECONDS = 2_000_000_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def refresh(checkout: Checkout, index: CodeIndex, progress: Progress) -> Refresh
 def _stamps(checkout: Checkout) -> tuple[dict[str, str], Counter[str]]:
     """Each regular file's size and times; an empty stamp for one too new to trust them."""
     stamps, unlisted = {}, Counter[str]()
-    settled = time.time_ns() - _SETTLED_NANOSECONDS
+    settled = time.time_ns() - SETTLED_NANOSECONDS
     for path in checkout.paths:
         try:
             path.encode()

@@ -72,6 +72,11 @@ class Site:
         ]
         return earlier + self.statement
 
+    @property
+    def lines(self) -> range:
+        """Those of its extent, counted from 1."""
+        return range(self.extent[0].start_point[0] + 1, self.node.end_point[0] + 2)
+
 
 def find_sites(
     matches: list[Match], language: Language, text: Callable[[Node], str], packages: Collection[str]

@@ -52,7 +52,7 @@ def find_line(bench: Workbench, given: object) -> Target:
         site
         for sites in (syntax.sites.values() if syntax else ())
         for site in sites
-        if site.extent[0].start_point[0] < first and last <= site.node.end_point[0] + 1
+        if first in site.lines and last in site.lines
     ]
     return Target(
         target.path, max(around, key=lambda s: s.node.start_byte).name if around else None

@@ -9,6 +9,8 @@ from typing import BinaryIO
 
 from yaad.model.errors import InvalidInput
 
+# A file written this recently could change again within one tick of the file system's clock.
+SETTLED_NANOSECONDS = 2 * 10**9
 # The first that fits wins, however odd the text looks: fingerprints need one answer for good.
 _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"]
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

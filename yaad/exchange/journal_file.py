@@ -13,7 +13,7 @@ from yaad.exchange.tally import Tally
 from yaad.graph.projection import Projection
 from yaad.model import limits
 from yaad.model.errors import InvalidInput, one_of
-from yaad.model.operations import Operation, compact_json
+from yaad.model.operations import Operation, compact_json, in_order
 from yaad.model.progress import Progress, tracked
 from yaad.model.reports import Exported
 from yaad.store.journals import Journals
@@ -34,7 +34,7 @@ def export(
         raise InvalidInput("A workspace cannot export the others. Leave the workspace out.")
     journal = journals.of(one_of("scope", scope, _JOURNALS))
     with journal.read() as reader:
-        operations = sorted(reader.since(), key=lambda op: (op.clock, op.id))
+        operations = in_order(reader.since())
     notes = []
     if not all_workspaces:
         homes = _workspaces(operations)

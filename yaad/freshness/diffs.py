@@ -55,8 +55,4 @@ def _lines(bench: Workbench, version: Version | None, symbol: str | None) -> dic
     if syntax is None:
         return {}
     lines = syntax.source.decode().split("\n")
-    return {
-        row + 1: lines[row]
-        for site in syntax.sites.get(symbol, ())
-        for row in range(site.extent[0].start_point[0], site.node.end_point[0] + 1)
-    }
+    return {n: lines[n - 1] for site in syntax.sites.get(symbol, ()) for n in site.lines}

@@ -13,14 +13,12 @@ from yaad.freshness.claims import read_claim
 from yaad.freshness.grounds import redacted
 from yaad.freshness.lineage import Lineage
 from yaad.freshness.quotations import loss, quotations, whereabouts
-from yaad.freshness.severity import Finding, findings
+from yaad.freshness.severity import MOST_GROUNDS, Finding, findings
 from yaad.freshness.verdicts import Verdict, judge
 from yaad.model.entry import Entry, Snapshot, by_anchor
 from yaad.model.kinds import SEVERITIES
 from yaad.model.operations import to_datetime
 from yaad.model.records import Anchor, Change, Ground
-
-_MOST_GROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ class Judge:
         quoted = {each.anchor: each for each in basis if each.tie == "quoted"}
         found = [*found, *self._losses(entry.text, quoted, files, {f.ground.reason for f in found})]
         found.sort(key=lambda each: SEVERITIES.index(each.severity))
-        found = [each for each in found if each.severity == found[0].severity][:_MOST_GROUNDS]
+        found = [each for each in found if each.severity == found[0].severity][:MOST_GROUNDS]
 
         commits = [self._blamed(each, verdicts.get(each.anchor)) for each in found]
         blamed = dict(zip([each.anchor for each in found[::-1]], commits[::-1], strict=True))

@@ -49,7 +49,7 @@ class Lineage:
             return False
         if not (tips := self._other_tips()) or self._accepted_on_this_line:
             return False
-        at_fork = self._bench.at_commit(self._fork, self._latest.path)
+        at_fork = self._bench.at_commit(self.fork, self._latest.path)
         # A squash merge leaves no trace but this: the branch's last version has arrived here.
         today = self._fingerprint(self._bench.today(self.path))
         at_tips = [self._fingerprint(self._bench.at_commit(tip, self.path)) for tip in tips]
@@ -80,12 +80,13 @@ class Lineage:
         return self._git.known(self._latest.commit)
 
     @cached_property
-    def _fork(self) -> str | None:
+    def fork(self) -> str | None:
+        """The last commit that this line of work shares with the one that was vouched on."""
         return self._git.merge_base(self._commit) if self._commit else None
 
     @cached_property
     def _accepted_on_this_line(self) -> Version | None:
-        at_fork = self._bench.at_commit(self._fork, self._latest.path)
+        at_fork = self._bench.at_commit(self.fork, self._latest.path)
         later = [self._bench.blob(c.path, c.new) for each in self.log() for c in each.changes]
         return next(filter(self._is_accepted, [at_fork, *later]), None)
 
@@ -95,7 +96,7 @@ class Lineage:
         return matches(self._bench.print(version, self._latest.symbol), self.accepted)
 
     def _other_tips(self) -> list[str]:
-        if self._commit and self._fork != self._commit:
+        if self._commit and self.fork != self._commit:
             return self._git.branch_tips(self._commit)[:3]
         # The code may not have been committed yet when the snapshot was taken.
         if self._latest.branch and self._latest.branch != self._git.branch:
@@ -105,7 +106,8 @@ class Lineage:
         return []
 
     def log(self) -> list[Commit]:
-        since = f"{self._fork}..{self._git.tip}" if self._fork else self._git.tip
+        """The commits to the file since the fork."""
+        since = f"{self.fork}..{self._git.tip}" if self.fork else self._git.tip
         return self._git.log("--follow", f"--max-count={_MAX_COMMITS}", since, "--", self.path)
 
     def _fingerprint(self, version: Version | None) -> str | None:

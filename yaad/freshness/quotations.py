@@ -14,13 +14,13 @@ from yaad.code.concordance import CODE, Concordance, line_with, standing
 from yaad.code.version import Version
 from yaad.code.workbench import Workbench
 from yaad.freshness.claims import Claim, is_shaped_like_code, words_in
+from yaad.freshness.lineage import Lineage
 from yaad.model.entry import Snapshot
 from yaad.model.outline import short_name
 from yaad.model.records import Ground
 from yaad.text.tokenizer import STOP_WORDS
 
 _MOST = 8
-_MAX_COMMITS = 300
 _SHORTEST = 4
 _RUNNERS = re.compile(r"(?:make|just|(?:npm|pnpm|yarn|bun) run) ([\w:-]+)")
 _VERSIONED = re.compile(r"\b([A-Za-z][\w.-]{1,30}) (?:version |v|>= ?)?(\d{1,4}(?:\.\d+){0,2})\b")
@@ -95,11 +95,10 @@ def whereabouts(bench: Workbench, quotation: Quotation, witness: str) -> str | N
 def loss(bench: Workbench, quoted: Snapshot, quotation: Quotation) -> tuple[str, Ground] | None:
     """Its severity and ground; None if this line of work never had it."""
     git, path = bench.git, quoted.path
+    lineage = Lineage(bench, [quoted], path)
     steps: list[tuple[Version | None, Version | None, str | None]]
     steps = [(bench.at_commit(git.head, path), bench.today(path), None)]
-    fork = git.merge_base(commit) if (commit := git.known(quoted.commit)) else None
-    since = f"{fork}..{git.tip}" if fork else git.tip
-    for each in git.log("--follow", f"--max-count={_MAX_COMMITS}", since, "--", path):
+    for each in lineage.log():
         steps += [
             (bench.blob(c.old_path, c.old), bench.blob(c.path, c.new), each.id)
             for c in each.changes
@@ -112,7 +111,7 @@ def loss(bench: Workbench, quoted: Snapshot, quotation: Quotation) -> tuple[str,
             before = old.lines[line - 1].strip()
             line, after = _in_its_place(before, line, old, new)
             return severity, Ground(path, line, before, after, reason, blamed)
-    was_uncommitted = fork == commit == quoted.commit and quoted.branch == git.branch
+    was_uncommitted = lineage.fork == quoted.commit and quoted.branch == git.branch
     return (severity, Ground(path, 1, "", "", reason)) if was_uncommitted else None
 
 

@@ -26,7 +26,7 @@ from yaad.model.outline import TYPE_KINDS, place_name, short_name
 from yaad.model.records import Ground
 
 _RULES = "1"  # raise it when the same change would be judged differently
-_MOST_GROUNDS = 3
+MOST_GROUNDS = 3
 _MOST_REACHED = 30
 _MEANINGS = 4
 
@@ -54,7 +54,7 @@ def findings(
         worst = {
             each.ground.reason: each for each in found[::-1] if each.severity == found[0].severity
         }
-        kept = [each for each in found if each in worst.values()][:_MOST_GROUNDS]
+        kept = [each for each in found if each in worst.values()][:MOST_GROUNDS]
         return [each._replace(ground=asdict(each.ground)) for each in kept], hearing.consulted  # type: ignore[arg-type]
 
     question = (

@@ -3,16 +3,15 @@
 A missed change is worse than a false alarm, so everything counts unless it is known to be style.
 """
 
-import re
 from collections.abc import Collection, Iterator
 
 from yaad.code.fingerprint import literals, punctuation
 from yaad.code.fingerprint.literals import Part
 from yaad.code.nodes import Node
+from yaad.code.statements import role_of
 from yaad.code.syntax import Syntax
 
 _OPEN, _CLOSE = b"\1", b"\2"
-_COMMENT = re.compile(r"(?!keyword_)\w*comment|marginalia|line_continuation")
 _DIRECTIVES = (b"//go:", b"#!")  # comments only to the grammar
 _TYPE_SYNTAX = frozenset(
     {"type", "generic_type", "type_parameter", "subscript", "member_type", "attribute"}
@@ -95,6 +94,5 @@ def _uncommented(syntax: Syntax, node: Node) -> list[Node]:
 
 
 def _is_comment(syntax: Syntax, node: Node) -> bool:
-    return bool(_COMMENT.fullmatch(node.type)) and not syntax.source.startswith(
-        _DIRECTIVES, node.start_byte
-    )
+    is_comment = role_of(node.type) == "comment"
+    return is_comment and not syntax.source.startswith(_DIRECTIVES, node.start_byte)

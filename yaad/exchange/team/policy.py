@@ -1,12 +1,12 @@
 """What may leave this machine, and what may enter it."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput
 from yaad.model.fold import State, fold
 from yaad.model.kinds import COMPACTED
-from yaad.model.operations import Operation
+from yaad.model.operations import Operation, in_order
 from yaad.store.transactions import Reader
 
 _HOUSEKEEPING = (COMPACTED, "expired")  # it follows this machine's use
@@ -23,7 +23,7 @@ def shareable(
     yaad 0.1 shared what it derived. What the team has of that goes on being kept in step.
     """
     everything = reader.about({end for op in operations for end in op.ends})
-    history = sorted((op for op in everything if not op.is_link), key=lambda op: (op.clock, op.id))
+    history = in_order(op for op in everything if not op.is_link)
     entries = fold(history).entries
     allowed = {id for id, entry in entries.items() if entry.is_shareable}
     if waiting := {id for id in allowed if entries[id].awaits_adoption}:
@@ -44,16 +44,14 @@ def shareable(
     ]
 
 
-def with_history(reader: Reader, news: Iterable[Operation]) -> list[Operation]:
+def with_history(reader: Reader, news: Collection[Operation]) -> list[Operation]:
     """The news, and the past of each memory that the news may have made shareable."""
-    found = {op.id: op for op in news}
-    opening = [
-        op
-        for op in found.values()
+    opening = {
+        op.memory
+        for op in news
         if op.type in _OPENING or {"private", "kind", "text"} & op.body.keys()
-    ]
-    found |= {op.id: op for op in reader.about({op.memory for op in opening})}
-    return sorted(found.values(), key=lambda op: (op.clock, op.id))
+    }
+    return in_order([*news, *reader.about(opening)])
 
 
 def check_incoming(op: Operation, known: State) -> None:

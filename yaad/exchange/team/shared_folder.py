@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from yaad.code.git import Git
-from yaad.config.files import decode, write_atomically
+from yaad.config.files import SETTLED_NANOSECONDS, decode, write_atomically
 from yaad.exchange.team.inbox import Inbox
 from yaad.exchange.team.policy import shareable
 from yaad.exchange.team.shared_files import alteration, file_of, held_in, promised_id
@@ -27,7 +27,6 @@ from yaad.write.purge import has_synced
 _CHANNEL = "git"
 _PLACE = ".yaad/shared/{}"
 _BATCH = 5000
-_SETTLED_NANOSECONDS = 2 * 10**9  # a change within a clock's tick would leave the time the same
 _HISTORY = "git's history and in other branches, if it was ever committed"
 
 
@@ -37,7 +36,7 @@ def sync(projection: Projection, *, dry_run: bool) -> Synced:
     inbox = Inbox[str](projection, _CHANNEL, _PLACE, dry_run)
     place = digest(os.fsencode(folder))
     stamp_name, checked_name = f"{_CHANNEL}:{place}", f"checked:{place}"
-    settled, changes = time.time_ns() - _SETTLED_NANOSECONDS, _changes(folder)
+    settled, changes = time.time_ns() - SETTLED_NANOSECONDS, _changes(folder)
     with journals.project.read() as reader:
         latest, checked = max(changes.values(), default=0), reader.cursor(checked_name)
         stamp = int(digest(str(latest), reader.position().id), 16) >> 1 if latest < settled else 0
