@@ -29,7 +29,8 @@ class Project:
         return self._ask(hooks.install)
 
     def uninstall(self):
-        return self._ask(hooks.uninstall)
+        self._ask(hooks.uninstall)
+        assert not any(each.installed for each in self.status().values())
 
     def status(self):
         return {each.event: each for each in self._ask(hooks.status)}
@@ -84,9 +85,8 @@ class Project:
         assert all(each.installed for each in self.status().values())
         assert self.repo.git("status", "--porcelain") == changes
         assert self.commit_reaches_yaad()
-        assert self.uninstall() == EVENTS
+        self.uninstall()
         assert self.snapshot() == before
-        assert not any(each.installed for each in self.status().values())
         return notes
 
 
@@ -131,7 +131,7 @@ def set_up_lfs(project):
 def test_with_no_hooks_or_no_folder_for_them(project, without_lfs):
     assert project.check_round_trip() == []
     shutil.rmtree(project.common_dir / "hooks")
-    assert project.uninstall() == []
+    project.uninstall()
     assert project.install() == (EVENTS, [])
     assert project.commit_reaches_yaad()
 
@@ -217,7 +217,7 @@ def test_a_manager_that_comes_later(project, set_up, survives):
     )
     project.install()
     assert project.commit_reaches_yaad()
-    assert project.uninstall() == EVENTS
+    project.uninstall()
     left = [state[1] or b"" for state in project.snapshot().values()]
     assert THEIRS.encode() in left
     assert not any(b"yaad" in each for each in left)
@@ -232,7 +232,7 @@ def test_git_lfs_installs_and_updates_beside_yaad(project, is_lfs_first):
     project.repo.commit({"big.bin": "data"})
     assert not (project.repo.root / "big.bin").stat().st_mode & 0o200  # its post-commit did that
     assert project.commit_reaches_yaad()
-    assert project.uninstall() == EVENTS
+    project.uninstall()
     left = project.snapshot()
     project.run("git-lfs", "update", "--force")
     assert project.snapshot() == left
@@ -328,7 +328,7 @@ def test_worktrees_share_the_hooks_and_uninstalling_clears_them_all(project, tmp
     assert other.commit_reaches_yaad()
     set_up_husky(other)
     other.install()
-    assert project.uninstall() == EVENTS
+    project.uninstall()
     assert not Path(other.repo.root, ".husky/post-commit").exists()
 
 

@@ -36,7 +36,7 @@ from yaad.text.descriptions import ago, counted
 _SAME_MODEL_COSINE = 0.95  # servers differ a little from run to run
 _LONGEST_UPDATE = timedelta(minutes=1)  # but for the first, in a large repository
 
-Finding = tuple[str, str]  # a Check's state and detail
+Diagnosis = tuple[str, str]  # a Check's state and detail
 
 
 def examine(
@@ -45,13 +45,12 @@ def examine(
     embedder: Embedder | None,
     assessor: Assessor,
     settings: Settings,
-    finding: Finding,
+    of_settings: Diagnosis,
     *,
     fix: bool,
 ) -> list[Check]:
-    """`finding` is about the settings."""
-    checks = [Check("settings", *finding)]
-    examinations: dict[str, Callable[[], Finding]] = {
+    checks = [Check("settings", *of_settings)]
+    examinations: dict[str, Callable[[], Diagnosis]] = {
         "journal": partial(_journal, journals, projection, journals.project, fix),
         "user journal": partial(_journal, journals, projection, journals.user, fix),
         "cache": partial(_cache, journals, projection, assessor, fix),
@@ -59,7 +58,7 @@ def examine(
         "agents": partial(_agents, journals),
         "model": partial(_model, projection, embedder, fix),
     }
-    if finding[0] == "problem":  # the default model may not be the one that the user chose
+    if of_settings[0] == "problem":  # the default model may not be the one that the user chose
         examinations["model"] = lambda: ("warning", "Not checked until the settings are valid.")
     for name, examination in examinations.items():
         try:
@@ -69,7 +68,7 @@ def examine(
     return checks
 
 
-def usable_settings(locations: Locations) -> tuple[Settings, Finding]:
+def usable_settings(locations: Locations) -> tuple[Settings, Diagnosis]:
     warnings: list[str] = []
     try:
         settings = load_settings(locations, warnings.append)
@@ -78,7 +77,7 @@ def usable_settings(locations: Locations) -> tuple[Settings, Finding]:
     return settings, ("warning", " ".join(warnings)) if warnings else ("ok", "valid")
 
 
-def _journal(journals: Journals, projection: Projection, journal: Journal, fix: bool) -> Finding:
+def _journal(journals: Journals, projection: Projection, journal: Journal, fix: bool) -> Diagnosis:
     if not journal.exists():
         return "ok", "none yet; the first write creates it"
     try:
@@ -98,7 +97,7 @@ def _journal(journals: Journals, projection: Projection, journal: Journal, fix: 
     return _clock(journal, fix) or ("ok", f"{count:,} operations in {journal.path}")
 
 
-def _clock(journal: Journal, fix: bool) -> Finding | None:
+def _clock(journal: Journal, fix: bool) -> Diagnosis | None:
     with journal.read() as reader:
         if not (ahead := reader.ahead()):
             return None
@@ -110,7 +109,7 @@ def _clock(journal: Journal, fix: bool) -> Finding | None:
         return "fixed", f"Dated {counted(writer.redate(), 'operation')} now, from the future."
 
 
-def _cache(journals: Journals, projection: Projection, assessor: Assessor, fix: bool) -> Finding:
+def _cache(journals: Journals, projection: Projection, assessor: Assessor, fix: bool) -> Diagnosis:
     def damaged_parts(turn: Turn) -> list[str]:
         parts = []
         if turn.graph.path.exists() and not turn.verify_graph():
@@ -134,7 +133,7 @@ def _cache(journals: Journals, projection: Projection, assessor: Assessor, fix: 
     return "warning", f"Discarded the damaged {' and '.join(damaged)}. The next call rebuilds it."
 
 
-def _hooks(journals: Journals, settings: Settings, fix: bool) -> Finding:
+def _hooks(journals: Journals, settings: Settings, fix: bool) -> Diagnosis:
     common_dir, git = journals.locations.common_dir, Git.of(journals.locations)
     if common_dir is None:
         return "ok", "none, since this is not a git repository"
@@ -163,7 +162,7 @@ def _never_ended(due: datetime, locations: Locations) -> bool:
     return datetime.now(UTC) - due > _LONGEST_UPDATE and not any(at >= due for at in ends)
 
 
-def _agents(journals: Journals) -> Finding:
+def _agents(journals: Journals) -> Diagnosis:
     locations = journals.locations
     files = {locations.usage, Path(locations.hook_files.refuge(), locations.usage.name)}
     heard = {host for file in files for host in Usage(file, journals.project, "").hosts_heard()}
@@ -176,9 +175,9 @@ def _agents(journals: Journals) -> Finding:
     return "ok", ", ".join(sorted(heard)) or "none; `yaad setup` connects them"
 
 
-def _with_log(finding: Finding, log: HookLog) -> Finding:
+def _with_log(diagnosis: Diagnosis, log: HookLog) -> Diagnosis:
     """Adds when the hooks last finished, and their last error: a warning until one finishes again."""
-    (state, detail), lines = finding, log.read()
+    (state, detail), lines = diagnosis, log.read()
     finished = [f"Last finished {ago(at)}" for at, _, outcome in lines if outcome == FINISHED]
     errors = [f"Last error {ago(at)} ({job}): {out}" for at, job, out in lines if out != FINISHED]
     news = finished[-1:] + errors[-1:]
@@ -188,16 +187,14 @@ def _with_log(finding: Finding, log: HookLog) -> Finding:
     return state, ". ".join([detail.rstrip("."), *news, ""]).strip() if news else detail
 
 
-def _model(projection: Projection, embedder: Embedder | None, fix: bool) -> Finding:
+def _model(projection: Projection, embedder: Embedder | None, fix: bool) -> Diagnosis:
     if embedder is None:
         return "ok", "none, since embeddings.provider is none"
     try:
         fetched = _fetch_if_needed(embedder, fix)
         drifted = _has_drifted(projection, embedder)
         cache = projection.cache()
-        if (
-            drifted and fix
-        ):  # the memories' vectors and the code's; the next search makes them again
+        if drifted and fix:  # the next search makes the memories' vectors and the code's again
             cache.run(lambda turn: put_vectors(turn.search, "", {}))
             delete_database(PassageIndex(cache.folder, cache.timeout).path)
         # Without catching up: the cache may hold what a damaged journal has lost.

@@ -22,7 +22,7 @@ class Version:
 
     @cached_property
     def lines(self) -> list[str]:
-        """None for a file that is binary or huge."""
+        """Empty for a file that is binary or huge."""
         is_readable = len(self.data) <= SOURCE_FILE_BYTES and not is_binary(self.data)
         return decode(self.data).split("\n") if is_readable else []
 

@@ -1,6 +1,7 @@
 """Reading text as people save it, and writing it without leaving half a file."""
 
 import codecs
+import json
 import math
 import os
 from collections.abc import Iterator
@@ -14,11 +15,6 @@ SETTLED_NANOSECONDS = 2 * 10**9
 # The first that fits wins, however odd the text looks: fingerprints need one answer for good.
 _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"]
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_MARKED = [
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8-sig"),
-]
 
 
 def decode(data: bytes) -> str:
@@ -36,10 +32,9 @@ def decode(data: bytes) -> str:
 
 
 def read_lines(path: Path, limit: int) -> Iterator[tuple[int, str]]:
-    """Those that are not blank, numbered, as `decode` reads them. One over `limit` is never held."""
+    """Those of JSON Lines that are not blank, numbered. One over `limit` is never held."""
     with path.open("rb") as file:
-        start = file.read(4)
-    encoding = next((name for mark, name in _MARKED if start.startswith(mark)), "utf-8")
+        encoding = json.detect_encoding(file.read(4))
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
     with path.open(encoding=encoding, errors=errors) as file:
         for number, line in enumerate(iter(lambda: file.readline(limit + 1), ""), 1):

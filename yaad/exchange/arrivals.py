@@ -44,7 +44,7 @@ def read_line(line: str, redactor: Redactor) -> Operation:
     """Raises InvalidInput."""
     limits.check_size("characters", len(line), limits.OPERATION_BYTES, "Remove it")
     try:
-        op = read_operation(json.loads(line), redactor)
+        op = _read_operation(json.loads(line), redactor)
         op.to_json().encode()  # JSON can spell a lone surrogate, which cannot be stored
     except (ValueError, RecursionError) as error:
         raise (
@@ -95,7 +95,7 @@ def _retires(op: Operation, ledger: Ledger) -> bool:
     return is_doubt or (op.type == "revise" and "text" in op.body) or op.type == "forget"
 
 
-def read_operation(fields: Any, redactor: Redactor) -> Operation:
+def _read_operation(fields: Any, redactor: Redactor) -> Operation:
     """Raises InvalidInput. Unknown types and fields are kept, with their strings redacted."""
     version = fields.get("v") if isinstance(fields, dict) else None
     if type(version) is int and version > VERSION:

@@ -25,9 +25,8 @@ _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+:.*\n)+)")
 _FIELD = re.compile(r"^([\w-][\w -]*):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.M)
 _WIKILINK = re.compile(r"(?<!!)\[\[([^\[\]|#\\]++)[^\[\]]*\]\]")
 _MARKUP = re.compile(r"<(?:!|/|(?:a|b|i|br|em|strong|span|img|sub|sup|kbd|code)\b)", re.I)
-_COMMENT = re.compile(
-    r"(?<!`)(`++)[^`]++\1|<!--(?:(?!<!--).)*?-->", re.DOTALL
-)  # the first is code, and stays
+# The first is code, and stays.
+_COMMENT = re.compile(r"(?<!`)(`++)[^`]++\1|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 
 
 @dataclass(frozen=True)

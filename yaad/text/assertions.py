@@ -70,9 +70,8 @@ _OF_THE_MOMENT = _pattern(
     r"(?:red|green|down|broken|failing|flaky|stuck|back|done|fine|behind|passing)\b"
     r"|再说|这个|那个|暂时|也许|可能|吗"
 )
-_LIMITS = _pattern(
-    r"for now|today|yet|maybe|perhaps|hurry|i (?:think|guess)"
-)  # what came before it
+# An aside with one of these limits what came before it.
+_LIMITS = _pattern(r"for now|today|yet|maybe|perhaps|hurry|i (?:think|guess)")
 _POINTS = _pattern(
     r"\b(?:this(?! (?:project|repo|codebase|team))|these|those|here"
     r"|(?:in|from|to|of) that|(?:talk|discuss)ed)\b"
@@ -111,11 +110,7 @@ _SURE = [
         "decision",
         r"^we(?:'ve| have)? (?:decided|agreed) (?:on|against|that|not|to (?:use|go|drop))\b",
     ),
-    (
-        None,
-        "decision",
-        r"^我们决定",
-    ),
+    (None, "decision", r"^我们决定"),
 ]
 _LIKELY = [
     ("agent", "decision", r"^(?:i )?(?:decided|chose|went with|opted)\b.*\b(?:because|since)\b"),

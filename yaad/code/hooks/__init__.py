@@ -45,18 +45,16 @@ def install(git: Git, common_dir: Path) -> tuple[list[str], list[str]]:
     return installed, list(dict.fromkeys(filter(None, notes)))
 
 
-def uninstall(git: Git, common_dir: Path) -> list[str]:
-    """Restore what `install` changed, in every worktree. Returns the hooks removed."""
+def uninstall(git: Git, common_dir: Path) -> None:
+    """Restore what `install` changed, in every worktree."""
     others = [Git(root, root / ".git") for root in git.worktrees() if (root / ".git").exists()]
     try:
-        removed = {
-            event for each in [git, *others] for event in _withdraw(Routes(each, common_dir))
-        }
+        for each in [git, *others]:
+            _withdraw(Routes(each, common_dir))
         blocks.remove(common_dir / _EXCLUDE)
         launcher.remove(common_dir)
     except OSError as error:
         raise YaadError(f"The git hooks cannot be removed: {error}.") from error
-    return [event for event in EVENTS if event in removed]
 
 
 def status(git: Git, common_dir: Path) -> list[HookStatus]:
@@ -114,9 +112,6 @@ def _open(route: Route, event: str) -> str:
     return ""
 
 
-def _withdraw(routes: Routes) -> set[str]:
-    paths = [(event, path) for event in EVENTS for path in routes.ever_taken(event)]
-    calling = [(event, path) for event, path in paths if launcher.is_called(path, event)]
-    for _, path in paths:
+def _withdraw(routes: Routes) -> None:
+    for path in [path for event in EVENTS for path in routes.ever_taken(event)]:
         scripts.leave(path)
-    return {event for event, path in calling if not launcher.is_called(path, event)}

@@ -8,20 +8,7 @@ from yaad.code.resolve.project import Project, inside, remembered
 from yaad.code.resolve.resolver import Place, Resolver
 from yaad.model.outline import Import
 
-_EXTENSIONS = (
-    ".ts",
-    ".tsx",
-    ".mts",
-    ".cts",
-    ".js",
-    ".jsx",
-    ".mjs",
-    ".cjs",
-    ".d.ts",
-    ".json",
-    ".vue",
-    ".svelte",
-)
+_EXTENSIONS = ".ts .tsx .mts .cts .js .jsx .mjs .cjs .d.ts .json .vue .svelte".split()
 _COMPILED = re.compile(r"\.(d\.[cm]?ts|[cm]?js|jsx)$")
 _NODE = frozenset(
     """

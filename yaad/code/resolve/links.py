@@ -29,6 +29,7 @@ class Links:
         self._files: set[str] = set()
         self._calls: set[_Link] = set()
         self._uses: set[_Link] = set()
+        # Each one's source and last name, whether its receiver is unknown, and whether it is a call.
         self._unresolved: list[tuple[str, str, bool, bool]] = []
 
     def wiring(self) -> Wiring:

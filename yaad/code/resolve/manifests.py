@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from posixpath import basename, dirname
 from typing import Any, NamedTuple
 
@@ -64,7 +64,7 @@ class Manifests:
             entries += _strings(
                 [settings.get(key) for key in ("source", "module", "main", "types")]
             )
-        found = _sources(manifest, iter([*entries, subpath, f"src/{subpath}"]))
+        found = _sources(manifest, [*entries, subpath, f"src/{subpath}"])
         source = inside(dirname(manifest), "src")  # an entry outside it only loads what is built
         yield from sorted(found, key=lambda path: not f"{path}/".startswith(f"{source}/"))
 
@@ -142,7 +142,7 @@ def _strings(value: object) -> Iterator[str]:
             yield from _strings(each)
 
 
-def _sources(manifest: str, entries: Iterator[str]) -> Iterator[str]:
+def _sources(manifest: str, entries: Iterable[str]) -> Iterator[str]:
     """An entry point is often built from a source of the same name, and not checked in."""
     for entry in entries:
         for path in (entry, *(_BUILT.sub(folder, entry) for folder in ("src/", "source/", ""))):

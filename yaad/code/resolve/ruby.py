@@ -1,6 +1,5 @@
 """Ruby's `require`, and its constants, which any file may define and an autoloader will find."""
 
-import re
 from posixpath import basename, dirname, splitext
 from typing import ClassVar
 
@@ -53,7 +52,7 @@ class RubyResolver(Resolver):
             homes = [path for path in homes if not is_test(path)]
         if not homes:
             return None
-        stem = re.sub("_", "", short_name(name)).lower()
+        stem = short_name(name).replace("_", "").lower()
         home = min(
             nearest(homes, user),
             key=lambda path: (splitext(basename(path))[0].replace("_", "") != stem, is_test(path)),

@@ -105,7 +105,7 @@ def _origins(journals: Journals) -> set[str]:
 def _read_again(bench: Workbench, origins: set[str], tally: Tally) -> Harvest:
     root = bench.git.root
     # A teammate's memory may name any file, so one that git does not track is never read.
-    tracked_files = {*(bench.git.paths("ls-files", "-z") or ()), "CLAUDE.local.md"}
+    tracked_files = {*(bench.git.paths("ls-files", "-z") or ()), rules.PERSONAL}
     own = [
         root / each
         for each in sorted((origins - {_GIT}) & tracked_files)

@@ -60,7 +60,7 @@ def in_project(checkout: Checkout) -> list[Path]:
             return not is_test(path)
         return bool(rules.NAME.search(path))
 
-    paths = [*checkout.paths, "CLAUDE.local.md"]  # which git is told to ignore
+    paths = [*checkout.paths, rules.PERSONAL]
     found = [p for p in paths if is_wanted(p) and not _NOT_OURS.search(p) and checkout.contains(p)]
     return [checkout.root / path for path in found if (checkout.root / path).is_file()]
 

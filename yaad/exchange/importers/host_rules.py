@@ -42,7 +42,7 @@ class HostRules:
 
     def _read(self, host: str) -> set[str]:
         checkout = self._checkout
-        present = {*checkout.paths, "CLAUDE.local.md"}
+        present = {*checkout.paths, rules.PERSONAL}
         names = {path for path in present if rules.NAME.search(path) and _reads(host, path)}
         if host in _UNLESS and not any((checkout.root / each).exists() for each in _UNLESS[host]):
             names.add("AGENTS.md")

@@ -16,6 +16,7 @@ NAME = re.compile(
     r"|\.cursorrules|[^/]+\.mdc|[^/]+\.instructions\.md|\.claude/rules/.{1,500}\.md)$",
     re.I,
 )
+PERSONAL = "CLAUDE.local.md"  # which git is told to ignore
 _INCLUDE = re.compile(r"`[^`]*`|(?<![^\s(])@([\w.~/-]*\w)")
 _MOST_HOPS = 5
 _BRACES = re.compile(r"\{([^{}]*)\}")

@@ -48,7 +48,7 @@ class SourceFile:
     def __init__(self, path: Path, checkout: Checkout, tally: Tally) -> None:
         git = checkout.git
         self.path = path
-        self.name = name_of(path, git.root)
+        self.name = _name_of(path, git.root)
         self.is_inside = path.is_relative_to(git.root)
         self.is_markdown = path.suffix.lower() in MARKDOWN
         self.is_damaged = False
@@ -99,7 +99,7 @@ class SourceFile:
         return f"{self.name}#{digest(wording(text))[:10]}"
 
     def sibling(self, relative: str) -> str:
-        return name_of((self.path.parent / relative.replace("\0", "")).resolve(), self._git.root)
+        return _name_of((self.path.parent / relative.replace("\0", "")).resolve(), self._git.root)
 
     def release(self) -> None:
         """Transcripts are large, and many are read in one import."""
@@ -151,7 +151,7 @@ class Format:
     is_whole: bool = True
 
 
-def name_of(path: Path, root: Path) -> str:
+def _name_of(path: Path, root: Path) -> str:
     """The same in every clone: from the root, or else from the home folder."""
     if path.is_relative_to(root):
         return path.relative_to(root).as_posix()

@@ -57,11 +57,13 @@ class Inbox(Generic[K]):
         problem = f"{self.place.format(key)} was skipped. {cause}"
         self.problems.append(one_line(problem.encode(errors="replace").decode(), 400))
 
+    def finish_purges(self) -> list[str]:
+        """Those that arrived. Returns the places that they did not reach."""
+        return scrub(self.projection, self.projection.journals.project) if self._purged else []
+
     def report(self, target: str, sent: list[Operation], notes: list[str], history: str) -> Synced:
         """`history` names where the target may keep the text of what was purged."""
-        if self._purged:
-            unreached = scrub(self.projection, self.projection.journals.project)
-            notes += [f"A purge did not reach {place}" for place in unreached]
+        notes += [f"A purge did not reach {place}" for place in self.finish_purges()]
         if self._purged or any(op.type == "purge" for op in sent):
             notes.append(f"The text of a purged memory may remain in {history}.")
         if self.held_back:

@@ -67,7 +67,7 @@ def keep_current(journals: Journals, projection: Projection) -> None:
     if is_wanted:
         inbox = Inbox[str](projection, _CHANNEL, _PLACE, dry_run=False)
         _read(journals, _checked(journals), inbox)
-        inbox.report("", [], [], _HISTORY)  # finishes any purge
+        inbox.finish_purges()
 
 
 def awaits_first_sync(journals: Journals) -> bool:

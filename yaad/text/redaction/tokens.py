@@ -49,8 +49,8 @@ _MIN_ENTROPY_BITS = 4.0
 _MAX_SHARE_OF_WORDS = 0.62
 
 
-def looks_random(token: str) -> bool:
-    """A workspace that is named by a random id is stored redacted: the verdict on ids must stay."""
+def _looks_random(token: str) -> bool:
+    """A workspace named by a random id is stored redacted, so a change here could lose one."""
     if re.match(_DIGEST, token) or token in (token.lower(), token.upper()):
         return False
     shares = [count / len(token) for count in Counter(token).values()]
@@ -63,7 +63,7 @@ def looks_random(token: str) -> bool:
 
 def _random(match: re.Match[str]) -> str:
     is_go_checksum = match.string.endswith("h1:", 0, match.start())
-    return match[0] if not is_go_checksum and looks_random(match[0]) else ""
+    return match[0] if not is_go_checksum and _looks_random(match[0]) else ""
 
 
 def _vendor(name: str, prefixes: str, rest: str) -> Rule:
