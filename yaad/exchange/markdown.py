@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 import yaml
-from dateutil import parser as dates
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
@@ -158,30 +156,6 @@ def links_in(text: str) -> list[str]:
         elif token.type == "text":
             found += _WIKILINK.findall(token.content)
     return [each.strip() for each in found if each.strip()]
-
-
-def read_date(text: str) -> datetime:
-    """UTC unless it says otherwise, so that every reader agrees. An ambiguous one is refused."""
-    spelled = re.sub(" ?[年月] ?", "-", " ".join(text.split())).replace("日", "")
-    # With a dot the day comes first wherever it is written, and after a year the month does.
-    orders = [True] if re.match(r"\d\d?\.\d", spelled) else [False, True]
-    try:
-        readings = {
-            dates.parse(spelled, default=datetime(year, 1, 1), dayfirst=by_day, tzinfos=_named_zone)
-            for by_day in ([False] if re.match(r"\d{4}", spelled) else orders)
-            for year in (2000, 2004)  # if these differ, it names no year
-        }
-    except (ValueError, OverflowError):
-        readings = set()
-    if len(readings) != 1:
-        cause = "can be read in several ways" if readings else "cannot be read"
-        raise InvalidInput(f"The date {text!r:.40} {cause}. Write it as YYYY-MM-DD.")
-    (moment,) = readings
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def _named_zone(name: str | None, offset: int | None) -> int:
-    return offset or 0
 
 
 def _inline(text: str) -> list[Token]:

@@ -11,8 +11,9 @@ from typing import Any
 from yaad.code.checkout import Checkout
 from yaad.code.history import History
 from yaad.config.files import read_lines
-from yaad.exchange.markdown import Document, outside_code, parse, read_date, read_text
+from yaad.exchange.markdown import Document, outside_code, parse, read_text
 from yaad.exchange.tally import Tally
+from yaad.exchange.written_dates import read_date
 from yaad.model import limits
 from yaad.model.errors import InvalidInput
 from yaad.model.lazy import cached_property

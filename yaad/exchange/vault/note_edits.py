@@ -8,9 +8,10 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from yaad.code.git import Git
-from yaad.exchange.markdown import parse, read_date
+from yaad.exchange.markdown import parse
 from yaad.exchange.vault.note_files import Content, NoteFile
 from yaad.exchange.vault.titles import Names
+from yaad.exchange.written_dates import read_date
 from yaad.model.errors import InvalidInput
 from yaad.model.relations import Link
 from yaad.write import edits, revisions
