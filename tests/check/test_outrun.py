@@ -1,5 +1,7 @@
 """A change answers for the memories that it refutes or puts in doubt, and for no others."""
 
+from unittest.mock import patch
+
 import pytest
 from hooked import CLIENT, RETRIES
 from support import Repo
@@ -112,6 +114,17 @@ def test_a_constant_in_another_file_and_a_quotation_count(shop, memory):
     shop.git("checkout", "--quiet", "HEAD^")
     found = memory.check(diff="HEAD..@{-1}")
     assert said(found) == [("refuted", "error", path, 1) for path in ("Makefile", "shop/limits.py")]
+
+
+def test_a_parse_that_gave_up_in_a_check_leaves_no_verdict_behind(shop, memory, retries):
+    shop.edit(CLIENT, "return 4", "return 8")
+    shop.git("add", CLIENT)
+    shop.edit(CLIENT, "return 8", "return 4")
+    memory.index()
+    with patch("yaad.code.deadline.Deadline.has_passed", return_value=True):
+        assert memory.check(staged=True) == []
+    shop.git("checkout", CLIENT)
+    assert memory.stale() == []
 
 
 def test_it_says_when_staleness_is_turned_off(shop, retries):

@@ -21,9 +21,8 @@ class TreeBench(Workbench):
         self.tree = _Tree(working.checkout, commit)
         super().__init__(self.tree, working.index, working.progress, working.origin)
         self._working = working
-        self._syntaxes = working._syntaxes
-        self._answers = working._answers
-        self._unsaved = working._unsaved  # answers go by what the code says, wherever it is
+        # These go by what the code says, wherever it is.
+        self.syntaxes, self.answers = working.syntaxes, working.answers
 
     def current_index(self) -> CodeIndex:
         return cast(CodeIndex, _Index(self, self._working.current_index()))

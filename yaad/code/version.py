@@ -9,6 +9,8 @@ from yaad.config.files import decode, is_binary
 from yaad.model.lazy import cached_property
 from yaad.model.limits import SOURCE_FILE_BYTES
 
+_SYNTAXES_KEPT = 64
+
 
 class Version:
     def __init__(self, path: str, name: str, read: Callable[[], bytes | None]) -> None:
@@ -36,3 +38,25 @@ class Version:
             return Syntax(language, "\n".join(self.lines)) if language and self.lines else None
         except Unparsed:
             return None
+
+
+class Syntaxes:
+    """The trees of the versions that were parsed last."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str], Syntax | None] = {}
+        self._gave_up = False
+
+    def of(self, version: Version) -> Syntax | None:
+        if (key := (version.path, version.name)) not in self._kept:
+            if len(self._kept) >= _SYNTAXES_KEPT:
+                oldest = self._kept.pop(next(iter(self._kept)))
+                self._gave_up |= bool(oldest and oldest.gave_up)
+            self._kept[key] = syntax = version.parse()
+            self._gave_up |= version.is_code and bool(version.lines) and syntax is None
+        return self._kept[key]
+
+    @property
+    def gave_up(self) -> bool:
+        """On any of them, kept or not."""
+        return self._gave_up or any(each and each.gave_up for each in self._kept.values())

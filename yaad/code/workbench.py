@@ -1,15 +1,16 @@
 """The checkout, its index and its history, as one call into yaad sees them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from yaad.code.answers import Answers
 from yaad.code.checkout import Checkout
 from yaad.code.concordance import Concordance
 from yaad.code.fingerprint import print_of_file, print_of_symbol, print_of_text, scheme
 from yaad.code.languages import language_of
 from yaad.code.statements import Statement, of_code, of_text
 from yaad.code.syntax import Syntax
-from yaad.code.version import Version
+from yaad.code.version import Syntaxes, Version
 from yaad.config.files import decode, is_binary
 from yaad.model.entry import Snapshot
 from yaad.model.lazy import cached_property
@@ -21,8 +22,6 @@ from yaad.store.forks import no_fork
 
 if TYPE_CHECKING:
     from yaad.code.indexer import Refresh
-
-_SYNTAXES_KEPT = 64
 
 
 class Workbench:
@@ -36,15 +35,13 @@ class Workbench:
         self.git = checkout.git
         self.index = index
         self.progress = progress
+        self.answers = Answers(index)
+        self.syntaxes = Syntaxes()
         self._today: dict[str, Version | None] = {}
-        self._syntaxes: dict[tuple[str, str], Syntax | None] = {}
         self._blobs: dict[tuple[str, str], Version] = {}
         self._statements: dict[tuple[str, str, str | None], list[Statement]] = {}
         self._indexed: dict[str, IndexedFile | None] = {}
         self._changes: dict[str, Concordance] = {}
-        self._answers: dict[str, Any] = {}
-        self._unsaved: dict[str, Any] = {}
-        self._gave_up = False
 
     @cached_property
     def refreshed(self) -> "Refresh":
@@ -95,10 +92,10 @@ class Workbench:
         if not today or (committed and committed.data == today.data):
             return
         if today.lines and not self.checkout.is_private(path):
-            self.recalled(("draft", today.name), lambda: today.lines)
+            self.answers.recalled(("draft", today.name), lambda: today.lines)
 
     def draft(self, path: str, name: str) -> Version | None:
-        lines = self._unsaved.get(key := digest("draft", name)) or self.index.answer(key)
+        lines = self.answers.get(("draft", name))
         return Version(path, name, lambda: "\n".join(lines).encode()) if lines else None
 
     def statements(self, version: Version | None, symbol: str | None) -> list[Statement]:
@@ -112,15 +109,7 @@ class Workbench:
         return self._statements[key]
 
     def syntax(self, version: Version | None) -> Syntax | None:
-        if version is None:
-            return None
-        if (key := (version.path, version.name)) not in self._syntaxes:
-            if len(self._syntaxes) >= _SYNTAXES_KEPT:
-                oldest = self._syntaxes.pop(next(iter(self._syntaxes)))
-                self._gave_up |= bool(oldest and oldest.gave_up)
-            self._syntaxes[key] = syntax = version.parse()
-            self._gave_up |= version.is_code and bool(version.lines) and syntax is None
-        return self._syntaxes[key]
+        return self.syntaxes.of(version) if version else None
 
     def print(self, version: Version | None, symbol: str | None) -> Print | None:
         """None where the file or the symbol does not exist."""
@@ -128,7 +117,7 @@ class Workbench:
             return None
         language = language_of(version.path)
         question = ("print", version.name, symbol or "", scheme(language) if language else "")
-        found = self.recalled(question, lambda: self._print(version, symbol) or ())
+        found = self.answers.recalled(question, lambda: self._print(version, symbol) or ())
         return Print(*found) if found else None
 
     def fingerprint(self, version: Version | None, symbol: str | None) -> str | None:
@@ -151,30 +140,6 @@ class Workbench:
             **found._asdict() if found else {},
         )
 
-    def recalled(self, question: tuple[str, ...], work_out: Callable[[], Any]) -> Any:
-        """The answer to `question` from the code index, or else from `work_out`, as JSON data."""
-        key = digest(*question)
-        if key not in self._answers:
-            if (answer := self.index.answer(key)) is None:
-                answer = self._unsaved[key] = work_out()
-            self._answers[key] = answer
-        return self._answers[key]
-
-    def recalled_while_unchanged(
-        self, question: tuple[str, ...], work_out: Callable[[], tuple[Any, list[str]]]
-    ) -> tuple[Any, list[str]]:
-        """Like `recalled`, for an answer that holds until one of the files given with it changes."""
-
-        def traced() -> tuple[Any, dict[str, str]]:
-            answer, paths = work_out()
-            return answer, {path: self.hash(path) for path in paths}
-
-        answer, hashes = self.recalled(question, traced)
-        if any(self.hash(path) != hash for path, hash in hashes.items()):
-            key = digest(*question)
-            answer, hashes = self._answers[key] = self._unsaved[key] = traced()
-        return answer, list(hashes)
-
     def hash(self, path: str) -> str:
         """Empty for a folder, a glob or a missing file."""
         version = self.today(path)
@@ -182,8 +147,8 @@ class Workbench:
 
     def save_answers(self) -> None:
         """None after a parse gave up, since another time it may not."""
-        if not (self._gave_up or any(each and each.gave_up for each in self._syntaxes.values())):
-            self.index.keep_answers(self._unsaved)
+        if not self.syntaxes.gave_up:
+            self.answers.save()
 
     def _print(self, version: Version, symbol: str | None) -> Print | None:
         name = short_name(symbol or "")

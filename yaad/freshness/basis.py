@@ -49,7 +49,7 @@ def basis_of(bench: Workbench, entry: Entry) -> list[Snapshot]:
         return [each.to_fields() for each in found + earlier_quotations(bench, claim, anchors, at)]
 
     question = ("basis", entry.text, repr(anchors), str(at))
-    return [Snapshot.from_fields(each, at) for each in bench.recalled(question, work_out)]
+    return [Snapshot.from_fields(each, at) for each in bench.answers.recalled(question, work_out)]
 
 
 def _earlier_helpers(bench: Workbench, claim: Claim, anchor: Snapshot) -> Iterator[Snapshot]:

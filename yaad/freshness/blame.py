@@ -48,7 +48,7 @@ def in_words(bench: Workbench, symbol: str | None, keys: list[str]) -> Differenc
             return [sum(_holds(each, key) for each in found) for key in keys]
 
         name = version.name if version else ""
-        return list(bench.recalled(("counts", name, symbol or "", *keys), count))
+        return list(bench.answers.recalled(("counts", name, symbol or "", *keys), count))
 
     def differs(old: Version | None, new: Version | None) -> bool:
         changed = "\n".join({*old.lines} ^ {*new.lines}) if old and new else None

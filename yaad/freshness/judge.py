@@ -152,7 +152,7 @@ class Judge:
             return commit[:4] if commit else ()
 
         place = (repr(verdict.accepted[-1]), path, bench.hash(path), bench.git.head or "")
-        known = bench.recalled(("blame", *place, *finding.keys), work_out)
+        known = bench.answers.recalled(("blame", *place, *finding.keys), work_out)
         return Commit(*known, changes=[]) if known else None  # type: ignore[misc]
 
     def _dated(self, verdict: Verdict) -> Anchor:

@@ -62,8 +62,8 @@ def findings(
         f"{each.differs and bool(each.lineage.accepted_version)}"
         for each in verdicts.values()
     )
-    rows, consulted = bench.recalled_while_unchanged(
-        ("findings", _RULES, repr(doubts.WEIGHTS), text, *question), work_out
+    rows, consulted = bench.answers.recalled_while_unchanged(
+        ("findings", _RULES, repr(doubts.WEIGHTS), text, *question), work_out, bench.hash
     )
     return [Finding(a, b, Ground(**ground), *rest) for a, b, ground, *rest in rows], consulted
 

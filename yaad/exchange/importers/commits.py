@@ -43,4 +43,4 @@ def _changed_symbols(bench: Workbench, change: FileChange) -> list[str]:
         names = (each.symbol for each in narrowed(bench, change.path, before, after))
         return [name for name in names if name and syntax and name in syntax.sites]
 
-    return list(bench.recalled(("changed symbols", *change), compare))
+    return list(bench.answers.recalled(("changed symbols", *change), compare))
