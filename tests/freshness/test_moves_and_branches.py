@@ -198,6 +198,17 @@ def test_a_revision_follows_its_code(repo, memory, noted):
     assert (memory.get(noted).text, memory.stale()) == ("We try five times", [])
 
 
+def test_an_earlier_version_with_other_anchors_is_listed_with_diffs(repo, memory, noted):
+    cause = memory.remember("It returns None", about=["a.py::other"]).memory.id
+    memory.link(cause, "led_to", noted)
+    repo.git("switch", "-c", "feature")
+    repo.commit({"a.py": SEND.replace("3", "5") + OTHER, "b.py": "TRIES = 5\n"})
+    memory.revise(noted, "We try five times", about=["a.py::send", "b.py"])
+    repo.git("switch", "main")
+    repo.commit({"a.py": SEND + OTHER.replace("None", "1")})
+    assert texts(memory.stale(diffs=True)) == ["It returns None", "We try three times"]
+
+
 def test_rewording_keeps_the_anchor_that_the_old_text_gave(repo, memory):
     repo.commit({"a.py": SEND})
     id = memory.remember("send() tries three times").memory.id

@@ -14,6 +14,8 @@ from yaad.model.records import Memory
 
 
 def with_diffs(memory: Memory, entry: Entry, bench: Workbench) -> Memory:
+    if memory.version != entry.version:  # an earlier one, shown since its code is here unchanged
+        return memory
     anchors = []
     for anchor, accepted in zip(memory.anchors, entry.anchors().values(), strict=True):
         if anchor.change and accepted[-1].tie != "area":
