@@ -96,7 +96,7 @@ def test_code_on_an_unmerged_branch_is_elsewhere_until_merged(repo, memory, merg
     assert verdict(memory, id)[:2] == ("stale", "gone")
 
 
-def test_code_changed_on_its_branch_and_then_squashed_is_stale(repo, memory):
+def squash_a_change(repo, memory):
     repo.commit({"a.py": OTHER})
     repo.git("switch", "-c", "feature")
     repo.commit({"a.py": OTHER + SEND})
@@ -105,7 +105,11 @@ def test_code_changed_on_its_branch_and_then_squashed_is_stale(repo, memory):
     repo.git("switch", "main")
     repo.git("merge", "--squash", "feature")
     repo.commit()
-    assert verdict(memory, id)[:2] == ("stale", "changed")
+    return id
+
+
+def test_code_changed_on_its_branch_and_then_squashed_is_stale(repo, memory):
+    assert verdict(memory, squash_a_change(repo, memory))[:2] == ("stale", "changed")
 
 
 def test_a_note_made_on_a_branch_about_shared_code_goes_stale_on_main(repo, memory):
@@ -130,14 +134,7 @@ def collect_garbage(repo):
 
 
 def squash_away(repo, memory):
-    repo.commit({"a.py": OTHER})
-    repo.git("switch", "-c", "feature")
-    repo.commit({"a.py": OTHER + SEND})
-    id = memory.remember("We try three times", about=["a.py::send"]).memory.id
-    repo.commit({"a.py": OTHER + SEND.replace("3", "5")})
-    repo.git("switch", "main")
-    repo.git("merge", "--squash", "feature")
-    repo.commit()
+    id = squash_a_change(repo, memory)
     repo.git("branch", "-D", "feature")
     collect_garbage(repo)
     return id

@@ -98,7 +98,7 @@ def find_sites(
                     (each for each in reversed(enclosing) if each.kind != "constant"), None
                 )
         identifier, qualifier = declared_name(captures["name"][0])
-        if identifier.is_missing:
+        if identifier.start_byte == identifier.end_byte:  # the parser made it up, at an error
             continue
         if parent and parent.identifier.start_byte >= node.end_byte:
             parent = enclosing[-2] if len(enclosing) > 1 else None  # typedef struct a {} b
