@@ -44,7 +44,8 @@ def test_memory_mends_itself(host, shop, memory, tries):
     (session,) = eventually(lambda: [each for each in memory.sessions() if each.ended_at])
     events = [each for each in memory.replay(session.id) if each.kind == "event"]
     assert texts(each for each in events if each.role == "user") == [PROMPT]
-    assert events[-1].metadata["outcome"] == "failure" and "Exit code 3" in events[-1].text
+    (failure,) = (each for each in events if each.metadata.get("outcome") == "failure")
+    assert "Exit code 3" in failure.text and "It is more patient now." in texts(events)
 
     second = host.session("Go on", host.read(CLIENT))
     assert FIVE in second[0] and PROMPT in second[0] and len(second) == 2
