@@ -22,7 +22,7 @@ from yaad.write.ledger import rehearsing, writing
 from yaad.write.purge import scrub
 
 _FORMAT = "yaad-journal"
-_MARK = f'"{_FORMAT}"'
+MARK = f'"{_FORMAT}"'
 _VERSION = 1
 _JOURNALS = ("project", "user")
 
@@ -51,12 +51,12 @@ def export(
         f"{line}\n" for line in [compact_json(header), *map(Operation.to_json, operations)]
     )
     memories = len({op.memory for op in operations if op.type == "remember"})
-    path = write_export(journals, output, text, ".jsonl", _MARK)
+    path = write_export(journals, output, text, ".jsonl", MARK)
     return Exported(path, len(operations), notes + misdated(operations), memories)
 
 
 def is_export(path: Path) -> bool:
-    return is_marked(path, _MARK)
+    return is_marked(path, MARK)
 
 
 def import_file(

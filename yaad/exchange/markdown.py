@@ -18,6 +18,7 @@ from yaad.model.errors import InvalidInput
 from yaad.model.lazy import cached_property
 
 _PARSER = MarkdownIt("commonmark").enable("table")
+TITLE = re.compile(r"\s*#[ \xa0]+(.+)\s*")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.M)
 _UNCLOSED = re.compile(r"\A\s*---[ \t]*\n((?:[\w-]+:.*\n)+)")
 _FIELD = re.compile(r"^([\w-][\w -]*):[ \t]*(.*(?:\n[ \t]*- .*)*)", re.M)
@@ -61,7 +62,7 @@ class Document:
     @property
     def title(self) -> str:
         """Its opening heading, or else that of its front matter."""
-        heading = re.match(r"\s*# +(.+)", self.body)
+        heading = TITLE.match(self.body)
         return heading[1].strip() if heading else self.field("title")
 
     def inner_field(self, outer: str, name: str) -> str:
@@ -185,7 +186,8 @@ def _blocks(parent: SyntaxTreeNode, lines: list[str]) -> Iterator[tuple[str, str
         elif node.type == "tr":
             yield "row", " | ".join(cell.children[0].content for cell in node.children), node
         elif node.type in ("fence", "code_block"):
-            yield "code", f"```{node.info}\n{node.content}```", node
+            code = f"```{node.info}\n{node.content}```".split("\n")
+            yield "code", "\n".join(map(str.rstrip, code)), node
         elif node.type == "html_block":
             yield "paragraph", re.sub(r"</?\w[^<>]*>", "", _uncommented(node.content)), node
         else:

@@ -155,11 +155,16 @@ def test_records_are_discovered_by_name_and_one_in_other_markup_is_named(repo, m
 
 def test_what_cannot_be_read_is_named(repo, memory):
     repo.write({"a.json": '{"results": [\n{"memory": }]}', "b.csv": "x,y", "c.md": "A good note"})
+    repo.write({"d.json": '// Mine\n{"results": []}', "e.jsonl": "\n"})
+    repo.write({"f.jsonl": '[\n  {"format": "yaad-journal", "version": 1}\n]'})
     for paths, error, message in [
         ([], InvalidInput, "--discover"),
         (["none.md"], NotFound, "none.md"),
         (["a.json"], InvalidInput, "a.json: It is not valid JSON at line 2"),
         (["b.csv"], InvalidInput, "b.csv: It holds nothing"),
+        (["d.json"], InvalidInput, "d.json: It is not valid JSON at line 1"),
+        (["e.jsonl"], InvalidInput, "e.jsonl: It is empty"),
+        (["f.jsonl"], InvalidInput, "f.jsonl: It is an export with another layout"),
     ]:
         with pytest.raises(error, match=message):
             memory.import_from(*(repo.root / path for path in paths))

@@ -120,3 +120,16 @@ def test_a_wikilink_finds_a_note_by_its_title_or_alias(repo, memory):
     memory.import_from(repo.root / "notes")
     note = next(each for each in memory.memories() if "See" in each.text)
     assert sum(link.relation == "relates_to" for link in memory.subgraph(note.id).links) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "text"),
+    [
+        ("note.md", "#\xa0Deploying \n\nDrain first", "Deploying\n\nDrain first"),
+        ("AGENTS.md", "Run: \n```sh \nmake \n``` \n", "Run:\n```sh\nmake\n```"),
+    ],
+)
+def test_spaces_that_nobody_sees_change_no_title_or_code(repo, memory, name, saved, text):
+    repo.write({name: saved})
+    memory.import_from(repo.root / name)
+    assert texts(memory.memories()) == [text]

@@ -17,6 +17,7 @@ from yaad.exchange.importers import (
     rules,
 )
 from yaad.exchange.importers.source_files import MARKDOWN, Format, SourceFile
+from yaad.exchange.journal_file import MARK
 from yaad.exchange.markdown import read_text
 from yaad.model import limits
 
@@ -36,7 +37,11 @@ OTHER_MARKUP = (".rst", ".adoc", ".asciidoc")  # a record in one of these is nam
 
 
 def why_unknown(file: SourceFile) -> str:
-    if (text := read_text(file.path, limits.JSON_VALUE_BYTES)).lstrip().startswith(("{", "[")):
+    if not (text := read_text(file.path, limits.JSON_VALUE_BYTES)).strip():
+        return "It is empty. Save it again."
+    if MARK in text[:400]:
+        return "It is an export with another layout or a line on top. Give it as it was written."
+    if text.lstrip().startswith(("{", "[")) or file.path.suffix.lower() == ".json":
         try:
             json.loads(text)
         except json.JSONDecodeError as error:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from yaad.exchange.importers.source_files import MARKDOWN, Record, SourceFile
-from yaad.exchange.markdown import plain
+from yaad.exchange.markdown import TITLE, plain
 from yaad.model.errors import InvalidInput
 from yaad.model.kinds import KINDS
 
@@ -23,7 +23,7 @@ def read(file: SourceFile) -> Iterator[Record]:
         file.skip("an empty file")
         return
     body = document.body.strip()
-    if heading := re.match(r"# +(.+)\s*", body):
+    if heading := TITLE.match(body):
         body = body[heading.end() :]
     title = document.title or file.path.stem
     kind = document.field("kind", "type").lower()
