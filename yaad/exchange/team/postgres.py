@@ -12,13 +12,13 @@ from yaad.model.errors import InvalidInput
 from yaad.model.operations import Operation, now
 from yaad.model.progress import Progress
 from yaad.model.reports import Synced
+from yaad.model.strength import DAY
 from yaad.store.journals import Journals
 from yaad.store.transactions import Writer
 from yaad.text.descriptions import counted
 from yaad.write.ledger import writing
 
 _BATCH = 2000
-_DAY = 86_400 * 10**6
 _NAMED = "project:"
 _HISTORY = "the database's logs and backups"
 
@@ -39,7 +39,7 @@ def sync(
                 f"This role is read-only, so {counted(len(sent), 'operation')} stayed here."
             )
             sent = []
-        if days := int((now() - database.now()) / _DAY):
+        if days := int((now() - database.now()) / DAY):
             notes.append(
                 f"This machine's clock is {counted(abs(days), 'day')} "
                 f"{'ahead of' if days > 0 else 'behind'} the server's, so operations are held back "
