@@ -11,7 +11,7 @@ from yaad.model.outline import Partner
 from yaad.store.tables import Row, pk
 
 OVERRIDDEN = "is overridden by"
-_MANY_SYMBOLS = 1500
+_WIDE_WALK = 100  # symbols: past these, reading every edge once costs less than asking at each step
 _VERBS = {
     "Calls": "calls",
     "Uses": "uses",
@@ -77,8 +77,10 @@ class CodeView:
         """What uses each symbol, and the methods through which a call may arrive at it."""
         new = {pk(s.path, s.symbol): s for s in symbols if s.symbol and s not in self._users}
         self._users |= {symbol: [] for symbol in new.values()}
-        query = "uses_of_many_symbols" if len(new) > _MANY_SYMBOLS else "uses_of_symbols"
-        rows = self._view.graph.run(query, pks=list(new)) if new else []
+        if len(self._users) > _WIDE_WALK:
+            rows = [row for key in new for row in self._uses.get(key, ())]
+        else:
+            rows = self._view.graph.run("uses_of_symbols", pks=list(new)) if new else []
         rows += [row for key in new for row in self._overridden.get(key, ())]
         for key, file, user, label, guessed in rows:
             use = Usage(Target(self._paths[file], user), _VERBS[label], new[key], guessed)
@@ -90,6 +92,14 @@ class CodeView:
             Usage(Target(self._paths[a], user), _VERBS[how], Target(self._paths[b], used), guessed)
             for a, user, how, b, used, guessed in self._view.by_keys(query, paths)
         )
+
+    @cached_property
+    def _uses(self) -> dict[int, list[Row]]:
+        rows = defaultdict(list)
+        for label, guessed, *columns in self._view.graph.run("uses"):
+            for key, file, user in zip(*columns, strict=True):
+                rows[key].append((key, file, user, label, guessed))
+        return rows
 
     @cached_property
     def _overridden(self) -> dict[int, list[Row]]:
