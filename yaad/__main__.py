@@ -13,9 +13,8 @@ def main() -> None:
         run_hook(sys.argv[2:])
         gc.freeze()  # nor is there a collection at exit
     else:
-        gc.set_threshold(
-            100_000
-        )  # at the default, collecting takes a third of a large index's time
+        # At the default, collecting takes a third of a large index's time.
+        gc.set_threshold(100_000)
         from yaad.cli.application import run
 
         try:

@@ -29,7 +29,7 @@ def status(projection: Projection, embedder: Embedder | None, assessor: Assessor
             kinds[kind] += count
     bench = assessor.bench
     files, symbols = len(bench.index.paths()), bench.index.symbol_count()
-    projects = registered(locations.user_data / "projects")
+    projects = registered(locations.projects)
     return Status(
         root=str(locations.root),
         journal=str(locations.journal),

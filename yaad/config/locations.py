@@ -50,6 +50,11 @@ class Locations:
         return self.user_data / "user" / JOURNAL
 
     @property
+    def projects(self) -> Path:
+        """A registry of the user's projects."""
+        return self.user_data / "projects"
+
+    @property
     def hook_files(self) -> HookFiles:
         git_dir, common_dir = (
             str(each) if each else None for each in (self.git_dir, self.common_dir)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from yaad.curation.likeness import Group, duplicates, groups, under_one_key, unlinked
 from yaad.freshness.assessor import Assessor
-from yaad.freshness.marks import outrun
+from yaad.freshness.selection import outrun
 from yaad.graph.projection import Projection
 from yaad.model import limits
 from yaad.model.embedder import Embedder

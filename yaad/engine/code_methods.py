@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from yaad.engine.base import Base, StrPath
-from yaad.freshness import marks
+from yaad.freshness import marks, selection
 from yaad.impact import why
 from yaad.model.records import CodeHit, Finding, Impact, Memory, Why
 from yaad.model.reports import IndexReport
@@ -39,7 +39,9 @@ class Code(Base):
         `severity` keeps those at least so bad: refuted, doubtful or nearby.
         """
         with self._assessor() as assessor:
-            return marks.outrun(self._projection, assessor, targets, diffs=diffs, severity=severity)
+            return selection.outrun(
+                self._projection, assessor, targets, diffs=diffs, severity=severity
+            )
 
     def why(self, target: StrPath) -> Why:
         """The memories behind `path:line`, a symbol or a file, with their chain of causes."""

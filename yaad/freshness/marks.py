@@ -4,20 +4,15 @@ Whatever reads the marks first brings them up to date, and judges again only the
 were written to since, those whose files have changed, and those that were in doubt.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from yaad.code.cochange import follow_history
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
-from yaad.freshness.diffs import with_diffs
-from yaad.freshness.selection import about
 from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
-from yaad.model.errors import one_of
-from yaad.model.kinds import SEVERITIES
-from yaad.model.records import Memory
 from yaad.model.reports import IndexReport
 from yaad.store.code_index import Mark
 from yaad.store.transactions import Position
@@ -75,32 +70,6 @@ def index_and_mark(
     if history:
         follow_history(assessor.bench.git, index)
     return update_marks(projection, assessor)
-
-
-def outrun(
-    projection: Projection,
-    assessor: Assessor,
-    targets: Sequence[object] = (),
-    *,
-    diffs: bool = False,
-    severity: str | None = None,
-) -> list[Memory]:
-    """This workspace's stale memories, then its suspect ones; the worst first among each."""
-    least = SEVERITIES.index(one_of("severity", severity or "nearby", SEVERITIES))
-    assessment = update_marks(projection, assessor)
-    found = [
-        assessment.show(entry)
-        for entry in assessment.entries.values()
-        if entry.workspace == projection.workspace
-        and assessment.severity(entry) in SEVERITIES[: least + 1]
-    ]
-    if targets:
-        found = about(assessor.bench, targets, found)
-    if diffs:
-        found = [with_diffs(each, assessment.entries[each.id], assessor.bench) for each in found]
-    return sorted(
-        found, key=lambda m: (m.freshness != "stale", SEVERITIES.index(m.severity), m.created_at)
-    )
 
 
 def _watches(

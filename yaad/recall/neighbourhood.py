@@ -10,7 +10,7 @@ from yaad.code.targets import find_line
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
 from yaad.freshness.assessor import Assessor
-from yaad.freshness.marks import outrun
+from yaad.freshness.selection import outrun
 from yaad.graph.projection import Projection
 from yaad.graph.rows import places
 from yaad.graph.view import View

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from yaad.model.outline import CommitLog, Habits, Outline, Partner, Wiring, short_name
 from yaad.store.disposable import DisposableDatabase
-from yaad.store.sqlite import IN_ARRAY, array
+from yaad.store.parameters import IN_ARRAY, array
 from yaad.store.transactions import Position
 
 _PARSER = "3"  # raise it when a query or resolver makes something else of the same file

@@ -181,9 +181,8 @@ class Journal:
         is_open = os.access(folder, os.W_OK) and (
             not self.exists() or os.access(self.path, os.W_OK)
         )
-        if is_open and not isinstance(
-            cause, PermissionError
-        ):  # some sandboxes refuse only the write
+        # Some sandboxes refuse only the write.
+        if is_open and not isinstance(cause, PermissionError):
             remedy = "The disk may be full: free some space, and try again"
         else:
             remedy = (

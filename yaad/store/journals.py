@@ -41,7 +41,7 @@ class Journals:
                 ignored = "/journal*\n/usage*\n/cache*\n"
                 (locations.journal.parent / ".gitignore").write_text(ignored)
             locations.user_data.mkdir(parents=True, exist_ok=True)
-        register(locations.user_data / "projects", locations.root)
+        register(locations.projects, locations.root)
 
     def find(self, given: object) -> Entry:
         """The memory of this workspace whose id begins with `given`."""

@@ -8,13 +8,14 @@ import sqlite3
 from collections import namedtuple
 from collections.abc import Iterable, Sequence
 
+from yaad.store.parameters import IN_ARRAY, any_of, array
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 PASSAGES_FILE = "passages.sqlite"
 FIELD_WEIGHTS = "8, 3, 1"  # a word in a passage's name; in its signature, doc or path; in its body
-_IN = "IN (SELECT value FROM json_each(?))"
 _MANY = 100
 
 # `age` counts the commits since. `paths` are under today's names, and may be gone.
@@ -40,7 +41,7 @@ class Leads:
 
     def commits(self, terms: Sequence[str], limit: int) -> list[tuple[PastCommit, float]]:
         scores = dict(self._best("doc, score", "by_subject", "", "", terms, limit))
-        found = self._commits(f"doc {_IN}", json.dumps(list(scores)))
+        found = self._commits(f"doc {IN_ARRAY}", array(scores))
         return [(found[doc], score) for doc, score in scores.items()]
 
     def newest_commits(self, limit: int) -> list[PastCommit]:
@@ -57,9 +58,9 @@ class Leads:
         """The sort and the churn of those that are indexed."""
         select = (
             "SELECT path, sort, coalesce(weight, 0) FROM sources LEFT JOIN churn USING (path) "
-            f"WHERE path {_IN}"
+            f"WHERE path {IN_ARRAY}"
         )
-        rows = self._db.execute(select, (json.dumps(list(paths)),))
+        rows = self._db.execute(select, (array(paths),))
         return {path: (sort, churn) for path, sort, churn in rows}
 
     def _commits(self, condition: str, value: object) -> dict[int, PastCommit]:
@@ -81,8 +82,7 @@ class Leads:
             f"FROM {table} WHERE {table} MATCH ? ORDER BY score DESC, rowid DESC LIMIT ?) AS best "
             f"{join} ORDER BY score DESC"
         )
-        query = " OR ".join('"{}"'.format(term.replace('"', '""')) for term in terms)
-        rows = self._db.execute(select, (query, limit)).fetchall() if terms else []
+        rows = self._db.execute(select, (any_of(terms), limit)).fetchall() if terms else []
         # Among few documents no word is rare, so scores are raised to what they would be among many.
         count = f"SELECT count(*) FROM (SELECT 1 FROM {table}_docsize LIMIT {_MANY})"
         scale = _rarest(_MANY) / _rarest(self._db.execute(count).fetchone()[0] or 1)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from yaad.store.disposable import DisposableDatabase
 from yaad.store.leads import FIELD_WEIGHTS, PASSAGES_FILE, Leads
-from yaad.store.sqlite import IN_ARRAY, any_of, array
+from yaad.store.parameters import IN_ARRAY, any_of, array
 from yaad.text.tokenizer import TOKENIZER, terms
 
 T = TypeVar("T")

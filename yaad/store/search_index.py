@@ -7,14 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from yaad.model.entry import Entry
-from yaad.store.sqlite import (
-    IN_ARRAY,
-    any_of,
-    array,
-    connect,
-    ensure_disposable_schema,
-    transaction,
-)
+from yaad.store.parameters import IN_ARRAY, any_of, array
+from yaad.store.sqlite import connect, ensure_disposable_schema, transaction
 from yaad.text.tokenizer import TOKENIZER, terms
 
 _CARD = "m.doc, m.id, m.kind, m.status, m.at, m.session, m.author, m.activity"

@@ -5,8 +5,9 @@ import sqlite3
 import time
 from contextlib import suppress
 
+from yaad.store.parameters import LAST
+
 _WAIT_SECONDS = 1.0
-_LAST = "\U0010ffff"  # sorts after any character
 
 
 class SessionNotes:
@@ -26,12 +27,12 @@ class SessionNotes:
     def under(self, name: str) -> list[str]:
         """The rest of each key that begins with this word, in order."""
         select = "SELECT key FROM shown WHERE (workspace, session) = (?, ?) AND key BETWEEN ? AND ?"
-        rows = self._run(select, (*self._whose, f"{name} ", f"{name} {_LAST}"))
+        rows = self._run(select, (*self._whose, f"{name} ", f"{name} {LAST}"))
         return [key.removeprefix(f"{name} ") for (key,) in rows or ()]
 
     def discard(self, name: str) -> None:
         delete = "DELETE FROM shown WHERE (workspace, session) = (?, ?) AND key BETWEEN ? AND ?"
-        self._run(delete, (*self._whose, f"{name} ", f"{name} {_LAST}"))
+        self._run(delete, (*self._whose, f"{name} ", f"{name} {LAST}"))
 
     def is_anothers(self, key: str) -> bool:
         select = "SELECT session FROM shown WHERE workspace = ? AND session != ? AND key = ?"

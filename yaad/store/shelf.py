@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from yaad.config.hook_files import checksum
+from yaad.store.parameters import IN_ARRAY, any_of
 from yaad.store.provenance import news_since, stamp
 
 TYPE_CHECKING = False
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 FULL_BRIEF, SHORT_BRIEF = "brief", "short brief"  # among the facts
-_IN = "IN (SELECT value FROM json_each(?))"
 _WAIT_SECONDS = 1.5
 
 # A row of `cards` in schema/shelf.sql.
@@ -67,11 +67,11 @@ class Shelf:
         if cards is None:
             stamps = self._rows(select)
         else:
-            stamps = self._rows(f"{select} WHERE doc {_IN}", [card.doc for card in cards])
+            stamps = self._rows(f"{select} WHERE doc {IN_ARRAY}", [card.doc for card in cards])
         return [path for path, was in stamps if stamp(f"{self._root}/{path}") != was]
 
     def cards(self, ids: Iterable[str] | None = None) -> list[Card]:
-        return self._cards("true") if ids is None else self._cards(f"id {_IN}", list(ids))
+        return self._cards("true") if ids is None else self._cards(f"id {IN_ARRAY}", list(ids))
 
     def count(self) -> int:
         return sum(count for (count,) in self._rows("SELECT count(*) FROM cards"))
@@ -85,11 +85,11 @@ class Shelf:
         areas = {path[:n] for path in paths for n, each in enumerate(path) if each == "/"} | {"."}
         globs = self._rows("SELECT DISTINCT pattern, path FROM places WHERE pattern IS NOT NULL")
         areas |= {glob for pattern, glob in globs for path in paths if re.search(pattern, path)}
-        tied = f"doc IN (SELECT doc FROM places WHERE path {_IN}) ORDER BY rank DESC"
+        tied = f"doc IN (SELECT doc FROM places WHERE path {IN_ARRAY}) ORDER BY rank DESC"
         return list(dict.fromkeys(self._cards(tied, paths) + self._cards(tied, list(areas))))
 
     def bans(self) -> list[tuple[str, str, str | None]]:
-        """None from a shelf that is damaged, which is discarded."""
+        """A damaged shelf has none, and is discarded."""
         try:
             return self._rows("SELECT DISTINCT words, path, pattern FROM bans")
         except sqlite3.DatabaseError:
@@ -97,11 +97,11 @@ class Shelf:
             return []
 
     def watching(self, paths: list[str]) -> list[Card]:
-        return self._cards(f"doc IN (SELECT doc FROM watches WHERE path {_IN})", paths)
+        return self._cards(f"doc IN (SELECT doc FROM watches WHERE path {IN_ARRAY})", paths)
 
     def beside(self, ids: Iterable[str]) -> list[Card]:
         """Those whose lines depend on these other memories."""
-        return self._cards(f"doc IN (SELECT doc FROM neighbours WHERE id {_IN})", list(ids))
+        return self._cards(f"doc IN (SELECT doc FROM neighbours WHERE id {IN_ARRAY})", list(ids))
 
     def outrun(self, since: int) -> list[Card]:
         return self._cards("severity IN ('refuted', 'doubtful') AND since >= ?", since)
@@ -120,7 +120,7 @@ class Shelf:
             "SELECT cards.*, terms FROM (SELECT rowid, terms, rank FROM postings "
             "WHERE postings MATCH ? ORDER BY rank LIMIT ?) AS best "
             "JOIN cards ON doc = best.rowid ORDER BY best.rank",
-            " OR ".join('"{}"'.format(term.replace('"', '""')) for term in terms),
+            any_of(terms),
             limit,
         )
         return [(Card(*row[:-1]), set(row[-1].split())) for row in rows]

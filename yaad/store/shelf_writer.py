@@ -7,15 +7,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from yaad.store.parameters import IN_ARRAY, array
 from yaad.store.shelf import Card
-from yaad.store.sqlite import (
-    IN_ARRAY,
-    array,
-    connect,
-    delete_database,
-    ensure_disposable_schema,
-    transaction,
-)
+from yaad.store.sqlite import connect, delete_database, ensure_disposable_schema, transaction
 
 _BY_CARD = {
     "postings": "rowid",

@@ -1,15 +1,12 @@
 """What yaad's SQLite files have in common."""
 
-import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from yaad.config.resources import resource
-
-IN_ARRAY = "IN (SELECT value FROM json_each(?))"
 
 
 def connect(path: Path | None, *, timeout: float = 5, options: str = "") -> sqlite3.Connection:
@@ -20,11 +17,6 @@ def connect(path: Path | None, *, timeout: float = 5, options: str = "") -> sqli
     return sqlite3.connect(
         uri, timeout=timeout, uri=True, isolation_level=None, check_same_thread=False
     )
-
-
-def array(items: Iterable[object]) -> str:
-    """The parameter of `IN_ARRAY`, which has no limit on its length as a list of `?` has."""
-    return json.dumps(list(items))
 
 
 @contextmanager
@@ -73,8 +65,3 @@ def delete_logs(path: Path) -> None:
 def delete_database(path: Path) -> None:
     delete_logs(path)
     path.unlink(missing_ok=True)
-
-
-def any_of(terms: Iterable[str]) -> str:
-    """An FTS5 query in which no term is ever syntax."""
-    return " OR ".join('"{}"'.format(term.replace('"', '""')) for term in terms)

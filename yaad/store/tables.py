@@ -77,6 +77,3 @@ class Patch:
 
     def add(self, name: str, *row: Any, to: str = "", source: str = "") -> None:
         self.rows[table(name, to, source)].add(row)
-
-    def size(self) -> int:
-        return sum(map(len, self.rows.values()))

@@ -9,9 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from yaad.model.operations import Operation, horizon, memory_handle, now, random_id
-from yaad.store.sqlite import IN_ARRAY, array
-
-_LAST = "\U0010ffff"  # sorts after any character
+from yaad.store.parameters import IN_ARRAY, LAST, array
 
 
 class Position(NamedTuple):
@@ -72,7 +70,7 @@ class Reader:
     def cursors(self, start: str) -> dict[str, int]:
         """Those whose names begin with `start`, by the rest of the name."""
         select = "SELECT name, reached FROM cursors WHERE name >= ? AND name < ?"
-        return {name[len(start) :]: n for name, n in self._rows(select, start, start + _LAST)}
+        return {name[len(start) :]: n for name, n in self._rows(select, start, start + LAST)}
 
     def cursor(self, name: str) -> int:
         rows = self._rows("SELECT reached FROM cursors WHERE name = ?", name)
@@ -82,7 +80,7 @@ class Reader:
         select = (
             "SELECT name, reached FROM cursors WHERE name BETWEEN ? AND ? ORDER BY 2, 1 LIMIT ?"
         )
-        return self._rows(select, prefix, f"{prefix}~", limit)
+        return self._rows(select, prefix, prefix + LAST, limit)
 
     def under(self, handles: Iterable[str]) -> list[Operation]:
         return self._operations(
@@ -127,7 +125,7 @@ class Reader:
     def ids_starting(self, prefix: str) -> list[str]:
         handle = memory_handle(prefix)
         select = "SELECT DISTINCT handle FROM handles WHERE handle >= ? AND handle < ?"
-        rows = self._rows(select, handle, handle + _LAST)
+        rows = self._rows(select, handle, handle + LAST)
         return [prefix + found[len(handle) :] for (found,) in rows]
 
     def _operations(self, where: str, *values: object) -> list[Operation]:
@@ -187,7 +185,7 @@ class Writer(Reader):
         return self._db.execute("DELETE FROM cursors WHERE name = ?", (name,)).rowcount > 0
 
     def replace_cursors(self, start: str, cursors: Mapping[str, int]) -> None:
-        self._db.execute("DELETE FROM cursors WHERE name >= ? AND name < ?", (start, start + _LAST))
+        self._db.execute("DELETE FROM cursors WHERE name >= ? AND name < ?", (start, start + LAST))
         for name, reached in cursors.items():
             self.set_cursor(start + name, reached)
 

@@ -11,14 +11,8 @@ from yaad.model.operations import now
 from yaad.model.strength import Use
 from yaad.store.forks import no_fork
 from yaad.store.journal import Journal
-from yaad.store.sqlite import (
-    IN_ARRAY,
-    array,
-    connect,
-    delete_database,
-    ensure_disposable_schema,
-    transaction,
-)
+from yaad.store.parameters import IN_ARRAY, array
+from yaad.store.sqlite import connect, delete_database, ensure_disposable_schema, transaction
 
 _WAIT_SECONDS = 1.0
 

@@ -87,7 +87,7 @@ def has_synced(reader: Reader) -> bool:
 def _projects(journals: Journals, scope: str) -> Iterator[Locations]:
     """Those where events may have recorded it. The user's memories are told in every project."""
     yield journals.locations
-    for root in registered(journals.locations.user_data / "projects") if scope == "user" else ():
+    for root in registered(journals.locations.projects) if scope == "user" else ():
         with suppress(YaadError):  # it is gone
             yield locate(root, is_tracked)
 

@@ -79,7 +79,7 @@ def set_up_host(journals: Journals, name: str, *, dry_run: bool, remove: bool) -
 def _private(locations: Locations, host: str, path: str | Path, part: Part, remove: bool) -> Layout:
     """The file for approvals, and what keeps it out of git. Nothing, if it is not ours to change."""
     if isinstance(path, Path):
-        others = set(registered(locations.user_data / "projects")) - {locations.root}
+        others = set(registered(locations.projects)) - {locations.root}
         is_needed = remove and any(host in hosts_set_up(each) for each in others)
         return {} if is_needed else {path: [part]}
     if locations.common_dir is None:
