@@ -22,7 +22,7 @@ WEIGHTS = {
 _BRANCHES = frozenset(
     "if elif else elsif unless case when switch match guard except catch rescue @ or || and &&".split()
 )
-_COMMON = terms_in(
+_COMMON = (
     "return none self str string int value key type get set func def class name call use list map"
 )
 _FAINT = 0.3  # what a word counts that all code has, or that only names the anchor
@@ -42,7 +42,7 @@ def strongest(heard: Sequence[tuple[Point, dict[str, float]]]) -> dict[str, floa
 
 def signals(claim: Claim, passages: Sequence[Passage]) -> Iterator[tuple[Point, dict[str, float]]]:
     own = [each for each in passages if not each.is_used]
-    faint = _COMMON.union(*(terms_in(each.symbol or "") for each in own))
+    faint = terms_in(_COMMON).union(*(terms_in(each.symbol or "") for each in own))
     for passage in (each for each in passages if each.edits):
         around = [one for each in {*own, passage} if passage.is_used for one in each.old]
         scale = _Scale(claim, passage, around or passage.old, faint)

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import prod
 
 from yaad.recall.corpus import Corpus
 from yaad.recall.fusion import fuse, ranks_of
 from yaad.recall.matches import Matches, shares, weigh
 from yaad.recall.paths import Found, bm25, graph, recency, vector
 from yaad.recall.question import Question
-from yaad.recall.rerank import Candidate, fit
+from yaad.recall.rerank import Candidate, aptness, fit
 
 PATHS = {"bm25": bm25.rank, "vector": vector.rank, "graph": graph.rank, "recency": recency.rank}
 _WEIGHTS = {"bm25": 1.0, "vector": 1.0, "graph": 1.2, "recency": 0.05}
@@ -43,16 +44,11 @@ def rank(
         found, matches = _match(question, corpus, matchers, limit)
     question.is_poorly_covered = matches.coverage < _POOR_COVERAGE
 
-    def candidates() -> list[Candidate]:
-        ranks = {path: ranks_of(each.scores, matches.echoes) for path, each in found.items()}
-        weights = _weights(question, corpus, emphasis, found.get("graph", Found()))
-        return fit(question, corpus, fuse(ranks, weights), ranks, matches, found.get("graph"))
-
     if "recency" in emphasis and (listed := _listing(question, corpus, found)):
         found, matches = {"recency": listed}, Matches(dict.fromkeys(listed.scores, 1.0))
     else:
-        own = matches.strength
-        seeds = shares({c.id: own[c.id] * c.aptness for c in candidates() if c.id in own})
+        apt = {id: prod(aptness(question, corpus.cards[id]).values()) for id in matches.strength}
+        seeds = shares({id: strength * apt[id] for id, strength in matches.strength.items()})
         if "graph" in emphasis:
             found["graph"] = graph.rank(question, seeds, corpus)
             if is_unseeded:
@@ -60,7 +56,10 @@ def rank(
         if "recency" in emphasis and seeds:
             found["recency"] = recency.rank(question, seeds, corpus)
     found = {path: each for path, each in found.items() if path in emphasis}
-    return [each for each in candidates() if corpus.may_answer(each.id, question)]
+    ranks = {path: ranks_of(each.scores, matches.echoes) for path, each in found.items()}
+    fused = fuse(ranks, _weights(question, corpus, emphasis, found.get("graph", Found())))
+    candidates = fit(question, corpus, fused, ranks, matches, found.get("graph"))
+    return [each for each in candidates if corpus.may_answer(each.id, question)]
 
 
 def _match(

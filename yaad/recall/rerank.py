@@ -17,6 +17,7 @@ from yaad.recall.corpus import Corpus
 from yaad.recall.matches import Matches, shares
 from yaad.recall.paths import Found
 from yaad.recall.question import Question
+from yaad.store.search_index import Card
 from yaad.store.usage import Usage
 from yaad.text.subjects import share_a_subject
 
@@ -74,10 +75,17 @@ class Candidate:
     def is_on_named_code(self) -> bool:
         return [link.relation for link in self.via] == ["touches"]
 
-    @property
-    def aptness(self) -> float:
-        """What it is worth as a seed. Its neighbour may have the author that it lacks."""
-        return math.prod(self.factors[n] for n in ("kind", "activity", "period", "superseded"))
+
+def aptness(question: Question, card: Card) -> dict[str, float]:
+    """The factors that say what it is worth as a seed. Its neighbour may have the author that it lacks."""
+    suited = _SUITED_KIND.get((question.intent.name, card.kind), 1.0)
+    return {
+        "kind": (_ASKED_KIND if card.kind in question.intent.kinds else suited)
+        * (_HISTORY if card.kind in HISTORICAL_KINDS else 1),
+        "activity": _ACTIVITY if question.slights(card) else 1,
+        "period": 1 + _TIMELY * question.timeliness(card),
+        "superseded": 1 if card.status == "active" else _SUPERSEDED[question.intent.era],
+    }
 
 
 def fit(
@@ -98,22 +106,17 @@ def fit(
     found = []
     for id, score in fused.items():
         card = corpus.cards[id]
-        suited = _SUITED_KIND.get((question.intent.name, card.kind), 1.0)
         via = reached.via.get(id, [])
         causes = [link.source for link in via if link.relation == "led_to"]
         is_cause = causes == [id] and both[id][0] < both[id][1]  # not the thing asked about
         factors = {
             "match": _WEAKEST_MATCH + (1 - _WEAKEST_MATCH) * match[id] ** 2,
-            "kind": (_ASKED_KIND if card.kind in question.intent.kinds else suited)
-            * (_HISTORY if card.kind in HISTORICAL_KINDS else 1),
-            "activity": _ACTIVITY if question.slights(card) else 1,
+            **aptness(question, card),
             "cause": 1 + _CAUSE * match[id] * (question.intent.name == "why" and is_cause),
             "author": _AUTHOR if card.author in question.authors else 1,
-            "period": 1 + _TIMELY * question.timeliness(card),
             "session": 1 - _SESSION * (1 - sessions[card.session])
             if card.is_in_a_conversation
             else 1,
-            "superseded": 1 if card.status == "active" else _SUPERSEDED[question.intent.era],
         }
         own = {path: each[id] for path, each in ranks.items() if id in each}
         found.append(Candidate(id, score, own, via, match[id], factors))
@@ -183,11 +186,13 @@ def _break_ties(
         }
 
     claims = [each for each in contenders if memories[each.id].kind not in HISTORICAL_KINDS]
+    merits = {each.id: each.merit for each in claims}
     for ahead, behind in combinations(sorted(claims, key=lambda each: -each.score), 2):
-        ours, theirs = leads(behind.id, ahead.id), leads(ahead.id, behind.id)
-        name = next((name for name in ours if ours[name] or theirs[name]), None)
-        if name and ours[name] and behind.merit >= _NEAR_TIE * ahead.merit:
-            behind.pass_by(ahead, name)
+        if merits[behind.id] >= _NEAR_TIE * merits[ahead.id]:
+            ours, theirs = leads(behind.id, ahead.id), leads(ahead.id, behind.id)
+            name = next((name for name in ours if ours[name] or theirs[name]), None)
+            if name and ours[name]:
+                behind.pass_by(ahead, name)
 
 
 def _hold_back_the_overtaken(
