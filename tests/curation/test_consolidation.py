@@ -179,7 +179,10 @@ def test_a_summary_labels_the_quotations_that_the_code_has_outrun(shop, memory):
 
 
 def test_conflicts_that_a_batch_skipped_are_found(memory):
-    memory.remember_many([{"text": "The timeout is 30s"}, {"text": "The timeout is 60s"}])
+    between = [f"Shelf {n}" for n in range(600)]
+    memory.remember_many(
+        {"text": t} for t in ["The timeout is 30s", *between, "The timeout is 60s"]
+    )
     assert memory.consolidate().conflicts == 1
     assert texts(memory.review()[0].memories) == ["The timeout is 60s", "The timeout is 30s"]
 

@@ -1,16 +1,16 @@
 """Links by what happened and by shared ground, and the conflicts that a batch write skipped."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from yaad.curation.consolidation.conflicts import conflicts_of
 from yaad.curation.consolidation.news import News, Plan
 from yaad.curation.consolidation.work import recoveries
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
-from yaad.model import limits
 from yaad.model.entry import Entry
 from yaad.model.errors import CycleError
 from yaad.model.kinds import CLAIM_KINDS
@@ -18,28 +18,23 @@ from yaad.model.relations import Link
 from yaad.store.search_index import Card, Filter
 from yaad.text.commands import is_routine, steps_in
 from yaad.text.subjects import gist
-from yaad.text.tokenizer import query_terms
 from yaad.write.ledger import Ledger
-from yaad.write.neighbours import NEIGHBOURS, opposed_among
 
 _PARTS_OF_A_SPEC = ("decision", "convention", "task")
-_CLAIMS_A_TURN = 50  # others wait for the lock meanwhile
 _PER_MEMORY = 3
 _WEIGHT = 0.5
 _RARE = 5  # memories that mention an entity
 _LESSON_WITHIN = 3600 * 10**6
 _SHARED_TERMS = 2
-_ONE_SUBJECT = 0.5
 
 
 def plan(projection: Projection, sessions: list[list[Entry]], news: News) -> list[Plan]:
     claims = [each for each in news.claims if not each.is_from_history]
     links = [link for session in sessions for link in _from_recoveries(session, claims)]
-    for start in range(0, len(news.claims), _CLAIMS_A_TURN):
-        links += projection.read(partial(_conflicts, news.claims[start : start + _CLAIMS_A_TURN]))
+    links += conflicts_of(projection, news.claims)
     if claims := [each for each in claims if not each.proposed]:
         links += projection.read(partial(_on_shared_ground, claims))
-    return [partial(_add, link) for link in dict.fromkeys(links)]
+    return [partial(_add, list(dict.fromkeys(links)))]
 
 
 def _from_recoveries(session: list[Entry], claims: list[Entry]) -> Iterator[Link]:
@@ -61,25 +56,6 @@ def _from_recoveries(session: list[Entry], claims: list[Entry]) -> Iterator[Link
                 for fix in fixes:
                     yield Link(failure.id, "led_to", fix.id)
                     yield Link(lesson.id, "relates_to", fix.id, _WEIGHT, inferred=True)
-
-
-def _conflicts(claims: list[Entry], view: View) -> list[Link]:
-    found, only = [], Filter(view.workspace, kinds=CLAIM_KINDS, scopes=["project", "session"])
-    for entry in claims:
-        terms = query_terms(entry.text)[: limits.QUERY_TERMS]
-        near = view.search.matching(view.search.telling(terms), only, NEIGHBOURS)
-        texts = view.search.texts(card.id for card, _ in near if card.id != entry.id)
-        alike = {id: text for id, text in texts.items() if _share(terms, text) >= _ONE_SUBJECT}
-        for other in view.entries(opposed_among(view, entry.text, entry.snapshots, alike)).values():
-            newer, older = sorted([entry, other], key=lambda e: (e.at, e.id), reverse=True)
-            found.append(Link(newer.id, "contradicts", older.id))
-    return found
-
-
-def _share(terms: list[str], text: str) -> float:
-    """Of the shorter's terms."""
-    others = query_terms(text)
-    return len({*terms} & {*others}) / max(1, min(len(terms), len(others)))
 
 
 def _on_shared_ground(claims: list[Entry], view: View) -> list[Link]:
@@ -131,15 +107,19 @@ def _time(card: Card) -> tuple[int, str]:
     return card.at, card.id
 
 
-def _add(link: Link, ledger: Ledger) -> None:
+def _add(links: list[Link], ledger: Ledger) -> None:
     """Unless the two are, or ever were, linked: a link that was removed stays removed."""
-    history = [op for op in ledger.writer.about([link.source, link.target]) if op.is_link]
-    if any({*op.ends} == {link.source, link.target} for op in history):
-        return
-    guessed = [end for op in history if op.body.get("inferred") for end in op.ends]
-    if link.inferred and max(map(guessed.count, (link.source, link.target))) >= _PER_MEMORY:
-        return
-    entries = ledger.state(link.source, link.target).entries
-    if all(id in entries and entries[id].status == "active" for id in (link.source, link.target)):
-        with suppress(CycleError):
-            ledger.link(link)
+    # The journal is read once for all, since one memory may be an end of any number of them.
+    ids = {end for each in links for end in (each.source, each.target)}
+    active = {id for id, entry in ledger.state(*ids).entries.items() if entry.status == "active"}
+    history = [op for op in ledger.writer.about(ids) if op.is_link]
+    linked = {frozenset(op.ends) for op in history}
+    guessed = Counter(end for op in history if op.body.get("inferred") for end in op.ends)
+    for link in links:
+        ends = frozenset((link.source, link.target))
+        is_crowded = link.inferred and any(guessed[end] >= _PER_MEMORY for end in ends)
+        if ends <= active and ends not in linked and not is_crowded:
+            with suppress(CycleError):
+                ledger.link(link)
+                linked.add(ends)
+                guessed.update(ends if link.inferred else ())

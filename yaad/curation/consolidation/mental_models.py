@@ -22,7 +22,8 @@ _SMALLEST = 3
 _QUOTED = 8
 _QUOTE_CHARACTERS = 160
 _COMPARED = 40
-_CLAIMS_READ, _SUBJECTS = 100, 30  # of a batch
+_STRETCH = 500  # claims
+_CLAIMS_READ, _SUBJECTS = 100, 30  # of each
 _ALIKE = 0.2  # the share of terms in common
 _RESTS_FOR = 14 * DAY  # a model that is still true is not rewritten for every addition
 _PROJECT_PARTS = {
@@ -38,7 +39,7 @@ _STACK_NAMED = 8
 @dataclass
 class _Draft:
     subject: str
-    text: str
+    lines: list[str]
     origins: list[Entry]
 
 
@@ -48,45 +49,49 @@ def plan(projection: Projection, news: News) -> list[Plan]:
     subjects = [e.key.removeprefix(MODEL_KEY) for e in withdrawn if e.is_mental_model and e.key]
     if not (news.claims or subjects):
         return []
+    claims = [entry for entry in news.claims if not entry.proposed]
+    stretches = (claims[start : start + _STRETCH] for start in range(0, len(claims), _STRETCH))
+    named = [name for each in stretches for name in projection.read(partial(_commonest, each))]
 
-    def gather(view: View) -> list[_Draft]:
-        claims = [entry for entry in news.claims if not entry.proposed]
-        labelled = [entry for entry in claims if entry.topic or entry.tags]
-        counts = Counter(
-            n for e in [*labelled, *claims[-_CLAIMS_READ:]] for n in _subjects(view, e)
-        )
-        named = [name for name, _ in counts.most_common(_SUBJECTS)]
-        named = [name for name in named if len(name) <= _QUOTE_CHARACTERS]  # it must fit in a key
-        wanted = dict.fromkeys([*named, *subjects, PROJECT_MODEL])
+    def gather(view: View) -> list[Plan]:
         standing = view.newest(Filter(view.workspace, kinds=["summary"], tags=["model"]), 10_000)
         current = {entry.key: entry for entry in standing if entry.derived}
-        found: list[_Draft] = []
-        for subject in wanted:
-            model = _project(view) if subject == PROJECT_MODEL else _cluster(view, subject)
-            if model and _is_due(model, current, found):
-                found.append(model)
-        return found
+        due: list[_Draft] = []
+        for subject in dict.fromkeys([*named, *subjects, PROJECT_MODEL]):
+            draft = _project(view) if subject == PROJECT_MODEL else _cluster(view, subject)
+            if draft and _is_due(draft, current, due):
+                due.append(draft)
+        return [_plan(view, draft) for draft in due]
 
-    return [_plan(model) for model in projection.read(gather)]
-
-
-def _plan(model: _Draft) -> Plan:
-    given = {"text": model.text, "key": MODEL_KEY + model.subject, "tags": ["model"]}
-    return partial(renew, given=given, origins=model.origins)
+    return projection.read(gather)
 
 
-def _is_due(model: _Draft, current: dict[str | None, Entry], planned: list[_Draft]) -> bool:
-    cited = {entry.id for entry in model.origins}
-    if own := current.get(MODEL_KEY + model.subject):
+def _plan(view: View, draft: _Draft) -> Plan:
+    stack = _stack(view) if draft.subject == PROJECT_MODEL else []
+    text = "\n".join([f"About {draft.subject}:", *stack, *draft.lines])
+    given = {"text": text, "key": MODEL_KEY + draft.subject, "tags": ["model"]}
+    return partial(renew, given=given, origins=draft.origins)
+
+
+def _is_due(draft: _Draft, current: dict[str | None, Entry], planned: list[_Draft]) -> bool:
+    cited = {entry.id for entry in draft.origins}
+    if own := current.get(MODEL_KEY + draft.subject):
         news = len(cited - {*own.derived_from})
         return news > 0 and (2 * news >= len(own.derived_from) or now() - own.at > _RESTS_FOR)
     others = [{*e.derived_from} for key, e in current.items() if key != MODEL_KEY + PROJECT_MODEL]
     others += [{entry.id for entry in each.origins} for each in planned]
-    return model.subject == PROJECT_MODEL or all(2 * len(cited & o) <= len(cited) for o in others)
+    return draft.subject == PROJECT_MODEL or all(2 * len(cited & o) <= len(cited) for o in others)
 
 
 def _claims(view: View, kinds: list[str] | None = None) -> Filter:
     return Filter(view.workspace, kinds=kinds or CLAIM_KINDS, scopes=["project"])
+
+
+def _commonest(claims: list[Entry], view: View) -> list[str]:
+    labelled = [entry for entry in claims if entry.topic or entry.tags]
+    counts = Counter(n for e in [*labelled, *claims[-_CLAIMS_READ:]] for n in _subjects(view, e))
+    named = (name for name, _ in counts.most_common(_SUBJECTS))
+    return [name for name in named if len(name) <= _QUOTE_CHARACTERS]  # it must fit in a key
 
 
 def _subjects(view: View, entry: Entry) -> Iterator[str]:
@@ -114,7 +119,7 @@ def _cluster(view: View, subject: str) -> _Draft | None:
     members = _best(list(entries.values()), _QUOTED)
     if len(members) < _SMALLEST:
         return None
-    return _Draft(subject, "\n".join([f"About {subject}:", *map(_quote, members)]), members)
+    return _Draft(subject, list(map(_quote, members)), members)
 
 
 def _project(view: View) -> _Draft | None:
@@ -125,6 +130,13 @@ def _project(view: View) -> _Draft | None:
     origins = [entry for quoted in parts.values() for entry in quoted]
     if len(origins) < _SMALLEST:
         return None
+    lines = []
+    for title, quoted in parts.items():
+        lines += [f"{title}:", *map(_quote, quoted)] if quoted else []
+    return _Draft(PROJECT_MODEL, lines, origins)
+
+
+def _stack(view: View) -> list[str]:
     stack = [name for name, _ in view.graph.run("languages")]
     libraries = Counter(
         name
@@ -133,10 +145,7 @@ def _project(view: View) -> _Draft | None:
         if sort == "library" and not entry.private
     )
     stack += [name for name, _ in libraries.most_common(_STACK_NAMED)]
-    lines = ["About the project:", *([f"Stack: {', '.join(stack)}"] if stack else [])]
-    for title, quoted in parts.items():
-        lines += [f"{title}:", *map(_quote, quoted)] if quoted else []
-    return _Draft(PROJECT_MODEL, "\n".join(lines), origins)
+    return [f"Stack: {', '.join(stack)}"] if stack else []
 
 
 def _best(entries: list[Entry], count: int) -> list[Entry]:

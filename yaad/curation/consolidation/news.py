@@ -12,7 +12,8 @@ from yaad.write.ledger import Ledger
 
 Plan = Callable[[Ledger], object]
 
-_BATCH_OPERATIONS = 500
+_BATCH = 500  # operations
+_LONG_BATCH = 4000  # since the graph catches up after each, which costs as much as a short one
 
 
 @dataclass
@@ -27,10 +28,13 @@ class News:
     end: int
 
 
-def read_news(journals: Journals, cursor: str) -> News | None:
+def read_news(journals: Journals, cursor: str, *, is_brief: bool = True) -> News | None:
+    """Events always come in short batches: what one adds is searched only from the next on."""
     with journals.project.read() as reader:
         start = reader.cursor(cursor)
-        operations, reached = reader.batch(start, _BATCH_OPERATIONS)
+        operations, reached = reader.batch(start, _BATCH if is_brief else _LONG_BATCH)
+        if any(op.body.get("kind") == "event" for op in operations) and operations[_BATCH:]:
+            operations, reached = reader.batch(start, _BATCH)
         if not operations:
             return None
         touched = {end for op in operations for end in op.ends}

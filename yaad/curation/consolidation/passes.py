@@ -78,9 +78,10 @@ def _catch_up(run: Run, batches: int | None) -> int:
     """The steps that need no model. Returns the count of events read."""
     journals, projection = run.journals, run.projection
     cursor = f"consolidated:{journals.workspace}"
+    read = partial(read_news, journals, cursor, is_brief=batches is not None)
     events = 0
     with journals.project.alone("consolidation"):
-        for news in islice(iter(partial(read_news, journals, cursor), None), batches):
+        for news in islice(iter(read, None), batches):
             # Each step reads outside any transaction, and returns what to write.
             sessions = projection.read(partial(recent_sessions, news=news))
             mended = {
