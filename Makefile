@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Claude Code, Codex and Gemini CLI: 800 MB, so every checkout shares one copy of these versions.
 AGENT_HOSTS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/yaad-test-hosts/$(firstword $(shell cksum tests/real_hosts/package.json))
 
-.PHONY: demo test test-ladybug test-hosts hosts lint plugins docs
+.PHONY: demo test test-ladybug test-hosts hosts lint plugins docs benchmarks
 
 demo: .venv/installed
 	$(BIN)/yaad demo
@@ -24,6 +24,12 @@ plugins: .venv/installed
 
 docs: .venv/installed
 	$(BIN)/python docs/reference.py
+
+# Those that need no outside data.
+benchmarks: .venv/installed
+	for name in retrieval conflicts learning redaction year hooks explorer growth concurrent_clients soak team; do \
+		echo "== $$name"; PYTHONPATH=tests $(BIN)/python benchmarks/$$name.py || exit; \
+	done
 
 lint: .venv/installed
 	$(BIN)/ruff check .

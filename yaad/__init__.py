@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False  # a hook cannot afford to import `typing`
 if TYPE_CHECKING:  # `__all__` says which of these are public
