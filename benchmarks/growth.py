@@ -78,14 +78,21 @@ class Project:
     def sync_vault(self):
         return self.memory.sync_vault(self.root.with_suffix(".vault"))
 
+    def empty(self, name):
+        """Another store, so that what is repeated ten times as often is ten times the work, no more."""
+        (folder := self.root.with_suffix(f".{name}")).mkdir()
+        return Yaad.open(folder)
+
     def revise_one(self):
-        memory_id = self.memory.remember("The limit is 0").memory.id
-        for number in range(self.size // 5):
-            self.memory.revise(memory_id, text=f"The limit is {number + 1}")
+        with self.empty("revised") as memory:
+            memory_id = memory.remember("The limit is 0").memory.id
+            for number in range(self.size // 5):
+                memory.revise(memory_id, text=f"The limit is {number + 1}")
 
     def remember_under_one_key(self):
-        for number in range(self.size // 5):
-            self.memory.remember(f"The quota is {number}", key="quota")
+        with self.empty("keyed") as memory:
+            for number in range(self.size // 5):
+                memory.remember(f"The quota is {number}", key="quota")
 
     def consolidate_on_one_symbol(self):
         about = ["module_0.py::task_0"]
@@ -101,8 +108,7 @@ def operations(project):
     export, made = root.with_suffix(".jsonl"), {}
 
     def import_elsewhere():
-        (other := root.with_suffix(".other")).mkdir()
-        with Yaad.open(other) as empty:
+        with project.empty("other") as empty:
             empty.import_from(export)
 
     def watch_vault():
