@@ -1,5 +1,7 @@
 """Commands that link a memory, change it or retire it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -8,6 +10,8 @@ from yaad.cli.application import CURATING, Report, command
 from yaad.cli.display import note, say, show_memory
 from yaad.cli.options import About, AllSeen, Avoid, Id, Kind, Seen, Tags, targets
 from yaad.engine import Backstage, Yaad
+from yaad.model.errors import YaadError
+from yaad.model.etags import check_seen
 from yaad.model.records import Memory
 from yaad.model.relations import Link
 from yaad.text.descriptions import (
@@ -32,8 +36,8 @@ def link(
     seen: AllSeen = None,
 ) -> Report:
     """Link two memories: `yaad link A led_to B`."""
-    made = [memory.link(source, relation, each, weight=weight, seen=seen) for each in others]
-    return _links("Linked", made)
+    change = partial(memory.link, source, relation, weight=weight)
+    return _links(memory, "Linked", change, [source, *others], seen)
 
 
 @command(CURATING)
@@ -75,7 +79,8 @@ def unlink(
     memory: Yaad, source: Source, relation: Relation, others: Others, seen: AllSeen = None
 ) -> Report:
     """Remove a link."""
-    return _links("Unlinked", [memory.unlink(source, relation, each, seen=seen) for each in others])
+    change = partial(memory.unlink, source, relation)
+    return _links(memory, "Unlinked", change, [source, *others], seen)
 
 
 @command(CURATING)
@@ -156,6 +161,19 @@ def _changed(verb: str, memory: Memory) -> Report:
     return Report(memory, lambda: say(f"{verb} {short(memory.id)}: {one_line(memory.text, 70)}"))
 
 
-def _links(what: str, links: list[Link]) -> Report:
-    lines = "\n".join(f"{what} {describe_link(each)}" for each in links)
-    return Report(links if links[1:] else links[0], lambda: say(lines))
+def _links(
+    memory: Yaad, verb: str, change: Callable[..., Link], ids: list[str], seen: list[str] | None
+) -> Report:
+    """From the first to each of the others. If one is refused, those before it are still told."""
+    if ids[2:]:  # checked together, since each link may change the first's etag
+        check_seen([memory.get(id) for id in ids], seen or [])
+        seen = None
+    links, lines = [], []
+    try:
+        for other in ids[1:]:
+            links.append(change(other, seen=seen))
+            lines.append(f"{verb} {describe_link(links[-1])}")
+    except YaadError:
+        note(*lines)
+        raise
+    return Report(links if links[1:] else links[0], lambda: say("\n".join(lines)))
