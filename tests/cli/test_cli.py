@@ -151,3 +151,25 @@ def test_a_command_for_all_workspaces_says_so_or_refuses_to_change_them(repo):
     ):
         assert "every" in repo.yaad("--workspace", "guest", *change, stdin="key", code=2).stderr
     assert (repo.json("secret", "list"), (repo.root / ".yaad").exists()) == ([], False)
+
+
+def test_several_links_are_checked_together_and_none_is_made_untold(repo, memory):
+    first, *others = (memory.remember(text).memory for text in ("Alpha", "Beta", "Gamma"))
+    ids = [each.id for each in others]
+    repo.yaad("link", first.id, "contradicts", *ids, "nothing", code=1)
+    assert memory.subgraph(first.id).links == []
+    seen = [word for each in (first, *others) for word in ("--seen", each.etag)]
+    assert len(repo.json("link", first.id, "contradicts", *ids, *seen)) == 2
+    assert (
+        "changed since" in repo.yaad("unlink", first.id, "contradicts", *ids, *seen, code=1).stderr
+    )
+    partly = repo.yaad("unlink", first.id, "contradicts", ids[0], ids[0], code=1).stderr
+    assert partly.startswith("Unlinked") and "no such link" in partly
+
+
+def test_a_conflict_is_to_be_settled_as_the_code_has_it(shop, memory):
+    true = memory.remember("The client tries 3 times", about=["shop/client.py::send"]).memory.id
+    told = shop.yaad("remember", "The client tries 7 times").stderr
+    assert f"`yaad link {true[:8]} supersedes " in told
+    older = memory.remember("Use tabs").memory.id
+    assert f" supersedes {older[:8]}`" in shop.yaad("remember", "Do not use tabs").stderr

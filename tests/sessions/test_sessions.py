@@ -157,5 +157,7 @@ def test_a_session_from_the_command_line(shop):
     edit = ("Edited it", "--action", "edit", "--file", "client.py")
     assert "Recorded" in shop.yaad("session", "observe", name, *edit, cwd="shop").stdout
     assert "Touched: shop/client.py" in shop.yaad("session", "end", name).stdout
-    assert "edit Edited it" in shop.yaad("session", "replay", name).stdout
+    Yaad.open(shop.root).remember("Use tabs", kind="convention", role="user", session=name)
+    replayed = shop.yaad("session", "replay", name).stdout
+    assert "edit Edited it" in replayed and "convention Use tabs" in replayed
     assert [each["id"] for each in shop.json("session", "list")] == [name]

@@ -67,11 +67,8 @@ def compact(memory: Yaad, dry_run: DryRun = False) -> Report:
         for each in made:
             say((short(each.id or "(dry run)"), "cyan"), "  ", each.text)
         folded = counted(sum(len(each.folded) for each in made), "memory")
-        note(
-            f"Would fold {folded}."
-            if dry_run
-            else f"Folded {folded}. `yaad forget` unfolds a summary."
-        )
+        undoing = " `yaad forget` unfolds a summary." if made else ""
+        note(f"Would fold {folded}." if dry_run else f"Folded {folded}.{undoing}")
 
     return Report(made, show)
 
@@ -79,8 +76,15 @@ def compact(memory: Yaad, dry_run: DryRun = False) -> Report:
 @command(LEARNING)
 def overview(memory: Yaad) -> Report:
     """Show the mental models, and what is likely to be needed next."""
-    found = memory.mental_models() + list(filter(None, [memory.forward_intent()]))
-    return listing(found, show_memory, "None yet. `yaad consolidate` makes them.")
+    models, ahead = memory.mental_models(), list(filter(None, [memory.forward_intent()]))
+
+    def show() -> None:
+        show_memories(models)
+        show_memories(ahead, "Likely next")
+        if not (models or ahead):
+            note("None yet. `yaad consolidate` makes them.")
+
+    return Report(models + ahead, show)
 
 
 @command(LEARNING)

@@ -12,11 +12,12 @@ from yaad.cli.sections import show_sections
 from yaad.config.files import read_stream
 from yaad.engine import Yaad
 from yaad.model import limits
-from yaad.model.records import CodeHit, Recall, Remembered
+from yaad.model.records import CodeHit, Memory, Recall, Remembered
 from yaad.text.answers import CODE_HITS, code_section
 from yaad.text.descriptions import counted, describe_uses, explanation, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
+_NO_ANSWER = ("No memory answers", "Nothing is remembered")
 
 
 @command(DAILY)
@@ -103,6 +104,8 @@ def context(
 ) -> Report:
     """Print the session-start brief, as Markdown."""
     brief = memory.context(task=task, budget=budget, session=session)
+    if not brief.text:
+        note("Nothing fits. Raise --budget.")
     return Report(brief, lambda: print(brief.text, end=""))
 
 
@@ -112,8 +115,7 @@ def _show_remembered(result: Remembered) -> None:
     show_memories(result.conflicts, "Conflicts with")
     show_memories(result.similar, "Similar to")
     if result.conflicts:
-        pair = f"{short(result.memory.id)} supersedes {short(result.conflicts[0].id)}"
-        note(f"Both are kept. To retire the older, run `yaad link {pair}`.")
+        note(_how_to_settle(result.memory, result.conflicts[0].id))
     elif result.similar and result.memory.kind == "decision":
         note(f"If it replaces one, run `yaad link {short(result.memory.id)} supersedes ID`.")
     if result.memory.avoid:
@@ -121,6 +123,15 @@ def _show_remembered(result: Remembered) -> None:
     if result.redacted:
         names = ", ".join(dict.fromkeys(result.redactions))
         note(f"Removed {counted(result.redacted, 'secret')} before storing: {names}.")
+
+
+def _how_to_settle(stored: Memory, rival: str) -> str:
+    """In favour of the one that the code bears out, or else of the newer."""
+    decided = [id for id in (stored.id, rival) if id in stored.borne_out]
+    kept = decided[0] if decided else rival if rival in stored.newer_rivals else stored.id
+    other = stored.id if kept == rival else rival
+    run = f"yaad link {short(kept)} supersedes {short(other)}"
+    return f"Both are kept. To retire {short(other)}, run `{run}`."
 
 
 def _show_code(hits: list[CodeHit], limit: int | None) -> None:
@@ -134,5 +145,6 @@ def _show_recall(result: Recall, explain: bool) -> None:
         heading(f"Intent: {result.intent}")
     for hit in result.hits:
         show_memory(hit.memory, explanation(hit) if explain else ())
-    for text in result.notes + ([] if result.hits else ["No memory answers that."]):
-        note(text)
+    note(*result.notes)
+    if not (result.hits or any(each.startswith(_NO_ANSWER) for each in result.notes)):
+        note("No memory answers that.")

@@ -119,5 +119,6 @@ def _show(session: Session) -> None:
 
 def _show_event(event: Memory) -> None:
     details = [event.role, event.metadata.get("action"), event.metadata.get("outcome")]
-    what = " ".join(str(word) for word in details if word) or event.kind
+    done = " ".join(str(word) for word in details if word)
+    what = done if done and event.kind == "event" else event.kind
     say((f"{event.created_at.astimezone():%H:%M:%S} ", "dim"), (what, "bold"), " ", event.text)

@@ -56,7 +56,7 @@ def remember(
     ]
     text = f"{_OUTCOMES[result.outcome]}: {short(stored.id)} ({stored.kind}).\n{data(lines, '')}"
     if result.conflicts:
-        text += "Both are kept. A `supersedes` link to the older one retires it.\n"
+        text += "Both are kept. A `supersedes` link from the right one retires the other.\n"
     elif result.similar and stored.kind == "decision":
         text += "If it replaces one of these, say so with a `supersedes` link.\n"
     if stored.avoid:
