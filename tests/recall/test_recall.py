@@ -28,6 +28,14 @@ def test_all_four_paths_rank_a_hit(model, shop, stocked):
     assert (texts(found)[0], found.notes) == ("client.py retries failed requests", [])
 
 
+@pytest.mark.parametrize("asking", ["how many", "how often", "how long", "how much"])
+def test_the_code_is_offered_only_until_a_memory_answers(repo, stocked, asking):
+    repo.commit({"errors.py": f"def {asking[4:]}_redirects():\n    return 20\n"})
+    assert "errors.py::" in stocked.recall(f"{asking} redirects?").notes[-1]
+    stocked.remember("A client follows 20 redirects")
+    assert "errors.py::" not in str(stocked.recall(f"{asking} redirects?").notes)
+
+
 def test_the_graph_ranks_only_what_an_edge_reached_and_alone_keeps_its_seeds(stocked):
     rule = stocked.remember("Uploads are scanned for viruses").memory.id
     assert "graph" not in stocked.recall("uploads").hits[0].ranks

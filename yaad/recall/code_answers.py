@@ -10,7 +10,7 @@ from yaad.text.descriptions import one_line
 from yaad.text.tokenizer import content_terms
 
 _ABOUT_CODE = ("how ", "where ", "what ", "which ")
-_ASKING = ("work", "happe", "done", "code", "imple", "handl", "defin", "live")
+_ASKING = "work happe done code imple handl defin live mani much long often".split()
 _STEM = 5  # "verification" and "verify" have different stems
 _COMPARED, _NAMED = 10, 3
 _INDEXED_AT_ONCE = 500  # files: a larger project's code is searched once that has been asked for
@@ -42,7 +42,7 @@ def code_answers(
 
 def describe(found: Sequence[CodeHit]) -> list[str]:
     named = ", ".join(f"{place_name(each.path, each.name)} (line {each.line})" for each in found)
-    return [one_line(f"No memory answers that, but the code may: {named}.", 600)] if found else []
+    return [one_line(f"The code may answer that: {named}.", 600)] if found else []
 
 
 def _stems(text: str) -> set[str]:
