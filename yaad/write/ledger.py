@@ -12,7 +12,7 @@ from typing import Any
 from yaad.model.entry import Entry
 from yaad.model.errors import CycleError, InvalidInput
 from yaad.model.etags import overtaken, stamp
-from yaad.model.fold import State, find_path
+from yaad.model.fold import State, find_path, fold
 from yaad.model.kinds import COMPACTED
 from yaad.model.relations import RELATIONS, Link
 from yaad.store.histories import Histories
@@ -57,21 +57,23 @@ class Ledger:
         return [link for link in links if memory_id in (link.source, link.target)]
 
     def derivatives(self, origin: str) -> list[Entry]:
-        citing = (op for op in Histories(self.writer).links(origin) if op.memory != origin)
-        ids = sorted({op.memory for op in citing if op.body["relation"] == "derived_from"})
+        ids = self._citing(origin)
         entries = self.state(*ids).entries if ids else {}
         return [entries[id] for id in ids if id in entries and origin in entries[id].derived_from]
 
     def withdraw_summaries(self, origin: str, sparing: Container[str] = ()) -> None:
         """Archive yaad's summaries that quote a memory which no longer holds as quoted."""
-        for entry in self.derivatives(origin):
-            if entry.id in sparing or not (entry.derived and entry.kind == "summary"):
+        # Their own operations say whether any is left, without folding all that they cite.
+        histories = Histories(self.writer)
+        own = [op for op in histories.about(self._citing(origin)) if not op.is_link]
+        is_any_left = any(map(_still_quotes, fold(own, histories.folded).entries.values()))
+        for entry in self.derivatives(origin) if is_any_left else ():
+            if entry.id in sparing or not _still_quotes(entry):
                 continue
             if entry.retired_because == COMPACTED:  # another summary quotes this one
                 self.withdraw_summaries(entry.id)
-            if not entry.forgotten or entry.retired_because == COMPACTED:
-                self.add("forget", entry.id, reason="its source changed")
-                self.unfold(entry)
+            self.add("forget", entry.id, reason="its source changed")
+            self.unfold(entry)
 
     def unfold(self, summary: Entry) -> None:
         """Bring back what was compacted into a summary that is going."""
@@ -100,6 +102,15 @@ class Ledger:
         self.add(
             "unlink", link.source, relation=link.relation, target=link.target, label=link.label
         )
+
+    def _citing(self, origin: str) -> list[str]:
+        links = (op for op in Histories(self.writer).links(origin) if op.memory != origin)
+        return sorted({op.memory for op in links if op.body["relation"] == "derived_from"})
+
+
+def _still_quotes(entry: Entry) -> bool:
+    is_in_use = not entry.forgotten or entry.retired_because == COMPACTED
+    return entry.derived and entry.kind == "summary" and is_in_use
 
 
 @contextmanager

@@ -15,7 +15,7 @@ _CHORE = re.compile(
     r"|replace|revert|remove|increase|reduce|升级|修复)(?![a-z])",
     re.IGNORECASE,
 )
-_read = lru_cache(maxsize=256)(read)  # a new memory meets each of its neighbours
+_read = lru_cache(maxsize=2**14)(read)  # in a backlog, each text is the neighbour of many
 
 
 def contradicts(newer: str, older: str) -> bool:
