@@ -7,6 +7,14 @@ def reasons(impact):
     return {each.memory.text: each.reason for each in impact.memories}
 
 
+def test_yaads_own_summaries_are_not_at_risk(shop, memory):
+    said = ["We try three times", "Requests time out after a minute", "Errors are logged once"]
+    for text in said:
+        memory.remember(text, kind="decision", about=["shop/client.py::send"])
+    assert any(each.kind == "summary" for each in memory.consolidate().added)
+    assert sorted(reasons(memory.impact("shop/client.py"))) == sorted(said)
+
+
 def test_impact_gives_memories_files_and_tests_with_reasons(shop, memory):
     direct = memory.remember("We try three times", about=["shop/client.py::send"]).memory.id
     memory.remember("Paying is synchronous", about=["shop/checkout.py::pay"])

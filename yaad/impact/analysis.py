@@ -223,12 +223,14 @@ def _memories_at_risk(
                     else f"about {Target(tie.path, tie.symbol)}"
                 )
                 reasons.setdefault(tie.memory, about)
-    tied = len(reasons)
+    tied, at_risk = len(reasons), set(reasons)
     resting = view.dependants(reasons)
     entries = view.entries(resting)
     for id in resting:  # nearest first, so what it rests on is there already
-        foundation = next(each for each in entries[id].rests_on if each in reasons)
-        reasons.setdefault(id, f"rests on {short(foundation)}")
+        foundation = next(each for each in entries[id].rests_on if each in at_risk)
+        at_risk.add(id)
+        if not (entries[id].derived and entries[id].kind == "summary"):  # it only quotes others
+            reasons.setdefault(id, f"rests on {short(foundation)}")
     for dependant, how in found.dependants.items():
         for tie in by_path[dependant.path]:
             is_apart = dependant.symbol == "" and tie.symbol  # the use is outside any symbol
