@@ -17,7 +17,6 @@ from yaad.text.answers import CODE_HITS, code_section
 from yaad.text.descriptions import counted, describe_uses, explanation, short
 
 _OUTCOMES = {"added": "Remembered", "duplicate": "Already known", "replaced": "Replaced with"}
-_NO_ANSWER = ("No memory answers", "Nothing is remembered")
 
 
 @command(DAILY)
@@ -146,5 +145,5 @@ def _show_recall(result: Recall, explain: bool) -> None:
     for hit in result.hits:
         show_memory(hit.memory, explanation(hit) if explain else ())
     note(*result.notes)
-    if not (result.hits or any(each.startswith(_NO_ANSWER) for each in result.notes)):
+    if not (result.hits or any(each.startswith("Nothing is remembered") for each in result.notes)):
         note("No memory answers that.")
