@@ -1,4 +1,4 @@
-"""The facade: the only thing that the command line, the hooks and the servers call."""
+"""The facade: what programs, the command line and the servers call."""
 
 from typing import Self
 
