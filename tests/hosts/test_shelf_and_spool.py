@@ -96,6 +96,24 @@ def test_it_is_for_new_sessions_of_one_workspace(shop, memory, agent, in_full, r
     assert RETRIES not in agent("start", "--workspace", "sealed", session="new")
 
 
+def test_hooks_start_no_process_for_a_job_that_one_is_about_to_do(shop, agent, retries):
+    agent("start")
+    at_once, started = project.detach, []
+
+    def rule(count):
+        for number in range(count):
+            agent("prompt", prompt=f"We always squash branch {len(started)}.{number}")
+        return started.count(("lessons", ""))
+
+    with patch.object(project, "detach", lambda *job, cwd: started.append(job)):
+        assert rule(5) == 1
+        at_once("lessons", "", cwd=shop.root)
+        assert rule(5) == 2
+        for file in shop.root.glob(".git/yaad/cache.*"):  # as if that process was killed long ago
+            os.utime(file, (0, 0))
+        assert rule(5) == 3
+
+
 def test_a_git_hook_prepares_it(shop, agent, retries):
     agent("start")
     shop.commit({CLIENT: None})

@@ -7,6 +7,7 @@ from yaad.config.roots import FOLDER, JOURNAL, user_folders
 
 SPOOL = "journal.spool"
 SHELVES = "briefs"  # in the cache
+TICKET_SECONDS = 60  # after which its process is taken for dead
 
 
 def checksum(value: object) -> str:
@@ -36,6 +37,10 @@ class HookFiles:
 
     def refuge(self) -> str:
         return os.path.join(user_folders()[0], "read-only", checksum(self.home))
+
+    def ticket(self, job: str, workspace: str) -> str:
+        """It exists while a process that was left with this job has yet to begin it."""
+        return f"{self.cache}.{job}-{checksum(workspace)}"
 
     def shelf(self, workspace: str) -> str:
         name = checksum(self.root) + workspace.encode(errors="replace").hex()[:100]

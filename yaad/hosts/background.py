@@ -3,15 +3,30 @@
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from yaad.code.git import is_tracked
+from yaad.config.hook_files import TICKET_SECONDS
 from yaad.config.locations import locate
 from yaad.model.errors import NotFound, StoreBusy, StoreError, YaadError
 from yaad.store.hook_log import HookLog
 
 
 def update(job: str, workspace: str = "", session: str = "") -> None:
-    log = HookLog(locate(".", is_tracked), job)
+    locations = locate(".", is_tracked)
+    log, ticket = HookLog(locations, job), Path(locations.hook_files.ticket(job, workspace))
+    if not ticket.exists():
+        _do(job, workspace, session, log)
+        return
+    from filelock import FileLock, Timeout
+
+    # One works and one waits, holding the ticket that keeps hooks from starting a third.
+    with suppress(Timeout), FileLock(f"{ticket}.lock", timeout=TICKET_SECONDS):
+        ticket.unlink(missing_ok=True)
+        _do(job, workspace, session, log)
+
+
+def _do(job: str, workspace: str, session: str, log: HookLog) -> None:
     try:
         from yaad.engine import Backstage, Yaad  # here, so that a broken installation is logged
 

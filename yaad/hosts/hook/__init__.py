@@ -87,7 +87,7 @@ def _respond(project: Project, payload: Payload) -> str:
 
         return at_stop(project, payload)
     if payload.session:
-        project.leave("session-end", project.session)
+        project.leave_ending()
     return ""
 
 

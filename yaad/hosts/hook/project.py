@@ -7,9 +7,9 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from yaad.config.hook_files import HookFiles, checksum
+from yaad.config.hook_files import TICKET_SECONDS, HookFiles, checksum
 from yaad.hosts.hook.payloads import Payload
 from yaad.store.session_notes import SessionNotes
 from yaad.store.shelf import Card, Shelf
@@ -137,8 +137,20 @@ class Project:
         with memory:
             yield Backstage(memory)
 
-    def leave(self, job: str, *arguments: str) -> None:
-        detach(job, self.workspace, *arguments, cwd=self.files.root)
+    def leave(self, job: str) -> None:
+        """Unless a process is about to do it. On a busy machine each hook would add another."""
+        ticket = self.files.ticket(job, self.workspace)
+        with suppress(OSError):
+            if (
+                os.path.exists(ticket)
+                and abs(time.time() - os.path.getmtime(ticket)) < TICKET_SECONDS
+            ):
+                return
+            open(ticket, "w").close()
+        detach(job, self.workspace, cwd=self.files.root)
+
+    def leave_ending(self) -> None:
+        detach("session-end", self.workspace, self.session, cwd=self.files.root)
 
     def complain(self, error: Exception) -> None:
         """To the log too, since hosts hide what a hook prints when it exits 0."""
