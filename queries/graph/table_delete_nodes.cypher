@@ -1,1 +1,1 @@
-MATCH (n:<table>) WHERE n.pk IN $pks DETACH DELETE n
+MATCH (n:<table>) WHERE n.pk IN $pks DELETE n

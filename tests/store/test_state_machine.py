@@ -253,3 +253,21 @@ def test_the_graph_and_its_marks_kept_step_by_step_equal_the_model_and_a_rebuilt
     )
     for doubt in ("stale", "suspect"):  # or the marks were never put to the test
         assert seen["fresh", doubt] and seen[doubt, "fresh"]
+
+
+@pytest.mark.parametrize("round", range(8))  # whether it would go wrong depends on the random ids
+def test_deleting_a_node_takes_no_other_edge_along_when_the_log_is_replayed(memory, round):
+    one, two, three = (memory.remember(f"note n{n}").memory.id for n in range(3))
+
+    def mentions():
+        found = memory.query("MATCH (m:Memory)-[:Mentions]->(e:Entity) RETURN m.id, e.name")
+        return {tuple(row.values()) for row in found}
+
+    mentions()
+    memory.revise(one, tags=["x", "y"])
+    mentions()
+    memory.revise(two, tags=["y", "z"])
+    memory.subgraph(two)  # brings the graph up to date, and leaves it open
+    memory.revise(two, tags=["y"])
+    memory.revise(three, tags=["x"])
+    assert mentions() == {(one, "x"), (one, "y"), (two, "y"), (three, "x")}

@@ -32,6 +32,8 @@ def apply_patch(graph: Graph, patch: Patch) -> None:
             if keys := differences[each].delete:
                 template = "table_delete_edges" if each.source else "table_delete_nodes"
                 graph.execute(_cypher(template, each), {"pks": list(keys)})
+            if each.target and (keys := differences[table(each.target)].delete):
+                graph.execute(_cypher("table_delete_arriving_edges", each), {"pks": list(keys)})
         for each in tables():
             _write(graph, "table_update_nodes", each, differences[each].update)
         for each in tables():
