@@ -343,3 +343,13 @@ class TestListing:
 
     def test_judging_needs_a_model(self, ids, client):
         assert "llm.model" in client.yaad("stale", "--judge", code=1).stderr
+
+
+def test_code_that_is_gone_is_found_when_it_arrives_elsewhere_later(repo, memory):
+    code = "def send(request):\n    for attempt in range(3):\n        post(request{})\n"
+    repo.commit({"client.py": code.format("")})
+    memory.remember("We try three times", about=["client.py::send"])
+    repo.commit({"client.py": None})
+    assert [each.severity for each in memory.stale()] == ["refuted"]
+    repo.write({"transport.py": code.format(", verify=True")})
+    assert [each.severity for each in memory.stale()] == ["nearby"]

@@ -19,7 +19,7 @@ from yaad.freshness.grounds import ground_of, quoted, redacted
 from yaad.freshness.passages import Passage, Point
 from yaad.freshness.refutations import refutations
 from yaad.freshness.verdicts import Verdict
-from yaad.freshness.whereabouts import heir
+from yaad.freshness.whereabouts import heir, namesakes
 from yaad.model.entry import Snapshot
 from yaad.model.kinds import SEVERITIES
 from yaad.model.outline import TYPE_KINDS, place_name, short_name
@@ -57,11 +57,13 @@ def findings(
         kept = [each for each in found if each in worst.values()][:MOST_GROUNDS]
         return [each._replace(ground=asdict(each.ground)) for each in kept], hearing.consulted  # type: ignore[arg-type]
 
-    question = (
+    question = [
         f"{each.accepted[-1]!r} {each.anchor.target} {bench.hash(each.anchor.path)} "
         f"{each.differs and bool(each.lineage.accepted_version)}"
         for each in verdicts.values()
-    )
+    ]
+    gone = (each.accepted[-1] for each in verdicts.values() if each.anchor.state == "gone")
+    question += [f"{at} {bench.hash(at[0])}" for each in gone for at in namesakes(bench, each)]
     rows, consulted = bench.answers.recalled_while_unchanged(
         ("findings", _RULES, repr(doubts.WEIGHTS), text, *question), work_out, bench.hash
     )

@@ -56,14 +56,12 @@ def heir(bench: Workbench, gone: Snapshot, old: Sequence[Statement]) -> Place | 
         return None
     index, commit = bench.current_index(), bench.git.known(gone.commit)
     name, tokens = short_name(gone.symbol), {token for each in old for token in each.tokens}
-    namesakes = index.symbols("short", {name, f"_{name}", name.lstrip("_")})
-    namesakes.sort(key=lambda place: (place[1] != gone.symbol, place[0] != gone.path))
     then = bench.syntax(bench.at_commit(commit, gone.path))
     arrivals = [p for p in index.symbols("path", [gone.path]) if then and p[1] not in then.sites]
     owner = bench.statements(bench.today(gone.path), parent_name(gone.symbol) or gone.symbol)
     bases = {token for each in owner[:2] for token in each.tokens}
     likeness = {}
-    for path, symbol in [*namesakes[:_MAX_CANDIDATES], *arrivals[:_MAX_CANDIDATES]]:
+    for path, symbol in [*namesakes(bench, gone), *arrivals[:_MAX_CANDIDATES]]:
         others = {
             token for each in bench.statements(bench.today(path), symbol) for token in each.tokens
         }
@@ -75,6 +73,15 @@ def heir(bench: Workbench, gone: Snapshot, old: Sequence[Statement]) -> Place | 
             likeness[path, symbol] = share + _SAME_NAME * is_namesake * (1 + is_kin)
     best = max(likeness, key=likeness.__getitem__, default=None)
     return best if best and likeness[best] >= _LIKE_AN_HEIR else None
+
+
+def namesakes(bench: Workbench, gone: Snapshot) -> list[tuple[str, str]]:
+    """The symbols in any file that may be its heir, likeliest first."""
+    if not (name := short_name(gone.symbol or "")):
+        return []
+    found = bench.current_index().symbols("short", {name, f"_{name}", name.lstrip("_")})
+    found.sort(key=lambda place: (place[1] != gone.symbol, place[0] != gone.path))
+    return found[:_MAX_CANDIDATES]
 
 
 def _is_same(found: Print | None, accepted: Sequence[Snapshot]) -> bool:
