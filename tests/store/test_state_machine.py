@@ -22,6 +22,8 @@ from support import Repo
 
 from yaad import CycleError, Yaad
 from yaad.engine import Backstage
+from yaad.model.operations import digest
+from yaad.store.code_index import CodeIndex
 from yaad.store.tables import tables
 
 ACYCLIC = ("led_to", "part_of", "derived_from")
@@ -54,7 +56,7 @@ class Machine(RuleBasedStateMachine):
         self.memory = Yaad.open(self.repo.root)
         self.texts, self.keys, self.links = {}, {}, set()
         self.forgotten, self.superseded = set(), set()
-        self.functions = {}
+        self.functions, self.versions = {}, set()
         self.count = self.steps = 0
         self.doubted = {}
 
@@ -175,6 +177,7 @@ class Machine(RuleBasedStateMachine):
         if names:
             self.functions[path] = sorted(names)
             self.repo.write({path: f"from a import *\nfrom b import *\n{body}"})
+            self.versions.add(digest((self.repo.root / path).read_bytes()))
         elif self.functions.pop(path, None):
             self.repo.write({path: None})
         if then == "index":
@@ -237,7 +240,12 @@ class Machine(RuleBasedStateMachine):
         self.agrees_with_the_model()
         self.memory.index()
         kept = self.memory._projection.read(dump)
-        shutil.rmtree(self.memory.status().cache)
+        # Only the cache has code that was vouched for and never committed, so that is put back.
+        cache = Path(self.memory.status().cache)
+        keys = [digest("draft", each) for each in self.versions]
+        drafts = {key: lines for key in keys if (lines := CodeIndex(cache, 5).answer(key))}
+        shutil.rmtree(cache)
+        CodeIndex(cache, 5).keep_answers(drafts)
         self.memory.index()
         rebuilt = self.memory._projection.read(dump)
         for table in tables():
