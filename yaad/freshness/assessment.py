@@ -82,7 +82,7 @@ class Assessment:
         )
 
     def _text(self, entry: Entry) -> str:
-        if not (entry.derived and entry.kind == "summary"):
+        if not entry.is_derived_summary:
             return entry.text
         sources = (self.entries[id] for id in entry.derived_from if id in self.entries)
         worst = {each.id: (self.severity(each), each.text) for each in sources}

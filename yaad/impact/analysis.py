@@ -229,7 +229,7 @@ def _memories_at_risk(
     for id in resting:  # nearest first, so what it rests on is there already
         foundation = next(each for each in entries[id].rests_on if each in at_risk)
         at_risk.add(id)
-        if not (entries[id].derived and entries[id].kind == "summary"):  # it only quotes others
+        if not entries[id].is_derived_summary:
             reasons.setdefault(id, f"rests on {short(foundation)}")
     for dependant, how in found.dependants.items():
         for tie in by_path[dependant.path]:

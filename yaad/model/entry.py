@@ -119,9 +119,12 @@ class Entry:
     def is_shareable(self) -> bool:
         """Each machine makes its own summaries."""
         is_personal = self.private or self.workspace or self.scope != "project"
-        return not (
-            is_personal or self.kind == "event" or (self.derived and self.kind == "summary")
-        )
+        return not (is_personal or self.kind == "event" or self.is_derived_summary)
+
+    @property
+    def is_derived_summary(self) -> bool:
+        """Whether yaad made it by quoting other memories."""
+        return self.derived and self.kind == "summary"
 
     @property
     def awaits_adoption(self) -> bool:

@@ -93,7 +93,7 @@ def may_be_shown(usage: Usage, session: str | None) -> Callable[[Entry], bool]:
     def belongs(entry: Entry) -> bool:
         if entry.scope == "session" and entry.session:
             return entry.session == session if session else entry.session not in over
-        if entry.derived and entry.kind == "summary":  # the others repeat what has its own place
+        if entry.is_derived_summary:  # the others repeat what has its own place
             return entry.key == OUTLOOK_KEY and not entry.has_expired(now())
         return (
             entry.kind != "event"

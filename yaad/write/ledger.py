@@ -110,7 +110,7 @@ class Ledger:
 
 def _still_quotes(entry: Entry) -> bool:
     is_in_use = not entry.forgotten or entry.retired_because == COMPACTED
-    return entry.derived and entry.kind == "summary" and is_in_use
+    return entry.is_derived_summary and is_in_use
 
 
 @contextmanager
