@@ -13,14 +13,13 @@ from yaad.model.hosts import RULE_FILES
 from yaad.sessions.tiers import SECTIONS
 from yaad.store import provenance
 from yaad.store.journals import Journals
-from yaad.store.shelf import Card
+from yaad.store.shelf import PRECEDENCE, Card
 from yaad.store.shelf_writer import Stock
 from yaad.text.descriptions import bullet
 from yaad.text.tokenizer import content_terms
 
 _EXPLAINING = ("decision", "bug")
 _RULES = ("convention", "preference", "decision")
-_PRECEDENCE = 2**61  # beyond any time, so that the rank still holds that
 
 
 class CardMaker:
@@ -51,7 +50,7 @@ class CardMaker:
             line=bullet(memory),
             section=section_of(entry, memory.severity),
             session=(entry.scope == "session" and entry.session) or "",
-            rank=entry.at + (entry.kind in _EXPLAINING) * _PRECEDENCE,
+            rank=entry.at + (entry.kind in _EXPLAINING) * PRECEDENCE,
             is_yours=not entry.origin and entry.author in (self._journals.author(), "yaad"),
             is_settled=not memory.severity and all(a.state == "unchanged" for a in memory.anchors),
             vouched=checksum((entry.text, entry.snapshots, entry.basis)),

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 FULL_BRIEF, SHORT_BRIEF = "brief", "short brief"  # among the facts
+PRECEDENCE = 2**61  # what a card's rank may have on top of its time, and beyond any time
 _WAIT_SECONDS = 1.5
 
 # A row of `cards` in schema/shelf.sql.

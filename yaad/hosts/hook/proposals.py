@@ -3,10 +3,10 @@
 from yaad.hosts.hook.changes import short_id
 from yaad.hosts.hook.lessons import has_remembered
 from yaad.hosts.hook.project import Project
+from yaad.store.shelf import PRECEDENCE
 from yaad.text.fence import fenced
 
 _AT_A_TIME = 3
-_PRECEDENCE = 2**61  # what a card's rank may have on top of its time, in microseconds
 _JUDGE = """\
 The user said these, and yaad cannot tell whether they are meant to last.
 {listed}Settle them in one call of the yaad tool `update`: \
@@ -29,7 +29,7 @@ def to_judge(project: Project) -> str:
     new = project.unasked(f"proposal {card.id}" for card in cards)
     stated = [int(each) for each in notes.under("stated")]
     if stated and has_remembered(project, stated[0]):  # in its own words, most likely
-        cards = [card for card in cards if card.rank % _PRECEDENCE * 1000 < stated[0]]
+        cards = [card for card in cards if card.rank % PRECEDENCE * 1000 < stated[0]]
     wanted = [card.id for card in cards if f"proposal {card.id}" in new]
     cards = [card for card in project.look_up(lambda shelf: shelf.cards(wanted)) if card.proposal]
     listed = "".join(card.line for card in cards)
