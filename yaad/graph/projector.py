@@ -19,7 +19,7 @@ from yaad.store.tables import Patch
 from yaad.store.transactions import Position, Reader
 
 # Past these sizes, loading everything into a fresh file is quicker than applying a difference.
-_REBUILD_AT_OPERATIONS = 1000
+_REBUILD_AT_OPERATIONS = 1000  # or a tenth of the journals, if that is more
 _REBUILD_AT_FILES = 150
 
 
@@ -65,7 +65,12 @@ class _Projector:
             journals, code = json.loads(stored)
             reached, revision = _positions(journals), Revision(*code)
         if reached != self._goal or revision != self._code.revision():
-            self._advance_graph(self._news(reached), revision)
+            self._advance_graph(self._news(reached) if self._is_near(reached) else None, revision)
+
+    def _is_near(self, reached: list[Position] | None) -> bool:
+        end = sum(each.seq for each in self._goal)
+        behind = end - sum(each.seq for each in reached or [])
+        return behind < max(_REBUILD_AT_OPERATIONS, end // 10)
 
     def _advance_graph(self, news: list[Operation] | None, revision: Revision) -> None:
         since = revision if news is not None and self._can_patch(news) else Revision()
@@ -79,7 +84,7 @@ class _Projector:
         apply_patch(self._turn.graph, self._patch(self._refold(touched), changes))
 
     def _can_patch(self, news: list[Operation]) -> bool:
-        if len(news) >= _REBUILD_AT_OPERATIONS or self._turn.graph.is_bloated():
+        if self._turn.graph.is_bloated():
             return False
         # A memory recorded twice may be redated, which reorders a timeline at a distance.
         created = {op.memory for op in news if op.type == "remember"}
