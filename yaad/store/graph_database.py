@@ -19,6 +19,7 @@ from yaad.store.tables import Patch, Row, tables
 
 _MEGABYTE = 1 << 20
 _CHECKPOINT_AT_LOG_BYTES = 64 << 10  # sooner bloats the file, later slows opening
+_CHECKPOINT_AT_SHARE = 0.01  # of the fresh size, if that is more
 _REBUILD_AT_GROWTH = 2.5  # the file never shrinks
 _QUERY_TIMEOUT_MILLISECONDS = 20_000
 _SPARE_DISK_BYTES = 32 * _MEGABYTE
@@ -159,7 +160,11 @@ class Graph:
         return self._handle
 
     def _wants_checkpoint(self) -> bool:
-        return self._written and _size(self._log) > _CHECKPOINT_AT_LOG_BYTES
+        """A checkpoint copies whole columns, so a larger graph waits for a longer log."""
+        if not self._written:
+            return False
+        share = int(self._seal.facts["fresh_size"] * _CHECKPOINT_AT_SHARE)
+        return _size(self._log) > max(_CHECKPOINT_AT_LOG_BYTES, share)
 
 
 def delete_graph(folder: Path) -> None:

@@ -1,7 +1,8 @@
 """Applies a patch to the graph as its net difference, in the order that Kùzu gets right."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 from yaad.store.graph_database import Graph, fill
 from yaad.store.tables import Patch, Row, Table, table, tables
@@ -14,7 +15,7 @@ class _Difference:
     """For an edge table, `delete` holds the keys of the nodes whose edges are all replaced."""
 
     delete: set[int] = field(default_factory=set)
-    update: set[Row] = field(default_factory=set)
+    update: dict[Row, Row] = field(default_factory=dict)  # each row, to the one that it replaces
     create: set[Row] = field(default_factory=set)
 
 
@@ -35,7 +36,7 @@ def apply_patch(graph: Graph, patch: Patch) -> None:
             if each.target and (keys := differences[table(each.target)].delete):
                 graph.execute(_cypher("table_delete_arriving_edges", each), {"pks": list(keys)})
         for each in tables():
-            _write(graph, "table_update_nodes", each, differences[each].update)
+            _update(graph, each, differences[each].update)
         for each in tables():
             template = "table_create_edges" if each.source else "table_create_nodes"
             _write(graph, template, each, differences[each].create)
@@ -61,11 +62,11 @@ def _compare(each: Table, present: set[Row], wanted: set[Row]) -> _Difference:
         replaced = {row[0] for row in present - wanted}
         create = {row for row in wanted if row not in present or row[0] in replaced}
         return _Difference(delete=replaced, create=create)
-    keys = {row[0] for row in present}
+    by_key = {row[0]: row for row in present}
     return _Difference(
-        delete=keys - {row[0] for row in wanted},
-        update={row for row in wanted - present if row[0] in keys},
-        create={row for row in wanted if row[0] not in keys},
+        delete=by_key.keys() - {row[0] for row in wanted},
+        update={row: by_key[row[0]] for row in wanted - present if row[0] in by_key},
+        create={row for row in wanted if row[0] not in by_key},
     )
 
 
@@ -77,6 +78,15 @@ def _orphans(graph: Graph, edges: Table, patch: Patch, present: dict[Table, set[
     return dropped - {
         key for (key,) in graph.execute(_cypher("table_still_used", edges), parameters)
     }
+
+
+def _update(graph: Graph, each: Table, rows: Mapping[Row, Row]) -> None:
+    """Only the columns that differ: the next checkpoint copies the whole of each that was set."""
+    differing = {n for new, old in rows.items() for n in range(len(new)) if new[n] != old[n]}
+    if differing:
+        kept = itemgetter(0, *sorted(differing))
+        narrowed = replace(each, columns=kept(each.columns))
+        _write(graph, "table_update_nodes", narrowed, set(map(kept, rows)))
 
 
 def _write(graph: Graph, template: str, each: Table, rows: set[Row]) -> None:
