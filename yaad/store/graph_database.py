@@ -19,7 +19,7 @@ from yaad.store.tables import Patch, Row, tables
 
 _MEGABYTE = 1 << 20
 _CHECKPOINT_AT_LOG_BYTES = 64 << 10  # sooner bloats the file, later slows opening
-_CHECKPOINT_AT_SHARE = 0.01  # of the fresh size, if that is more
+_CHECKPOINT_AT_SHARE = 0.003  # of the fresh size, if that is more
 _REBUILD_AT_GROWTH = 2.5  # the file never shrinks
 _QUERY_TIMEOUT_MILLISECONDS = 20_000
 _SPARE_DISK_BYTES = 32 * _MEGABYTE
