@@ -44,11 +44,11 @@ class Layout:
         self._total, self._is_scaled = total_budget(settings, budget), budget is not None
         self._tiers, self._checkout = _tiers(settings), assessor.bench.checkout
         projection.verify()
-        update_marks(projection, assessor)
+        marked = update_marks(projection, assessor)
         work = read_work(assessor.bench.git)
         entries, self._active = candidates(projection, assessor.bench, work)
         self.assessment = Assessment(entries, assessor.judge)
-        self._waiting = queues(usage, self.assessment, work, session)
+        self._waiting = queues(usage, entries.values(), marked, work, session)
 
     def brief(self) -> Brief:
         page = self.page(lambda _: True)

@@ -105,10 +105,13 @@ def may_be_shown(usage: Usage, session: str | None) -> Callable[[Entry], bool]:
 
 
 def queues(
-    usage: Usage, assessment: Assessment, work: Work, session: str | None
+    usage: Usage, found: Iterable[Entry], marked: Assessment, work: Work, session: str | None
 ) -> dict[str, list[tuple[Section, Entry]]]:
-    """Each tier's candidates: pins and the handover, what fits the work, then each section in turn."""
-    everything = [entry for entry in assessment.entries.values() if entry.status == "active"]
+    """Each tier's candidates: pins and the handover, what fits the work, then each section in turn.
+
+    `marked` has every memory that is not fresh, so the others need no judging.
+    """
+    everything = [entry for entry in found if entry.status == "active"]
     handover, belongs = latest_handover(everything, session), may_be_shown(usage, session)
     entries = [
         each
@@ -128,17 +131,17 @@ def queues(
     ranked = []
     placed = dict.fromkeys(SECTIONS, 0)
     for entry in sorted(entries, key=usefulness, reverse=True):
-        severity = assessment.severity(entry)
+        severity = marked.severity(entry) if entry.id in marked.entries else None
         section = next(each for each in SECTIONS if each.holds(entry, severity))
         placed[section] += 1
         turn = placed[section] * (3 if section is SECTIONS[-1] else 1)
         is_first = entry.pinned or section is _PREVIOUS
         order = (not is_first, severity != "refuted", entry.is_local_rule, -fit[entry.id], turn)
         ranked.append((order, section, entry))
-    found: dict[str, list[tuple[Section, Entry]]] = {section.tier: [] for section in SECTIONS}
+    tiers: dict[str, list[tuple[Section, Entry]]] = {section.tier: [] for section in SECTIONS}
     for _, section, entry in sorted(ranked, key=lambda each: each[0]):
-        found[section.tier].append((section, entry))
-    return found
+        tiers[section.tier].append((section, entry))
+    return tiers
 
 
 def _awaits_its_occasion(entry: Entry) -> bool:
