@@ -11,6 +11,7 @@ import argparse
 import json
 import os
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -272,6 +273,9 @@ def main():
             print(f"At {size:,}, of a library recall: {parts}; {peak} MB at most", flush=True)
             if not table:
                 print(f"The hook adds {commit_cost(root):.0f} ms to a commit")
+                if shutil.which("git-lfs"):
+                    (lfs,) = in_turns(root, {"": ["git", "lfs", "post-commit"]}).values()
+                    print(f"Of that, the line of Git LFS takes {lfs:.0f} ms")
                 ratio, rate = in_a_process(batch_writes, texts)
                 print(
                     f"remember_many: {ratio:.2f} times embedding alone; {rate:,.0f} a second without"
