@@ -1,6 +1,7 @@
 """Run by speed.py inside kuzu-memory's own environment: fills its store, and times its library."""
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -24,4 +25,5 @@ with KuzuMemory(store, enable_git_sync=False, auto_sync=False) as memory:
         start = time.perf_counter()
         memory.attach_memories(query)
         times.append(time.perf_counter() - start)
-print(json.dumps({"stored": int(count.read_text()), "recall": 1000 * median(times)}))
+print(json.dumps({"stored": int(count.read_text()), "recall": 1000 * median(times)}), flush=True)
+os._exit(0)  # its background thread can deadlock, and Python would wait for it
