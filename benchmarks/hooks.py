@@ -129,7 +129,8 @@ def one_round(root, number, texts):
     yield "session-end", in_the_background("session-end")
     commit(root)
     yield "session-start, after a commit", start()
-    timed(root, "-P", "-m", "yaad", "remember", f"Round {number} is timed", "--kind", "decision")
+    decision = [f"Round {number} is timed", "--kind", "decision", "--json"]
+    timed(root, "-P", "-m", "yaad", "remember", *decision)
     yield "session-start, after `remember`", start(f"Round {number}")
     write_module(root, by_hand, step=2)
     commit(root)
