@@ -4,11 +4,12 @@ python benchmarks/growth.py [--size 500] [--only recall revise]
 python benchmarks/growth.py --once 1000000
 
 Every public operation runs in a generated project of SIZE memories and SIZE / 25 files, and in one
-ten times as large. Figures are CPU seconds, git's included, with vectors off. `--once` fills one
-store, and reports the time and the peak memory of the everyday operations in it.
+ten times as large. Figures are CPU seconds, git's included, with vectors off: the least of three
+rounds. `--once` fills one store, and reports the time and the peak memory of the everyday operations.
 """
 
 import argparse
+import gc
 import inspect
 import os
 import random
@@ -25,6 +26,7 @@ from yaad import Yaad
 from yaad.model.limits import BATCH_NOTES
 
 MOST = 12
+ROUNDS = 3
 MOST_FILES = 2000
 SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
 KINDS = ["fact", "decision", "convention", "bug"]
@@ -181,6 +183,7 @@ def cpu(work):
     def spent():
         return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
+    gc.collect()  # or it pays for the garbage of others
     start = spent()
     work()
     return spent() - start
@@ -201,11 +204,16 @@ def measured(folder, size, only):
 
 def compare(folder, size, only):
     dict(measured(folder, 50, only))  # so that no row pays for an import
-    small, worst = dict(measured(folder, size, only)), 0
+    rounds = {size: [], 10 * size: []}
+    for number in range(ROUNDS):
+        for each, results in rounds.items():
+            results.append(dict(measured(folder / f"round{number}", each, only)))
+    worst = 0
     print(f"| CPU seconds | {size:,} | {10 * size:,} | Ratio |\n|---|---|---|---|")
-    for name, large in measured(folder, 10 * size, only):
-        worst = max(worst, ratio := large / small[name])
-        print(f"| {name} | {small[name]:.3f} | {large:.3f} | {ratio:.1f} |", flush=True)
+    for name in rounds[size][0]:
+        small, large = (min(each[name] for each in results) for results in rounds.values())
+        worst = max(worst, ratio := large / small)
+        print(f"| {name} | {small:.3f} | {large:.3f} | {ratio:.1f} |")
     return worst <= MOST
 
 
