@@ -9,7 +9,7 @@ from yaad.model.embedder import Embedder
 from yaad.model.entry import Entry
 from yaad.store.vector_index import vectors_by_text
 from yaad.text.contradictions import contradicts
-from yaad.text.subjects import gist, say_the_same
+from yaad.text.subjects import TOOLING, gist, say_the_same
 from yaad.text.tokenizer import content_terms
 
 Pair = tuple[str, str]
@@ -87,15 +87,19 @@ def _neighbours(pairs: Iterable[Pair]) -> dict[str, set[str]]:
 def _by_words(entries: Mapping[str, Entry], words: Mapping[str, frozenset[str]]) -> Iterator[Pair]:
     """Two that share most terms nearly always share one of the rarest that are not unique."""
     counts = Counter(term for own in words.values() for term in own)
-    buckets = defaultdict(list)
+    buckets, cores = defaultdict(list), {}
     for id, own in words.items():
-        telling = own & gist(entries[id].text).terms or own
+        meant = gist(entries[id].text).terms
+        cores[id], telling = meant - TOOLING, own & meant or own
         for _, term in sorted((counts[t], t) for t in telling if counts[t] > 1)[:_RAREST_TERMS]:
             buckets[term].append(id)
     for ids in buckets.values():
         for one, other in combinations(ids[:_LARGEST_BUCKET], 2):
             is_near = len(words[one] & words[other]) >= _SAME_WORDS * len(words[one] | words[other])
-            if is_near or say_the_same(entries[one].text, entries[other].text):
+            is_nested = (
+                cores[one] <= cores[other] or cores[other] <= cores[one]
+            )  # quick to rule out
+            if is_near or (is_nested and say_the_same(entries[one].text, entries[other].text)):
                 yield one, other
 
 

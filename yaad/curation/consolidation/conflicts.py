@@ -20,12 +20,15 @@ _contradicts, _terms = lru_cache(2**15)(contradicts), lru_cache(2**13)(query_ter
 
 
 def conflicts_of(projection: Projection, claims: list[Entry]) -> list[Link]:
+    # Once for all, since counting a common term takes longer the larger the store.
+    terms = sorted({term for each in claims for term in _wanted(each)})
+    rare = set(projection.read(lambda view: view.search.telling(terms))) if claims else set()
     links = []
     for start in range(0, len(claims), _CLAIMS_A_TURN):
         some = claims[start : start + _CLAIMS_A_TURN]
         suspects = [  # compared outside the lock
             (claim, opposed)
-            for claim, texts in zip(some, projection.read(partial(_alike, some)), strict=True)
+            for claim, texts in zip(some, projection.read(partial(_alike, some, rare)), strict=True)
             if (
                 opposed := {
                     i: t for i, t in texts.items() if _contradicts(*sorted([claim.text, t]))
@@ -36,14 +39,16 @@ def conflicts_of(projection: Projection, claims: list[Entry]) -> list[Link]:
     return links
 
 
-def _alike(claims: list[Entry], view: View) -> list[dict[str, str]]:
+def _wanted(claim: Entry) -> list[str]:
+    return _terms(claim.text)[: limits.QUERY_TERMS]
+
+
+def _alike(claims: list[Entry], rare: set[str], view: View) -> list[dict[str, str]]:
     """For each, the texts of those on its subject."""
     only = Filter(view.workspace, kinds=CLAIM_KINDS, scopes=["project", "session"])
-    wanted = [_terms(each.text)[: limits.QUERY_TERMS] for each in claims]
-    # Once for all, since counting a common term takes longer the larger the store.
-    rare = set(view.search.telling([term for terms in wanted for term in terms]))
     found = []
-    for claim, terms in zip(claims, wanted, strict=True):
+    for claim in claims:
+        terms = _wanted(claim)
         telling = [term for term in terms if term in rare] or view.search.telling(terms)
         near = view.search.matching(telling, only, NEIGHBOURS)
         texts = view.search.texts(card.id for card, _ in near if card.id != claim.id)
