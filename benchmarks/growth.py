@@ -4,7 +4,7 @@ python benchmarks/growth.py [--size 500] [--only recall revise]
 python benchmarks/growth.py --once 1000000
 
 Every public operation runs in a generated project of SIZE memories and SIZE / 25 files, and in one
-ten times as large. Figures are CPU seconds, git's included, with vectors off: the least of three
+ten times as large. Figures are CPU seconds, git's included, with vectors off: the median of three
 rounds. `--once` fills one store, and reports the time and the peak memory of the everyday operations.
 """
 
@@ -20,6 +20,7 @@ import time
 from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from yaad import Yaad
@@ -211,7 +212,7 @@ def compare(folder, size, only):
     worst = 0
     print(f"| CPU seconds | {size:,} | {10 * size:,} | Ratio |\n|---|---|---|---|")
     for name in rounds[size][0]:
-        small, large = (min(each[name] for each in results) for results in rounds.values())
+        small, large = (median(each[name] for each in results) for results in rounds.values())
         worst = max(worst, ratio := large / small)
         print(f"| {name} | {small:.3f} | {large:.3f} | {ratio:.1f} |")
     return worst <= MOST
