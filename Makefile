@@ -27,7 +27,7 @@ docs: .venv/installed
 
 # Those that need no outside data.
 benchmarks: .venv/installed
-	for name in retrieval conflicts learning redaction year hooks explorer growth concurrent_clients soak team; do \
+	for name in retrieval conflicts learning redaction year hooks explorer concurrent_clients soak team growth; do \
 		echo "== $$name"; PYTHONPATH=tests $(BIN)/python benchmarks/$$name.py || exit; \
 	done
 
