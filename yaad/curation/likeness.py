@@ -90,15 +90,15 @@ def _by_words(entries: Mapping[str, Entry], words: Mapping[str, frozenset[str]])
     buckets, cores = defaultdict(list), {}
     for id, own in words.items():
         meant = gist(entries[id].text).terms
-        cores[id], telling = meant - TOOLING, own & meant or own
+        cores[id] = meant - TOOLING
+        telling = own & meant or own
         for _, term in sorted((counts[t], t) for t in telling if counts[t] > 1)[:_RAREST_TERMS]:
             buckets[term].append(id)
     for ids in buckets.values():
         for one, other in combinations(ids[:_LARGEST_BUCKET], 2):
             is_near = len(words[one] & words[other]) >= _SAME_WORDS * len(words[one] | words[other])
-            is_nested = (
-                cores[one] <= cores[other] or cores[other] <= cores[one]
-            )  # quick to rule out
+            # `say_the_same` needs this too, but is slow to find out.
+            is_nested = cores[one] <= cores[other] or cores[other] <= cores[one]
             if is_near or (is_nested and say_the_same(entries[one].text, entries[other].text)):
                 yield one, other
 
