@@ -1,6 +1,5 @@
 """The change under review: the code before it, the code after it, and the files that differ."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from yaad.code.changes import Span, read_span
@@ -11,6 +10,7 @@ from yaad.code.workbench import Workbench
 from yaad.config.roots import FOLDER
 from yaad.model.arguments import check_text
 from yaad.model.errors import InvalidInput
+from yaad.model.frozen import Frozen
 
 _SHARED = f"{FOLDER}/shared"
 
@@ -22,8 +22,7 @@ class ChangedFile(NamedTuple):
     after: Version | None
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Frozen):
     working: Workbench
     before: TreeBench
     after: Workbench

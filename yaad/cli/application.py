@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass, is_dataclass
+from dataclasses import asdict, is_dataclass
 from datetime import datetime
 from importlib import import_module
 from itertools import groupby
@@ -25,6 +25,7 @@ from yaad.cli.catalogue import LEARNING as LEARNING
 from yaad.cli.catalogue import UPKEEP as UPKEEP
 from yaad.cli.catalogue import catalogue
 from yaad.model.errors import YaadError
+from yaad.model.frozen import Frozen
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -100,8 +101,7 @@ def main(
             stream.reconfigure(encoding="utf-8" if is_free else None, errors="backslashreplace")
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Frozen):
     """A command's `result` for --json, how to `show` it otherwise, and whether to exit 1."""
 
     result: object

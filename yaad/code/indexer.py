@@ -4,7 +4,7 @@ import os
 import stat
 import time
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from yaad.code.checkout import Checkout
@@ -13,13 +13,13 @@ from yaad.code.reader import Job, read_files
 from yaad.code.resolve import Wirer
 from yaad.code.resolve.project import Project, homes
 from yaad.config.files import SETTLED_NANOSECONDS
+from yaad.model.frozen import Frozen
 from yaad.model.outline import Outline
 from yaad.model.progress import Progress, tracked
 from yaad.store.code_index import CodeIndex, IndexedFile, Update
 
 
-@dataclass(frozen=True)
-class Refresh:
+class Refresh(Frozen):
     files: int
     indexed: int
     removed: int

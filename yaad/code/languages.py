@@ -3,13 +3,13 @@
 Only these are ever parsed: some other grammars in the pack hang on ordinary input.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 from posixpath import splitext
 
+from yaad.model.frozen import Frozen
 
-@dataclass(frozen=True)
-class Language:
+
+class Language(Frozen):
     """`name` is also the grammar's; `family` names the resolver of its imports, if it has one.
 
     A definition extends over the `wrappers` that enclose it and the `prefixes` before it. A format

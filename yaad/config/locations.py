@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from yaad.config.hook_files import HookFiles
 from yaad.config.roots import FOLDER, JOURNAL, find_root, user_folders
 from yaad.model.arguments import check_path
 from yaad.model.errors import NotFound
+from yaad.model.frozen import Frozen
 
 
-@dataclass(frozen=True)
-class Locations:
+class Locations(Frozen):
     """`git_dir` belongs to this checkout; `common_dir` is shared by all its worktrees."""
 
     root: Path

@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from yaad.config.files import write_atomically
 from yaad.config.locations import Locations
 from yaad.model.errors import InvalidInput, NotFound, StoreBusy, StoreError
+from yaad.model.frozen import Frozen
 
 # A secret has the name of the environment variable that it stands before.
 USES = {
@@ -26,8 +26,7 @@ _OWNER_ONLY = 0o600
 _LOCK_SECONDS = 30
 
 
-@dataclass(frozen=True)
-class Secret:
+class Secret(Frozen):
     """All that is ever shown of one. `origin` is `store` or `environment`."""
 
     name: str

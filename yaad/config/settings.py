@@ -2,10 +2,11 @@
 
 import json
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from typing import Any, TypeVar
 
 from yaad.model.errors import InvalidInput, one_of
+from yaad.model.frozen import Frozen
 
 T = TypeVar("T")
 
@@ -26,8 +27,7 @@ def _address_of(server: str) -> str:
     return _setting("", f"The address of {server}; empty for the usual one", project=False)
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Frozen):
     """The field `search_bm25_weight` is the key `bm25_weight` of the section `search`."""
 
     memory_hot_token_budget: int = _setting(
@@ -123,8 +123,7 @@ class Settings:
     )
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Frozen):
     """One setting's description. `project` says whether a repository's own file may set it."""
 
     key: str

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel
@@ -11,6 +10,7 @@ from yaad.config.settings import Settings
 from yaad.curation.prompts import record, withheld
 from yaad.curation.replies import Paragraph, Statement, ask_for
 from yaad.model.errors import ProviderError
+from yaad.model.frozen import Frozen
 from yaad.model.records import Memory
 from yaad.providers.language import LanguageModels
 from yaad.store.journals import Journals
@@ -24,8 +24,7 @@ is nothing left to say. Reply as
 _AT_ONCE = 8
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Frozen):
     """With no `action`, `reason` says why there is none."""
 
     memory: Memory

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -15,6 +14,7 @@ from markdown_it.tree import SyntaxTreeNode
 from yaad.config.files import decode
 from yaad.model import limits
 from yaad.model.errors import InvalidInput
+from yaad.model.frozen import Frozen
 from yaad.model.lazy import cached_property
 
 _PARSER = MarkdownIt("commonmark").enable("table")
@@ -28,8 +28,7 @@ _MARKUP = re.compile(r"<(?:!|/|(?:a|b|i|br|em|strong|span|img|sub|sup|kbd|code)\
 _COMMENT = re.compile(r"(?<!`)(`++)[^`]++\1|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Frozen):
     """`kind` is `heading`, `paragraph`, `item` (with all that is nested in it), `row` or `code`.
 
     `text` is its Markdown, less markers and comments; a row's cells are joined by ` | `.
@@ -43,8 +42,7 @@ class Block:
     marker: str = ""
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Frozen):
     """`fields` hold strings, lists and dicts, as written: `1.10` and `no` stay text.
 
     `fault` says why the front matter is not YAML, in which case it was read line by line.

@@ -1,8 +1,7 @@
 """The few lines of today's code that a memory speaks of, for someone who is to judge it."""
 
-from dataclasses import dataclass
-
 from yaad.code.workbench import Workbench
+from yaad.model.frozen import Frozen
 from yaad.model.records import Memory
 from yaad.text.redaction import Redactor
 from yaad.text.tokenizer import content_terms
@@ -11,8 +10,7 @@ _LINES = 12
 _LINE_CHARACTERS = 200
 
 
-@dataclass(frozen=True)
-class Excerpt:
+class Excerpt(Frozen):
     """`code` begins at `line`. The whole of `target` has `length` lines."""
 
     target: str

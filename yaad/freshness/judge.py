@@ -1,7 +1,7 @@
 """How one memory stands in this checkout."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, partial
 
 from yaad.code.git import Commit
@@ -16,13 +16,13 @@ from yaad.freshness.quotations import loss, quotations, whereabouts
 from yaad.freshness.severity import MOST_GROUNDS, Finding, findings
 from yaad.freshness.verdicts import Verdict, judge
 from yaad.model.entry import Entry, Snapshot, by_anchor
+from yaad.model.frozen import Frozen
 from yaad.model.kinds import SEVERITIES
 from yaad.model.operations import to_datetime
 from yaad.model.records import Anchor, Change, Ground
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Frozen):
     """`entry` is the version that goes with this code. It holds until one of the `files` changes.
 
     `evidence` identifies the code that put it in doubt, and `changes` all of its code that differs.
@@ -81,7 +81,8 @@ class Judge:
             )
 
         bench = self._bench
-        basis = basis_of(bench, entry)
+        if not ((basis := basis_of(bench, entry)) or own):
+            return Standing(entry, {}, is_exact=True)
         helpers = by_anchor(each for each in basis if each.tie == "used")
         verdicts = {name: self._verdict(tuple(each)) for name, each in helpers.items()} | own
         heard = {name: each for name, each in verdicts.items() if each.is_comparable}

@@ -1,18 +1,18 @@
 """Compares an anchor's accepted snapshots with the checkout."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from yaad.code.workbench import Workbench
 from yaad.freshness.lineage import Lineage
 from yaad.freshness.whereabouts import matches, renamed, unique_match
 from yaad.model.entry import Snapshot
+from yaad.model.frozen import Frozen
 from yaad.model.outline import Print, short_name
 from yaad.model.records import Anchor, Change
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Frozen):
     """`freshness` is what the anchor makes of its memory; `evidence` identifies today's code."""
 
     anchor: Anchor

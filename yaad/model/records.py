@@ -1,15 +1,15 @@
 """What yaad returns. `--json` prints the same fields."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from typing import Any
 
+from yaad.model.frozen import Frozen
 from yaad.model.outline import place_name
 from yaad.model.relations import Link
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Frozen):
     """How anchored code differs: its `body`, its `signature`, or it is `gone`.
 
     `commit`, `author`, `subject` and `at` are None when no commit explains the difference.
@@ -24,8 +24,7 @@ class Change:
     diff: str | None = None
 
 
-@dataclass(frozen=True)
-class Anchor:
+class Anchor(Frozen):
     """The code that a memory is tied to, as it stands in this checkout today.
 
     `state` is `unchanged`, `moved`, `changed`, `gone`, `elsewhere` or `unknown`.
@@ -42,8 +41,7 @@ class Anchor:
         return place_name(self.path, self.symbol)
 
 
-@dataclass(frozen=True)
-class Ground:
+class Ground(Frozen):
     """A change that bears on a memory: a few lines of `path` as they were and as they are.
 
     `commit` changed those lines; it is None if the change is not committed, or git cannot tell.
@@ -57,8 +55,7 @@ class Ground:
     commit: str | None = None
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Frozen):
     """Something that changed a memory's confidence.
 
     `what` is `confirmed`, `revised`, `echoed`, `contested`, `helpful`, `outdated` or `wrong`.
@@ -70,8 +67,7 @@ class Evidence:
     note: str | None
 
 
-@dataclass(frozen=True)
-class Memory:
+class Memory(Frozen):
     """One thing that is known.
 
     `rests_on_stale` holds the ids of the stale memories that make this one suspect, and
@@ -128,8 +124,7 @@ class Memory:
     newer_rivals: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Remembered:
+class Remembered(Frozen):
     """`outcome` is `added`, `duplicate` or `replaced`; `redactions` names what was removed.
 
     In a batch it may be `purged`: the note's source was, so nothing is stored.
@@ -145,8 +140,7 @@ class Remembered:
     existing_uses: int = 0
 
 
-@dataclass(frozen=True)
-class Forgotten:
+class Forgotten(Frozen):
     """After a purge, `purged` lists every id erased, and `unreached` where the text may remain."""
 
     id: str
@@ -154,16 +148,14 @@ class Forgotten:
     unreached: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Subgraph:
+class Subgraph(Frozen):
     """`memories` are nearest first, beginning with the one asked about."""
 
     memories: list[Memory]
     links: list[Link]
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Frozen):
     """`ranks` maps each path that found the memory to its rank there, from 1.
 
     `fused` is the reciprocal rank sum of those, and `score` that times each of the `factors`.
@@ -177,15 +169,13 @@ class Hit:
     factors: dict[str, float] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Recall:
+class Recall(Frozen):
     intent: str
     hits: list[Hit]
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Frozen):
     """A language model's `text`, the `memories` that it was shown, and those that it `cited`."""
 
     text: str
@@ -194,21 +184,18 @@ class Answer:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class ImpactedMemory:
+class ImpactedMemory(Frozen):
     memory: Memory
     reason: str
 
 
-@dataclass(frozen=True)
-class ImpactedFile:
+class ImpactedFile(Frozen):
     path: str
     score: float
     reasons: list[str]
 
 
-@dataclass(frozen=True)
-class Impact:
+class Impact(Frozen):
     """`unanalysed` lists the files that yaad cannot follow: those asked about, and others that name
     their code. `omitted` counts the memories and files that the limit cut.
     """
@@ -221,8 +208,7 @@ class Impact:
     omitted: int = 0
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Frozen):
     """Something that a change does, against what the project remembers.
 
     `refuted` and `forbidden` have the `level` `error`; `doubtful`, `undone` and `left_behind`,
@@ -237,8 +223,7 @@ class Finding:
     memory: Memory | None = None
 
 
-@dataclass(frozen=True)
-class Why:
+class Why(Frozen):
     """The memories tied to `target`, their `causes`, and the `links` that chain them."""
 
     target: str
@@ -247,8 +232,7 @@ class Why:
     links: list[Link]
 
 
-@dataclass(frozen=True)
-class CodeHit:
+class CodeHit(Frozen):
     """A symbol; or with the kind `text`, some lines of a file that has no symbols.
 
     `callers` and `callees` are `path::name`, followed by ` (guess)` where only the name matched.
@@ -268,8 +252,7 @@ class CodeHit:
     score: float
 
 
-@dataclass(frozen=True)
-class StartingPoint:
+class StartingPoint(Frozen):
     """A file that a task is likely to need, the symbols in it that match, and why."""
 
     path: str
@@ -277,8 +260,7 @@ class StartingPoint:
     reasons: list[str]
 
 
-@dataclass(frozen=True)
-class Brief:
+class Brief(Frozen):
     """`ids` are those of the memories shown, and `omitted` counts the other active ones.
 
     `left_out` are the ids that came next. For a task, `files` say where to start, best first.
@@ -292,16 +274,14 @@ class Brief:
     left_out: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Observed:
+class Observed(Frozen):
     """The event's `id`, or else why it was `dropped`."""
 
     id: str | None
     dropped: str | None = None
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(Frozen):
     """`ended_at` is None while it is open. `summary` is as of its last end."""
 
     id: str
@@ -314,8 +294,7 @@ class Session:
     events: int = 0
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Frozen):
     """`waiting_for` holds the ids of the unfinished tasks that it `depends_on`."""
 
     memory: Memory
@@ -323,16 +302,14 @@ class Task:
     waiting_for: list[str]
 
 
-@dataclass(frozen=True)
-class Skill:
+class Skill(Frozen):
     name: str
     description: str
     steps: list[str]
     memory: Memory
 
 
-@dataclass(frozen=True)
-class Concern:
+class Concern(Frozen):
     """`kind` is `conflict`, `stale`, `doubted`, `proposed`, `duplicate` or `silent`.
 
     `remedies` maps each answer to the command that gives it.
@@ -344,8 +321,7 @@ class Concern:
     remedies: dict[str, str]
 
 
-@dataclass(frozen=True)
-class Compaction:
+class Compaction(Frozen):
     """The `text` of a summary, and the memories `folded` into it. A dry run has no `id`."""
 
     id: str | None
@@ -353,8 +329,7 @@ class Compaction:
     folded: list[Memory]
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(Frozen):
     """`user_share` is of the memories that have a role; None if none has."""
 
     name: str

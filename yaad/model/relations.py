@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from typing import Literal
 
 from yaad.model.errors import InvalidInput
+from yaad.model.frozen import Frozen
 
 
-@dataclass(frozen=True)
-class Relation:
+class Relation(Frozen):
     """One kind of edge, read as `source <name> target`.
 
     `dependant` is the end that rests on the other, so the end that doubt travels to.

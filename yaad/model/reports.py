@@ -1,14 +1,14 @@
 """What yaad returns about a store, as opposed to about its memories."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from yaad.model.frozen import Frozen
 from yaad.model.records import Memory
 from yaad.model.relations import Link
 
 
-@dataclass(frozen=True)
-class IndexReport:
+class IndexReport(Frozen):
     """`indexed`, `unchanged` and `removed` count files; `skipped` counts the unparsed by reason."""
 
     files: int
@@ -21,8 +21,7 @@ class IndexReport:
     suspect: int
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(Frozen):
     """What `init` put in place. `notes` says what it could not, and what to do about it."""
 
     root: str
@@ -34,16 +33,14 @@ class Setup:
     importable: dict[str, int]
 
 
-@dataclass(frozen=True)
-class Exported:
+class Exported(Frozen):
     path: str
     operations: int
     notes: list[str]
     memories: int
 
 
-@dataclass(frozen=True)
-class VaultSync:
+class VaultSync(Frozen):
     """The notes concerned, as paths in the vault. Each of the `problems` names a note and a cause."""
 
     folder: str
@@ -60,8 +57,7 @@ class VaultSync:
     problems: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Imported:
+class Imported(Frozen):
     """`found` counts what was read, by format, and `skipped` what was left out, by reason.
 
     `added`, `revised`, `retired` and `known` count memories. Each of `errors` names a file.
@@ -78,8 +74,7 @@ class Imported:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(Frozen):
     """`memories` counts by status and `kinds` the active ones, in this workspace."""
 
     root: str
@@ -100,8 +95,7 @@ class Status:
     doubtful: int = 0
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Frozen):
     """`state` is `ok`, `fixed`, `warning` (yaad works, less well) or `problem` (it does not)."""
 
     name: str
@@ -109,8 +103,7 @@ class Check:
     detail: str
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(Frozen):
     """`origin` is `default`, a file's path or an environment variable's name."""
 
     key: str
@@ -119,8 +112,7 @@ class Setting:
     help: str
 
 
-@dataclass(frozen=True)
-class Consolidated:
+class Consolidated(Frozen):
     """What a run read, and what it `added`, `retired` (of yaad's own) and inferred."""
 
     events: int = 0
@@ -131,8 +123,7 @@ class Consolidated:
     notes: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Synced:
+class Synced(Frozen):
     """Counts of operations. A dry run lists the `outgoing`; `problems` are entries skipped."""
 
     target: str
@@ -144,8 +135,7 @@ class Synced:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class HookStatus:
+class HookStatus(Frozen):
     """Whether `event` reaches yaad through the file at `path`. If not, `note` gives the remedy."""
 
     event: str

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from ipaddress import ip_address
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from yaad.config.secrets import Secrets
 from yaad.model.errors import ProviderError, YaadError
+from yaad.model.frozen import Frozen
 from yaad.providers.failures import Refused, Unusable, too_slow
 
 if TYPE_CHECKING:
@@ -29,8 +29,7 @@ _REPLY_BYTES = 32 << 20  # ten times a full batch of the widest vectors
 _ABOUT_THE_REQUEST = (400, 413, 422, 500)  # servers do not agree on one
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(Frozen):
     """`setting` gave the `address`, and `key_name` names the secret that may be sent there."""
 
     provider: str

@@ -4,11 +4,11 @@ import json
 import mmap
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from yaad.model.errors import ProviderError
+from yaad.model.frozen import Frozen
 
 TOKENIZERS = ("tokenizer.json", "onnx/tokenizer.json")
 DESCRIPTIONS = (
@@ -32,8 +32,7 @@ _POOLING_FLAGS = {
 _LOCATION = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Frozen):
     """`has_head` says that more layers follow the pooling, which only the weights can supply."""
 
     folder: Path

@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from yaad.model.embedder import Vectors, unit_rows
 from yaad.model.errors import ProviderError
+from yaad.model.frozen import Frozen
 from yaad.providers import hub
 from yaad.providers.model_folder import Layout, data_files, read_layout
 from yaad.providers.network import Network
@@ -21,8 +21,7 @@ _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 _MAX_THREADS = 8
 
 
-@dataclass(frozen=True)
-class _Model:
+class _Model(Frozen):
     """`version` changes with anything that would change the vectors."""
 
     layout: Layout

@@ -1,8 +1,8 @@
 """What a question is asking for, read from its wording."""
 
 import re
-from dataclasses import dataclass
 
+from yaad.model.frozen import Frozen
 from yaad.text.tokenizer import content_terms
 
 
@@ -85,8 +85,7 @@ _PRESENT = re.compile(
 _CUE_CHARACTERS = 500  # a question is at the start, and some cues take quadratic time
 
 
-@dataclass(frozen=True)
-class Intent:
+class Intent(Frozen):
     """`kinds` are those asked for by name.
 
     `era` is `now`, or else replaced memories may answer: any of the `past`, the one that came

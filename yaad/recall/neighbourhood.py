@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from yaad.code.checkout import in_area
@@ -16,6 +15,7 @@ from yaad.graph.rows import places
 from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.errors import NotFound
+from yaad.model.frozen import Frozen
 from yaad.model.kinds import CLAIM_KINDS, IN_DOUBT
 from yaad.model.records import Memory
 from yaad.model.relations import Link
@@ -33,8 +33,7 @@ _FILES_OF_AREA = 8
 _NEIGHBOURS = 18  # of a node, for each time that it is asked about
 
 
-@dataclass(frozen=True)
-class Neighbourhood:
+class Neighbourhood(Frozen):
     """`links` also join memories to `files` (`touches`), and files to each other (`imports`).
 
     `unseen` counts each node's neighbours that were left out, and `total` the active memories.

@@ -7,7 +7,6 @@ must earn its place by itself.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from yaad.code.checkout import in_area
 from yaad.graph.embeddings import Embeddings
@@ -15,6 +14,7 @@ from yaad.graph.projection import Projection
 from yaad.model import limits
 from yaad.model.entry import Entry
 from yaad.model.errors import ProviderError
+from yaad.model.frozen import Frozen
 from yaad.model.kinds import CLAIM_KINDS
 from yaad.recall.corpus import Corpus, read_present
 from yaad.recall.search import embeddable
@@ -41,8 +41,7 @@ _A_CAUSE = 0.55
 _FOR_A_WARNING = 0.75  # of what other memories need
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Frozen):
     """`words` is the share of the task's vocabulary that it has, weighed by rarity."""
 
     words: float = 0.0

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from yaad.code.workbench import Workbench
 from yaad.freshness.assessment import Assessment
 from yaad.graph.projection import Projection
 from yaad.graph.view import View
 from yaad.model.entry import Entry
+from yaad.model.frozen import Frozen
 from yaad.model.kinds import CLAIM_KINDS, IN_DOUBT, OUTLOOK_KEY
 from yaad.model.operations import now
 from yaad.model.strength import DAY
@@ -21,8 +21,7 @@ _CONVENTIONS_READ = 5000
 _HALF_LIFE = 90 * DAY
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Frozen):
     title: str
     tier: str
     holds: Callable[[Entry, str | None], bool]

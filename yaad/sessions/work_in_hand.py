@@ -1,10 +1,9 @@
 """What the branch and the changed files say of the work in hand, and which memories fit that."""
 
-from dataclasses import dataclass
-
 from yaad.code.checkout import in_area
 from yaad.code.git import Git
 from yaad.model.entry import Entry
+from yaad.model.frozen import Frozen
 from yaad.text.tokenizer import content_terms, terms
 
 _TRUNKS = ("main", "master", "trunk", "develop")
@@ -16,8 +15,7 @@ _LAST_SESSION = 0.1
 _CHANGED_FILES_COMPARED = 200
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(Frozen):
     """`branch` is None on the trunk."""
 
     branch: str | None

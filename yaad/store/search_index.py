@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from yaad.model.entry import Entry
+from yaad.model.frozen import Frozen
 from yaad.store.parameters import IN_ARRAY, any_of, array
 from yaad.store.sqlite import connect, ensure_disposable_schema, transaction
 from yaad.text.tokenizer import TOKENIZER, terms
@@ -40,8 +40,7 @@ def best_first(found: Scored, limit: int) -> Scored:
     return sorted(found, key=lambda pair: (-pair[1], -pair[0].at))[:limit]
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(Frozen):
     """A memory must have one of the `kinds`, `scopes` and `authors`, and all of the `tags`."""
 
     workspace: str

@@ -8,12 +8,12 @@ from hashlib import blake2b
 from typing import Any
 
 from yaad.config.resources import resource
+from yaad.model.frozen import Frozen
 
 Row = tuple[Any, ...]
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Frozen):
     """A node table, or one pair of ends of an edge table, whose rows begin with the two keys."""
 
     name: str

@@ -1,7 +1,6 @@
 """Every failure as one shape, with the status that fits it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request
@@ -10,6 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from yaad.model import errors
+from yaad.model.frozen import Frozen
 
 _STATUSES: dict[type, int] = {
     errors.CycleError: 409,
@@ -27,8 +27,7 @@ _REMEDIES = {
 _FAULTS_NAMED = 5
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Frozen):
     """`error` names the kind, for programs. `message` gives the cause and the remedy."""
 
     error: str

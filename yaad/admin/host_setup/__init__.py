@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 from yaad.admin.host_setup.files import HostFile, edit
@@ -13,13 +12,13 @@ from yaad.admin.host_setup.parts import Exclusion, Part
 from yaad.code.git import Git
 from yaad.config.locations import Locations
 from yaad.model.errors import one_of
+from yaad.model.frozen import Frozen
 from yaad.model.hosts import APPROVED_TOOLS
 from yaad.store.journals import Journals
 from yaad.store.registry import registered
 
 
-@dataclass(frozen=True)
-class HostSetup:
+class HostSetup(Frozen):
     host: str
     files: list[HostFile]
     notes: list[str]

@@ -3,17 +3,16 @@
 import codecs
 import difflib
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from yaad.admin.host_setup.parts import Part, written
 from yaad.config.files import write_atomically
+from yaad.model.frozen import Frozen
 
 _BYTE_ORDER_MARK = codecs.BOM_UTF8.decode()
 
 
-@dataclass(frozen=True)
-class HostFile:
+class HostFile(Frozen):
     """`outcome` is `created`, `updated`, `deleted`, `unchanged` or `skipped`.
 
     `lines` are a diff; or for a skipped file, those to add or remove by hand, and `problem` says why.

@@ -1,17 +1,16 @@
 """How a host is to run yaad."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
+from yaad.model.frozen import Frozen
 from yaad.model.hosts import HOST_TOOLS
 
 SECONDS = 10  # for the host to wait; a hook gives up well before
 _APOSTROPHES = "'‘’‚‛"  # to PowerShell, each ends a string
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(Frozen):
     host: str
     program: tuple[str, ...] = ("yaad",)
     root: Path = Path()

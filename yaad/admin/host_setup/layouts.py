@@ -3,12 +3,12 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from yaad.admin.host_setup.guidance import RULE, SKILL
 from yaad.admin.host_setup.launch import SECONDS, Launch
 from yaad.admin.host_setup.parts import Allowances, Hooks, JsonServer, OwnFile, Part, TomlServer
+from yaad.model.frozen import Frozen
 from yaad.model.hosts import APPROVED_TOOLS, EVENT_NAMES
 
 # A name is from the project's root. A Path is the user's own file.
@@ -18,8 +18,7 @@ _EVENTS = {name: event for event, name in EVENT_NAMES.items()}
 _MADE = "# Made by `yaad setup`, which overwrites it. Delete this line to keep your changes."
 
 
-@dataclass(frozen=True)
-class Host:
+class Host(Frozen):
     """It is found by one of its `programs` or `traces`. Its `approvals` must not be committed.
 
     The user is told `to_trust`, and `to_approve` where the approvals could not be written.

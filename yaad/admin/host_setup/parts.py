@@ -5,13 +5,14 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import reduce
 from typing import Any
 
 import tomlkit
 
 from yaad.admin.host_setup.jsonc import Document, Key
+from yaad.model.frozen import Frozen
 
 _WORD = r"""(?:[^\s'";&|]|'[^']*'|"[^"]*")+"""
 # A command that does anything besides calling yaad is the user's own.
@@ -21,8 +22,7 @@ _OUR_COMMAND = re.compile(
 _OUR_TABLE = re.compile(r"(?m)(?:^\r?\n)?^\[mcp_servers\.yaad(?:\.\w+)*\].*\n?(?:[^\[#\r\n].*\n?)*")
 
 
-@dataclass(frozen=True)
-class JsonServer:
+class JsonServer(Frozen):
     """Keys that the user added to the entry, such as `env`, stay."""
 
     section: str
@@ -42,8 +42,7 @@ class JsonServer:
         return _unless_only(document, {})
 
 
-@dataclass(frozen=True)
-class TomlServer:
+class TomlServer(Frozen):
     """Edited as plain text where that will do: tomlkit moves comments, and with dotted keys, values."""
 
     entry: Mapping[str, object]
@@ -75,8 +74,7 @@ class TomlServer:
         return _first_meaning(wanted, _OUR_TABLE.sub("", text), tomlkit.dumps(document))
 
 
-@dataclass(frozen=True)
-class Hooks:
+class Hooks(Frozen):
     """`entries` are by the host's event; `required` is what else the file must hold."""
 
     entries: Mapping[str, Sequence[Mapping[str, Any]]]
@@ -102,8 +100,7 @@ class Hooks:
         return _unless_only(document, self.required) if any(removed) else text
 
 
-@dataclass(frozen=True)
-class Allowances:
+class Allowances(Frozen):
     """The tools that Claude Code may call without asking."""
 
     tools: Sequence[str]
@@ -123,8 +120,7 @@ class Allowances:
         return _unless_only(document, {}) if ours else text
 
 
-@dataclass(frozen=True)
-class OwnFile:
+class OwnFile(Frozen):
     """A whole file, which is the user's once its `mark` is gone."""
 
     text: str
@@ -137,8 +133,7 @@ class OwnFile:
         return "" if self.mark in text else text
 
 
-@dataclass(frozen=True)
-class Exclusion:
+class Exclusion(Frozen):
     """Has git ignore one `path`."""
 
     path: str

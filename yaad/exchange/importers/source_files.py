@@ -16,6 +16,7 @@ from yaad.exchange.tally import Tally
 from yaad.exchange.written_dates import read_date
 from yaad.model import limits
 from yaad.model.errors import InvalidInput
+from yaad.model.frozen import Frozen
 from yaad.model.lazy import cached_property
 from yaad.model.operations import digest
 from yaad.model.wording import wording
@@ -142,8 +143,7 @@ class SourceFile:
         return History(self._git).blame(self.name) if self.is_inside else []
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(Frozen):
     """`name` is what one file is called. In one that `is_whole`, what is missing was removed."""
 
     name: str

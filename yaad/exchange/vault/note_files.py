@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import yaml
@@ -12,6 +12,7 @@ from yaad.config.files import decode
 from yaad.exchange.markdown import Document, parse
 from yaad.model.entry import Entry
 from yaad.model.errors import InvalidInput, one_of
+from yaad.model.frozen import Frozen
 from yaad.model.kinds import KINDS
 from yaad.model.lazy import cached_property
 from yaad.model.operations import to_datetime
@@ -28,8 +29,7 @@ _TITLE_BYTES = 200  # a name may have 255, and an id may be added
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(Frozen):
     """What a note can change of its memory, links aside."""
 
     text: str
@@ -49,8 +49,7 @@ class Content:
         return cls(text, entry.kind, entry.tags, about, entry.pinned, entry.private)
 
 
-@dataclass(frozen=True)
-class NoteFile:
+class NoteFile(Frozen):
     """`path` is relative to the vault, with `/`."""
 
     path: str

@@ -1,7 +1,6 @@
 """An agent's tools, described once for MCP, for LangGraph and for any model's API."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from yaad.engine import Yaad
@@ -14,6 +13,7 @@ from yaad.hosts.tools.session_tool import session
 from yaad.hosts.tools.show_tool import show
 from yaad.model.arguments import check_list
 from yaad.model.errors import YaadError, one_of
+from yaad.model.frozen import Frozen
 from yaad.model.limits import TAGS
 from yaad.text.descriptions import one_line
 
@@ -24,8 +24,7 @@ TOOLS: dict[str, Tool | Menu] = {tool.name: tool for tool in (*_DAILY, *_OCCASIO
 _ERROR_CHARACTERS = 2000
 
 
-@dataclass(frozen=True)
-class ToolResult:
+class ToolResult(Frozen):
     """For the model to read. After an error, `text` gives the cause and the remedy."""
 
     text: str

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from contextvars import copy_context
-from dataclasses import dataclass
 from itertools import takewhile
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from time import monotonic
 
+from yaad.model.frozen import Frozen
 from yaad.providers.failures import Unusable, too_slow
 from yaad.providers.language.thoughts import without_thoughts
 
@@ -20,8 +20,7 @@ _REPLY_CHARACTERS = 50_000
 _WITH_THOUGHTS = 500_000
 
 
-@dataclass(frozen=True)
-class LanguageModel:
+class LanguageModel(Frozen):
     name: str
     connect: Callable[[], Chat]
     timeout: float

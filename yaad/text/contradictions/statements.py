@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from yaad.model.frozen import Frozen
 from yaad.model.lazy import pattern
 from yaad.text.contradictions.gloss import CHANGE, GONE, NOT, OVER, PREFER, gloss
 from yaad.text.contradictions.values import value_of
@@ -64,8 +65,7 @@ _ORDINAL = pattern(r"first|second|third|fourth|fifth|\d+(?:st|nd|rd|th)")
 _CODE = pattern(r"[a-z]{2,}(?:-[a-z]+)+-\d|[\w./-]+:[\w.-]+")  # a region, a tagged image
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(Frozen):
     """`scope` is its preposition, `follows` the word before, and `head` the one it may modify."""
 
     stem: str

@@ -1,16 +1,15 @@
 """Decides whether two statements speak of the same thing."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from yaad.model.frozen import Frozen
 from yaad.text.contradictions.statements import Statement, Word
 
 _SHORTEST_ROOT = 4
 _BOUNDS = {"minimum", "maximum"}
 
 
-@dataclass(frozen=True)
-class Overlap:
+class Overlap(Frozen):
     """The words that two statements share, and those that each has to itself."""
 
     shared: float

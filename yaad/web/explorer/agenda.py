@@ -1,11 +1,11 @@
 """What Review shows: the worst first, and together what has one cause."""
 
-from dataclasses import dataclass
 from itertools import groupby
 
 from yaad.engine import Yaad
 from yaad.engine.exploration import Exploration
 from yaad.freshness.excerpts import Excerpt
+from yaad.model.frozen import Frozen
 from yaad.model.limits import RESULTS
 from yaad.model.records import Concern
 from yaad.text.outrun import by_cause
@@ -20,8 +20,7 @@ _TITLES = {
 _ORDER = ("refuted", "conflict", "doubtful", "doubted", "proposed", "duplicate", "silent", "nearby")
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Frozen):
     """`kind` is a severity, or a kind of concern. `total` counts those cut off too."""
 
     title: str
@@ -30,8 +29,7 @@ class Group:
     total: int
 
 
-@dataclass(frozen=True)
-class Agenda:
+class Agenda(Frozen):
     """`code` has the excerpts of each memory in a conflict. `nearby` counts what was left aside."""
 
     groups: list[Group]

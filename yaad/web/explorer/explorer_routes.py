@@ -1,7 +1,6 @@
 """The page's files, and the routes that only it needs. They are no part of the promised API."""
 
 from collections import Counter
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
@@ -11,6 +10,7 @@ from fastapi.responses import FileResponse
 from yaad.engine import Backstage
 from yaad.engine.exploration import Exploration
 from yaad.freshness.excerpts import Excerpt
+from yaad.model.frozen import Frozen
 from yaad.model.limits import RESULTS, check_size
 from yaad.model.records import Memory, Subgraph, Why
 from yaad.model.relations import Link
@@ -44,8 +44,7 @@ async def static_file(name: str) -> FileResponse:
     return FileResponse(_FILES[name], media_type=_TYPES[_FILES[name].suffix])
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Frozen):
     """`warning` is set when no memory is checked against the code."""
 
     id: str
@@ -54,8 +53,7 @@ class Project:
     warning: str | None
 
 
-@dataclass(frozen=True)
-class Portrait:
+class Portrait(Frozen):
     memory: Memory
     why: Why
     code: dict[str, list[Excerpt]]  # of the memory, and of its rivals
@@ -63,8 +61,7 @@ class Portrait:
     history: list[Memory]
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(Frozen):
     memories: list[Memory]
     total: int
 

@@ -1,8 +1,8 @@
 """A neighbourhood of the graph, as the nodes and edges that the page draws."""
 
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from yaad.model.frozen import Frozen
 from yaad.model.kinds import IN_DOUBT
 from yaad.model.records import Memory
 from yaad.model.relations import Link
@@ -15,8 +15,7 @@ _LABEL_CHARACTERS = 24
 _PATH_CHARACTERS = 44  # what fits on a card
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Frozen):
     """`state` is an active memory's severity or `fresh`, a retired one's status, or `gone`."""
 
     id: str
@@ -29,8 +28,7 @@ class Node:
     remarks: list[str]
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(Frozen):
     """A `doubted` edge is part of the stale subgraph."""
 
     source: str
@@ -39,8 +37,7 @@ class Edge:
     doubted: bool
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Frozen):
     nodes: list[Node]
     edges: list[Edge]
     total: int

@@ -16,6 +16,7 @@ from yaad.config.settings import OPTIONS
 from yaad.engine import Yaad, configure
 from yaad.exchange.journal_file import is_export
 from yaad.model.errors import InvalidInput, Overtaken
+from yaad.model.frozen import Frozen
 from yaad.model.reports import Imported, Setting
 from yaad.web.dependencies import Served
 from yaad.web.routes.endpoints import Router
@@ -30,8 +31,7 @@ _AN_EXPORT = {"content": {_MEDIA_TYPES["jsonl"]: _TEXT}}
 _ANY_EXPORT = {"content": dict.fromkeys(_MEDIA_TYPES.values(), _TEXT)}
 
 
-@dataclass(frozen=True)
-class Health:
+class Health(Frozen):
     status: str
     version: str
 

@@ -15,6 +15,7 @@ from yaad.curation.prompts import withheld
 from yaad.graph.projection import Projection
 from yaad.model.entry import Entry
 from yaad.model.errors import ProviderError
+from yaad.model.frozen import Frozen
 from yaad.model.operations import Operation, digest
 from yaad.providers.failures import Unusable
 from yaad.providers.language import LanguageModels
@@ -27,8 +28,7 @@ _ROUNDS = 25
 _FAILURES = 2
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Frozen):
     """It `wants` some of the news, and `think`s about up to `at_once` of those at a time."""
 
     name: str
