@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from yaad.freshness.assessor import Assessor
 from yaad.graph.projection import Projection
@@ -15,7 +15,6 @@ from yaad.model.errors import StoreError
 from yaad.model.hosts import HOST_TOOLS
 from yaad.model.kinds import CLAIM_KINDS
 from yaad.model.operations import now
-from yaad.sessions.brief import Layout
 from yaad.sessions.cards import CardMaker, section_of
 from yaad.store import provenance
 from yaad.store.registry import register
@@ -24,6 +23,9 @@ from yaad.store.shelf import Shelf, gist
 from yaad.store.shelf_writer import put_cards, put_fact, writing_shelf
 from yaad.store.usage import Usage
 from yaad.text.brief_page import Page
+
+if TYPE_CHECKING:
+    from yaad.sessions.brief import Layout
 
 _EVERYTHING = 10**9
 _EVENTS_PASSED = 50  # they change no card, but each hook reads past them
@@ -62,7 +64,7 @@ class Stocker:
 
         self._stock(outdated)
 
-    def pages(self, layout: Layout, leaving_out: Collection[str]) -> dict[str, Page]:
+    def pages(self, layout: "Layout", leaving_out: Collection[str]) -> dict[str, Page]:
         """For each host, without the kinds `leaving_out`, and the rules that it has or will get."""
         assessment = layout.assessment
 

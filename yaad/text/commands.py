@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from yaad.model.lazy import pattern
+
 Shape = tuple[str, ...]
 
 _CHARACTERS = 300
-_WORD = re.compile(r"""(?:[^\s"']++|"[^"]*+"|'[^']*+'|["'])++""")
+_WORD = pattern(r"""(?:[^\s"']++|"[^"]*+"|'[^']*+'|["'])++""")
 _RUNNER = (
     r"(?:\w+=\S* )*(?:(?:uv|poetry|pdm|pipenv|hatch) run |(?:bundle|pnpm) exec |npx |python3? -m )?"
 )
@@ -14,20 +16,20 @@ _TASKS = (
     r"(?:(?:npm|pnpm|yarn|bun)(?: run)?|make|just|task|go|cargo|dotnet|mix|(?:bin/)?(?:rails|rake)"
     r"|(?:\./)?(?:gradlew?|mvnw?))"
 )
-_LOOKS = re.compile(
+_LOOKS = pattern(
     r"(?:ls|cat|cd|pwd|echo|grep|rg|find|head|tail|sed|wc|du|df|ps|lsof|which|env|sleep|tree|yaad"
     r"|git (?:status|diff|log|show|blame|branch$)|(?:docker|kubectl)(?: compose)? (?:ps|logs|get|describe)"
     r"|gh \w+ (?:list|view|watch|checks))\b"
 )
-_TESTS = re.compile(
+_TESTS = pattern(
     rf"{_RUNNER}(?:pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|{_TASKS} (?:test|check))\b"
 )
-_CHECKS = re.compile(
+_CHECKS = pattern(
     rf"{_RUNNER}(?:ruff|mypy|pyright|black|isort|flake8|eslint|prettier|tsc|rubocop|gofmt|golangci-lint"
     rf"|pre-commit|{_TASKS} (?:lint|fmt|format|vet|clippy|type-?check))\b"
     r"|git (?:add|commit|push|pull|fetch|checkout|switch|stash|rebase|merge)\b"
 )
-_VERSION = re.compile(r"\d{1,9}(?:\.\d{1,9}){1,4}")
+_VERSION = pattern(r"\d{1,9}(?:\.\d{1,9}){1,4}")
 _VARIABLE = (
     ("version", re.compile(rf"^v?{_VERSION.pattern}|^(?:major|minor|patch)$")),
     ("text", re.compile(r"""^["']""")),
