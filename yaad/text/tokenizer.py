@@ -13,11 +13,13 @@ from yaad.model.lazy import pattern
 TOKENIZER = "2"  # raise it when the same text gives other terms, to rebuild the indexes
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _MARKS = "\u0900-\u0dff\u0e31-\u0e4e"  # Indic and Thai vowel signs, which \w leaves out
+_WORD = r"{0}+(?:(?:[./\\'-]|::?){0}+)*(?:\+\+|#(?!\w))?"
+_SIGNS = "%$@&*=<>|~^+#"
 _LETTER = rf"(?:[^\W{CJK}]|[{_MARKS}])"
+# Each finds CJK, a word or a sign. The first is far quicker, to compile and to run.
+_ASCII_TOKEN = pattern(f"()({_WORD.format('[A-Za-z0-9_]')})|([{_SIGNS}])")
 _TOKEN = pattern(
-    rf"(?P<cjk>[{CJK}]+)"
-    rf"|(?P<word>{_LETTER}+(?:(?:[./\\'-]|::?){_LETTER}+)*(?:\+\+|#(?!\w))?)"
-    r"|(?P<sign>[%$@&*=<>|~^+#\u2190-\u2bff\U0001f000-\U0001faff])"
+    f"([{CJK}]+)|({_WORD.format(_LETTER)})|([{_SIGNS}\u2190-\u2bff\U0001f000-\U0001faff])"
 )
 _SEPARATOR = pattern(r"[./\\:-]+")
 _HUMP = pattern(r"_+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -73,7 +75,8 @@ def overlap(one: str, other: str) -> float:
 
 
 def _terms(text: str, *, single_characters: bool) -> Iterator[str]:
-    for cjk, word, sign in _TOKEN.findall(_plain(text)):
+    tokens = _ASCII_TOKEN.findall(text) if text.isascii() else _TOKEN.findall(_plain(text))
+    for cjk, word, sign in tokens:
         if word:
             yield from _word_terms(word)
         elif sign:
@@ -85,8 +88,6 @@ def _terms(text: str, *, single_characters: bool) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    if text.isascii():
-        return text
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("’", "'")))
     return unicodedata.normalize("NFC", bare)
 
