@@ -7,10 +7,12 @@ import weakref
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from yaad.config.locations import Locations
 from yaad.model.lazy import cached_property
+
+if TYPE_CHECKING:  # a hook asks git too
+    from yaad.config.locations import Locations
 
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
@@ -61,7 +63,7 @@ class Git:
         self._ids: dict[str, str] = {}
 
     @classmethod
-    def of(cls, locations: Locations) -> "Git":
+    def of(cls, locations: "Locations") -> "Git":
         return cls(locations.root, locations.git_dir)
 
     def run(self, *arguments: str) -> bytes | None:
@@ -262,7 +264,7 @@ def _stop(process: subprocess.Popen[bytes] | None) -> None:
             process.kill()  # a forked child may hold its input open
 
 
-def user_name(locations: Locations) -> str | None:
+def user_name(locations: "Locations") -> str | None:
     named = Git.of(locations).line("config", "user.name")
     return named or os.environ.get("USER") or os.environ.get("USERNAME")
 
