@@ -57,6 +57,7 @@ def build(root, count):
         notes.append({"text": text, "kind": chance.choice(KINDS), "about": about})
     with Yaad.open(root) as memory:
         memory.remember_many(notes)
+        memory.remember("Log, and never print", kind="convention", avoid=["print("])
         with memory._journals.project.write() as journal:  # or a session's end would take minutes
             journal.set_cursor("consolidated:", journal.position().seq)
         for number in range(20):
@@ -94,12 +95,15 @@ def one_round(root, number, texts):
         session = str(uuid.uuid4())
         return hook("session-start", expected)
 
-    def in_the_background(event):
-        log.unlink(missing_ok=True)
-        seconds = hook(event)
+    def await_background():
         while not log.exists():
             time.sleep(0.1)
         time.sleep(0.5)  # for that process to exit
+
+    def in_the_background(event):
+        log.unlink(missing_ok=True)
+        seconds = hook(event)
+        await_background()
         return seconds
 
     edited, in_shell, by_hand, read = (30 + 4 * number + n for n in range(4))
@@ -116,6 +120,9 @@ def one_round(root, number, texts):
     (root / "notes.py").write_text(f"ROUND = {number}\n")
     yield "an edit of a file with no memories", tool("Edit", file_path="notes.py")
     yield "stop, silent", hook("stop")
+    (root / "notes.py").write_text(f"print({number})\n")
+    yield "an edit that adds forbidden code", tool("Edit", "Forbidden", file_path="notes.py")
+    (root / "notes.py").write_text(f"ROUND = {number}\n")
     write_module(root, edited, step=2)
     yield "an edit of an anchored file", tool("Edit", "refuted", file_path=f"module_{edited}.py")
     write_module(root, in_shell, step=2)
@@ -125,7 +132,9 @@ def one_round(root, number, texts):
     )
     yield "stop, asking", hook("stop", "settle")
     yield BASE, timed(root, "-c", "import json, sqlite3")[0]
-    yield "session-start, the last one left open", start()
+    log.unlink(missing_ok=True)
+    yield "session-start, the last one left open", start("## Previous session")
+    await_background()
     yield "session-end", in_the_background("session-end")
     commit(root)
     yield "session-start, after a commit", start()

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from itertools import pairwise
 from unittest.mock import patch
 
 import pytest
@@ -22,8 +23,14 @@ def in_full(agent):
     """The brief of a new session, and whether it had to be worked out."""
 
     def start(session):
-        with patch.object(brief, "Layout", wraps=brief.Layout) as made:
-            return agent("start", session=session), made.called
+        with (
+            patch.object(brief, "Layout", wraps=brief.Layout) as made,
+            patch.object(project, "detach") as left,
+        ):
+            text = agent("start", session=session)
+        for job in left.call_args_list:
+            project.detach(*job.args, **job.kwargs)
+        return text, made.called
 
     return start
 
@@ -50,6 +57,26 @@ def test_a_prepared_brief_is_amended_to_be_the_real_one(shop, memory, in_full):
         text, was_made = in_full(name)
         assert sorted(text.splitlines()) == sorted(memory.context().text.splitlines()), name
         assert not was_made, name
+
+
+@pytest.mark.parametrize("has_ended", [False, True])
+def test_it_takes_in_the_last_sessions_hand_over(memory, agent, in_full, retries, has_ended):
+    agent("start")
+    for last, session in pairwise([SESSION, "second", "third"]):
+        agent("prompt", session=last, prompt=f"Look into the ledger before {session} comes")
+        agent("failure", session=last)
+        if has_ended:
+            memory.end_session(last)
+        text, was_made = in_full(session)
+        assert text == memory.context().text and text.count("Look into") == 1
+        assert f"before {session} comes" in text and not was_made
+        assert memory.recap(last).ended_at
+
+
+def test_a_hand_over_leaves_the_graph_unopened(agent, retries):
+    agent("start"), agent("prompt")
+    done = agent.as_process("start", session="next", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert PROMPT in done.stdout and "kuzu" not in done.stderr
 
 
 def test_it_is_made_anew_when_amending_will_not_do(shop, memory, in_full, retries, monkeypatch):

@@ -22,7 +22,7 @@ from yaad.model.reports import Imported
 from yaad.model.strength import DAY
 from yaad.sessions.recaps import session_name_if_any
 from yaad.store.hook_log import HookLog
-from yaad.store.shelf import FULL_BRIEF, SHORT_BRIEF
+from yaad.store.shelf import FULL_BRIEF, SHORT_BRIEF, Card
 from yaad.text.descriptions import finding_bullet
 
 if TYPE_CHECKING:
@@ -172,13 +172,16 @@ class Backstage:
         with self._stocker() as (stocker, _):
             stocker.restock()
 
+    def hand_over(self, session: str | None) -> tuple[Card | None, int]:
+        """What the session before this one left, and how many memories are now active."""
+        name = self._open_session(session)
+        with self._stocker() as (stocker, _):
+            stocker.follow_write()
+            return stocker.handover(name)
+
     def opening_brief(self, session: str | None) -> dict[str, Page]:
         """By host."""
-        from yaad.sessions import handover
-
-        self._take_in_events()
-        if name := session_name_if_any(session):
-            handover.open_session(self._journals, self._projection, self._usage, name)
+        name = self._open_session(session)
         with self._stocker() as (stocker, assessor):
             stocker.restock()
             make = partial(self._brief, stocker, assessor, None)
@@ -215,6 +218,14 @@ class Backstage:
             lock = FileLock(self._journals.locations.cache.with_name("cache.searching"), timeout=0)
             with suppress(Timeout), lock, self._assessor() as assessor:
                 prepare(assessor.bench, self._embeddings.embedder)
+
+    def _open_session(self, session: str | None) -> str | None:
+        from yaad.sessions import handover
+
+        self._take_in_events()
+        if name := session_name_if_any(session):
+            handover.open_session(self._journals, self._projection, self._usage, name)
+        return name
 
     def _brief(
         self,

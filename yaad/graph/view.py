@@ -58,6 +58,10 @@ class View:
         rows = self.graph.run("memories_in_session", session=pk(self.workspace, session))
         return list(_entries(rows).values())
 
+    def recorded_in(self, session: str) -> list[Entry]:
+        """As `in_session`, less what a sync brought, and without opening the graph."""
+        return list(self.entries(self.search.in_session(self.workspace, session)).values())
+
     def causes(self, ids: Collection[str]) -> dict[str, int]:
         """What led to these. A superseded cause still explains; a forgotten or guessed one does not."""
         return self._walk("causes", ids)

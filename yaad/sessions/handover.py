@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from yaad.graph.projection import Projection
+from yaad.graph.view import View
 from yaad.model.entry import Entry
 from yaad.model.kinds import SUMMARY_SOURCE
 from yaad.model.relations import Link
@@ -35,7 +36,7 @@ def open_session(journals: Journals, projection: Projection, usage: Usage, sessi
 
 
 def end(journals: Journals, projection: Projection, usage: Usage, session: str) -> None:
-    record = read_record(projection, usage, session)
+    record = read_record(projection, usage, session, View.recorded_in)
     if record.ended:
         return
     text, quoted = _summarise(record)

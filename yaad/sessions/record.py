@@ -1,5 +1,6 @@
 """What one session did, learned and left failing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from yaad.graph.projection import Projection
@@ -75,11 +76,16 @@ class Record:
         return ended if ended and ended >= latest else None
 
 
-def read_record(projection: Projection, usage: Usage, session: str) -> Record:
+def read_record(
+    projection: Projection,
+    usage: Usage,
+    session: str,
+    members: Callable[[View, str], list[Entry]] = View.in_session,
+) -> Record:
     sitting = usage.sittings().get(session)
 
     def read(view: View) -> Record:
-        own = sorted(view.in_session(session), key=lambda e: (e.at, e.id))
+        own = sorted(members(view, session), key=lambda e: (e.at, e.id))
         meanwhile: list[Entry] = []
         if sitting:  # a tool call does not know the name that the host's hooks gave the session
             during = Filter(

@@ -16,10 +16,11 @@ from yaad.model.hosts import HOST_TOOLS
 from yaad.model.kinds import CLAIM_KINDS
 from yaad.model.operations import now
 from yaad.sessions.cards import CardMaker, section_of
+from yaad.sessions.tiers import CANDIDATES, latest_handover
 from yaad.store import provenance
 from yaad.store.registry import register
 from yaad.store.search_index import Filter
-from yaad.store.shelf import Shelf, gist
+from yaad.store.shelf import Card, Shelf, gist
 from yaad.store.shelf_writer import put_cards, put_fact, writing_shelf
 from yaad.store.usage import Usage
 from yaad.text.brief_page import Page
@@ -76,6 +77,18 @@ class Stocker:
         if not any(each.rule_file for each in assessment.entries.values()):
             return dict.fromkeys(HOST_TOOLS, layout.page(partial(is_wanted, "")))
         return {host: layout.page(partial(is_wanted, host)) for host in HOST_TOOLS}
+
+    def handover(self, session: str | None) -> tuple[Card | None, int]:
+        """The latest of another session, and the count of all active memories."""
+
+        def read(view: View) -> tuple[list[Entry], int]:
+            summaries = view.newest(Filter(view.workspace, kinds=["summary"]), CANDIDATES)
+            return summaries, view.search.count(view.workspace)
+
+        summaries, active = self._projection.read(read)
+        if not (entry := latest_handover(summaries, session)):
+            return None, active
+        return self._cards.stock(self._assessor.assess([entry]), entry, None).card, active
 
     def keep_brief(
         self, name: str, make: Callable[[], dict[str, Page]], usage: Usage

@@ -15,8 +15,9 @@ from yaad.model.strength import DAY
 from yaad.sessions.work_in_hand import Work, fit_to_work
 from yaad.store.search_index import Filter
 from yaad.store.usage import Usage
+from yaad.text.brief_page import PREVIOUS_SESSION
 
-_CANDIDATES = 200  # of each sort
+CANDIDATES = 200  # of each sort
 _CONVENTIONS_READ = 5000
 _HALF_LIFE = 90 * DAY
 
@@ -27,7 +28,7 @@ class Section(Frozen):
     holds: Callable[[Entry, str | None], bool]
 
 
-_PREVIOUS = Section("Previous session", "warm", lambda entry, _: entry.is_handover)
+_PREVIOUS = Section(PREVIOUS_SESSION, "warm", lambda entry, _: entry.is_handover)
 # A memory goes in the first section that holds it.
 SECTIONS = (
     Section("Pinned", "hot", lambda entry, _: entry.pinned),
@@ -57,9 +58,9 @@ def candidates(
     only = Filter(projection.workspace, kinds=[*CLAIM_KINDS, "summary"])
 
     def read(view: View) -> tuple[dict[str, Entry], int]:
-        ids = view.search.foremost(projection.workspace, only.kinds, _CANDIDATES)
-        ids |= {card.id for card, _ in view.search.matching(work.branch_terms, only, _CANDIDATES)}
-        outrun = [*stale[:_CANDIDATES], *(tie.memory for tie in view.ties(work.changed))]
+        ids = view.search.foremost(projection.workspace, only.kinds, CANDIDATES)
+        ids |= {card.id for card, _ in view.search.matching(work.branch_terms, only, CANDIDATES)}
+        outrun = [*stale[:CANDIDATES], *(tie.memory for tie in view.ties(work.changed))]
         ids |= view.search.cards(outrun, only).keys()
         entries = view.entries(ids)
         if any(each.rule_file for each in entries.values()):
@@ -75,7 +76,7 @@ def _newest_of_each_rule_file(view: View) -> dict[str, Entry]:
     found = {}
     for entry in view.newest(Filter(view.workspace, kinds=["convention"]), _CONVENTIONS_READ):
         counts[group := "local" if entry.is_local_rule else entry.rule_file] += 1
-        if counts[group] <= _CANDIDATES:
+        if counts[group] <= CANDIDATES:
             found[entry.id] = entry
     return found
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from yaad.model.entry import Entry
 from yaad.model.frozen import Frozen
+from yaad.model.kinds import SCOPES
 from yaad.store.parameters import IN_ARRAY, any_of, array
 from yaad.store.sqlite import connect, ensure_disposable_schema, transaction
 from yaad.text.tokenizer import TOKENIZER, terms
@@ -153,6 +154,10 @@ class SearchIndex:
             "WHERE workspace = ? AND session != '' GROUP BY session"
         )
         return dict(self.db.execute(select, (workspace,)))
+
+    def in_session(self, workspace: str, session: str) -> list[str]:
+        select = f"SELECT id FROM memories WHERE workspace = ? AND scope {IN_ARRAY} AND session = ?"
+        return [id for (id,) in self.db.execute(select, (workspace, array(SCOPES), session))]
 
     def authors(self) -> list[str]:
         return [name for (name,) in self.db.execute("SELECT name FROM authors")]

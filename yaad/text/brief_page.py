@@ -5,6 +5,7 @@ import re
 from yaad.text.budget import count_tokens
 from yaad.text.fence import HOW_TO_BEGIN, fenced
 
+PREVIOUS_SESSION = "Previous session"
 _ID_LENGTH = 8
 # How yaad's remarks name another memory. Compiled where it is needed, since hooks load this.
 _CITATION = r"(conflicts with|waits for|rests on|superseded by|\[[a-z ]{1,20}:) ([0-9a-f]{8})\b"

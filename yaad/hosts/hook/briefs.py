@@ -1,7 +1,5 @@
 """The brief that opens a session, and the shorter one for a subagent."""
 
-from __future__ import annotations
-
 import os
 import time
 
@@ -12,11 +10,7 @@ from yaad.model.kinds import IN_DOUBT
 from yaad.store import provenance
 from yaad.store.leads import PASSAGES_FILE
 from yaad.store.shelf import FULL_BRIEF, SHORT_BRIEF, Card, gist
-from yaad.text.brief_page import Page
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from yaad.text.brief_page import PREVIOUS_SESSION, Page
 
 _KEEPS_FOR = 7 * 86_400 * 10**6  # age reorders memories, slowly
 _MOST_ADDED = _MOST_WARNINGS = 5
@@ -24,11 +18,9 @@ _MOST_ADDED = _MOST_WARNINGS = 5
 
 def for_session(project: Project, payload: Payload) -> str:
     project.begin_turn()
-    page, is_enough = _prepared(project, FULL_BRIEF)
-    if page and is_enough:
-        project.notes.open_sitting()
-    else:
-        project.stopgap = page.text if page else ""
+    prepared = _Prepared(project, FULL_BRIEF)
+    project.stopgap = prepared.page.text if prepared.page else ""
+    if not (page := prepared.for_a_new_session()):
         with project.backstage() as backstage:
             page = backstage.opening_brief(project.session or None)[project.host]
     if not os.path.exists(os.path.join(project.files.cache, PASSAGES_FILE)):
@@ -42,48 +34,69 @@ def for_session(project: Project, payload: Payload) -> str:
 def for_subagent(project: Project, payload: Payload) -> str:
     if not payload.agent:  # the calls until it returns are taken for its own
         project.notes.add(f"subagent {project.began}")
-    if not (page := _prepared(project, SHORT_BRIEF)[0]):
+    if not (page := _Prepared(project, SHORT_BRIEF).page):
         with project.backstage() as backstage:
             page = backstage.short_brief()[project.host]
     project.untold(page.ids)
     return page.text if page.ids else ""
 
 
-def _prepared(project: Project, name: str) -> tuple[Page | None, bool]:
-    """The kept brief, amended to be true of today; and whether it lacks nothing."""
-    kept = project.shelf.fact(name)
-    if (news := provenance.news_since(kept)) is None:
-        return None, False
-    page = Page(**kept["pages"][project.host])
-    written = {each.memory for each in news if each.kind != "event"}
-    asked = [*kept["gists"], *page.ids, *written]
-    found = project.look_up(lambda shelf: shelf.behind_brief(asked), anywhere=True)
-    cards, were = {card.id: card for card in found}, kept["gists"]
-    changed = [card for card in cards.values() if gist(card) != were.get(card.id)]
-    gone = {*were, *written} - cards.keys()
-    page.active += project.shelf.count() - kept["cards"]
-    shown = [c._replace(section="") if project.host in c.hosts else c for c in changed]
-    if not _amend(page, gone, shown):
-        return None, False
-    claims = {*were, *cards, *(each.memory for each in news if each.kind not in (None, "summary"))}
-    is_enough = (
-        len(written) <= _MOST_ADDED
-        and written <= claims  # a summary has no card
-        and not any(card.session for card in changed)
-        and 0 <= time.time_ns() // 1000 - kept["at"] < _KEEPS_FOR
-        and kept["rule_files"] == provenance.rule_files(project.files.root)
-        and bool(page.ids or not kept["gists"] or page.intro)
-        and kept["head"] == provenance.head(project.files.git_dir)
-    )
-    return page, is_enough and not _needs_a_handover(project, kept, news)
+class _Prepared:
+    """A kept brief. Its `page`, if it has one, is amended to be true of today."""
 
+    def __init__(self, project: Project, name: str) -> None:
+        self._project = project
+        self._kept = kept = project.shelf.fact(name)
+        self.page: Page | None = None
+        if (news := provenance.news_since(kept)) is None:
+            return
+        page = Page(**kept["pages"][project.host])
+        self._news = news
+        self._written = {each.memory for each in news if each.kind != "event"}
+        asked = [*kept["gists"], *page.ids, *self._written]
+        found = project.look_up(lambda shelf: shelf.behind_brief(asked), anywhere=True)
+        cards, were = {card.id: card for card in found}, kept["gists"]
+        self._changed = [card for card in cards.values() if gist(card) != were.get(card.id)]
+        claims = {*were, *cards, *(e.memory for e in news if e.kind not in (None, "summary"))}
+        self._summaries = self._written - claims  # they have no cards
+        page.active += project.shelf.count() - kept["cards"]
+        shown = [c._replace(section="") if project.host in c.hosts else c for c in self._changed]
+        if _amend(page, {*were, *self._written} - cards.keys(), shown):
+            self.page = page
 
-def _needs_a_handover(project: Project, kept: dict[str, Any], news: list[provenance.News]) -> bool:
-    """Whether another session has yet to be summed up, or this one has memories of its own."""
-    spoke = {*kept["left_open"], *(each.session for each in news if each.kind == "event")}
-    tags = {checksum((project.workspace, each)) for each in spoke if each}
-    others = (tags | project.spool.sessions()) - {project.tag}
-    return bool(others) or project.session in kept["not_for"]
+    def for_a_new_session(self) -> Page | None:
+        """Opens the session, and ends the others. None if the brief has to be made anew."""
+        project, page = self._project, self.page
+        if not (page and self._is_enough(page)):
+            return None
+        if not (self._summaries or self._follows_an_open_session()):
+            project.notes.open_sitting()
+            return page
+        with project.backstage() as backstage:
+            handover, page.active = backstage.hand_over(project.session or None)
+        added = [handover] if handover else []
+        if self._summaries - {card.id for card in added}:
+            return None
+        project.leave("shelf")
+        return page if _amend(page, {*page.sections[PREVIOUS_SESSION]}, added) else None
+
+    def _is_enough(self, page: Page) -> bool:
+        project, kept = self._project, self._kept
+        return (
+            len(self._written) <= _MOST_ADDED
+            and not any(card.session for card in self._changed)
+            and project.session not in kept["not_for"]  # it has memories of its own
+            and 0 <= time.time_ns() // 1000 - kept["at"] < _KEEPS_FOR
+            and kept["rule_files"] == provenance.rule_files(project.files.root)
+            and bool(page.ids or not kept["gists"] or page.intro)
+            and kept["head"] == provenance.head(project.files.git_dir)
+        )
+
+    def _follows_an_open_session(self) -> bool:
+        project = self._project
+        spoke = {*self._kept["left_open"], *(e.session for e in self._news if e.kind == "event")}
+        tags = {checksum((project.workspace, each)) for each in spoke if each}
+        return bool((tags | project.spool.sessions()) - {project.tag})
 
 
 def _amend(page: Page, gone: set[str], changed: list[Card]) -> bool:
