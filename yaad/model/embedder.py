@@ -26,6 +26,9 @@ class Embedder(Protocol):
     def prepare(self) -> None:
         """Fetch what the model needs. Only `init` and `doctor --fix` call this."""
 
+    def wake(self) -> bool:
+        """Begin to load in the background, if it must. Returns whether it does."""
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of unit length for each text. Raises ProviderError."""
 

@@ -45,6 +45,9 @@ class HostEmbedder:
     def prepare(self) -> None:
         """The host has done that."""
 
+    def wake(self) -> bool:
+        return False
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         with unless_resting(self.name):
             try:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
+from threading import Lock
 from typing import Any
 
 from yaad.model.errors import ProviderError
@@ -19,7 +21,7 @@ _TYPES = {"tensor(int32)": "int32", "tensor(float)": "float32", "tensor(bool)": 
 
 
 class Network:
-    """Both methods pass on the errors of libraries that have no exception base of their own."""
+    """Its methods pass on the errors of libraries that have no exception base of their own."""
 
     def __init__(self, layout: Layout) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -30,23 +32,28 @@ class Network:
         options.intra_op_num_threads = 1  # texts are short, and a pool would spin beside the graph
         options.log_severity_level = 4  # errors are raised as well
         self._layout = layout
-        self._session = onnxruntime.InferenceSession(
-            layout.weights, options, ["CPUExecutionProvider"]
+        self._open = cache(
+            lambda: onnxruntime.InferenceSession(layout.weights, options, ["CPUExecutionProvider"])
         )
-        self._types = {
-            each.name: _TYPES.get(each.type, "int64") for each in self._session.get_inputs()
-        }
-        outputs = [each.name for each in self._session.get_outputs()]
-        self._output = next((name for name in _OUTPUTS if name in outputs), outputs[0])
+        self._opening = Lock()
         self._tokenizer = Tokenizer.from_file(str(layout.tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(layout.max_tokens)
+
+    def session(self) -> Any:
+        """The first call takes a tenth of a second, in which other threads run."""
+        with self._opening:
+            return self._open()
 
     def run(self, text: str) -> Any:
         """One text a run: an int8 model scales by its whole input, so in a batch a text's
         vector would depend on its companions."""
         import numpy as np
 
+        session = self.session()
+        types = {each.name: _TYPES.get(each.type, "int64") for each in session.get_inputs()}
+        outputs = [each.name for each in session.get_outputs()]
+        wanted = next((name for name in _OUTPUTS if name in outputs), outputs[0])
         ids = self._tokenizer.encode(text).ids
         known = {
             "input_ids": ids,
@@ -54,10 +61,10 @@ class Network:
             "token_type_ids": [0] * len(ids),
             "position_ids": range(len(ids)),
         }
-        if unknown := self._types.keys() - known.keys():
+        if unknown := types.keys() - known.keys():
             raise self._unsupported(f"takes the input {min(unknown)}")
-        inputs = {name: np.array([known[name]], dtype) for name, dtype in self._types.items()}
-        output = self._session.run([self._output], inputs)[0][0]
+        inputs = {name: np.array([known[name]], dtype) for name, dtype in types.items()}
+        output = session.run([wanted], inputs)[0][0]
         if output.ndim == 1:
             return output
         if self._layout.has_head:

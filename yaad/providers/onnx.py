@@ -56,6 +56,15 @@ class OnnxEmbedder:
                     raise
         self.embed(["yaad"])
 
+    def wake(self) -> bool:
+        if not self._running:
+            with suppress(Exception):  # `embed` says why
+                loader = ThreadPoolExecutor(1)
+                loader.submit(_load(self._find(), os.getpid()).session)
+                loader.shutdown(wait=False)
+                return True
+        return False
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         # A session's threads do not survive a fork.
         running = self._running if self._running and self._running[2] == os.getpid() else None

@@ -45,6 +45,9 @@ class RemoteEmbedder:
         """There is nothing to fetch, so only see that it answers."""
         self.embed(["yaad"])
 
+    def wake(self) -> bool:
+        return False
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         rows = []
         for start in range(0, len(texts), _TEXTS_A_REQUEST):

@@ -8,7 +8,7 @@ from yaad.store.sqlite import transaction
 
 Made = dict[int, tuple[str, Vectors]]
 
-_LOAD_ROWS = 4096
+_LOAD_ROWS = 256  # more are slower, as each copy then takes fresh memory
 
 
 def awaiting(index: SearchIndex, model: str, limit: int = -1) -> dict[int, str]:
@@ -84,14 +84,14 @@ class Matrix:
         """By doc. Raises ProviderError."""
         import numpy as np
 
-        if index.fact("model") != model or (rows := self._load(index)) is None:
+        if index.fact("model") != model or (rows := self.load(index)) is None:
             return None
         _check_width(model, rows.shape[1], len(vector))
         # einsum stays on this thread; BLAS would wake a pool that then spins beside the graph.
         found: Vectors = np.einsum("ij,j->i", rows, vector)
         return found
 
-    def _load(self, index: SearchIndex) -> Vectors | None:
+    def load(self, index: SearchIndex) -> Vectors | None:
         import numpy as np
 
         if (generation := index.fact("generation")) != self._generation:

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from yaad.text.contradictions import contradicts
 from yaad.text.tokenizer import content_terms
 
 _CHARACTERS = 600
@@ -72,6 +71,8 @@ def overtakes(newer: str, older: str) -> bool:
 
 def say_the_same(one: str, other: str) -> bool:
     """Whether one adds little or nothing to the other. In doubt they differ."""
+    from yaad.text.contradictions import contradicts  # slow to load, and recall does without
+
     if max(len(one), len(other)) > _CHARACTERS:
         return False
     first, second = gist(one), gist(other)
