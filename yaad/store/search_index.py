@@ -105,25 +105,27 @@ class SearchIndex:
             self.db.executemany("INSERT INTO postings (rowid, terms) VALUES (?, ?)", postings)
             self.set_fact("position", position)
 
-    def matching(self, words: Sequence[str], only: Filter, limit: int) -> Scored:
+    def matching(
+        self, words: Sequence[str], only: Filter, limit: int, *, most_pass: bool = True
+    ) -> Scored:
         """Memories with any of the terms, best BM25 score first."""
         if not words:
             return []
-        # Filtering after the cut is twice as quick, and nearly always leaves enough.
-        best = "SELECT rowid, -bm25(postings) AS score FROM postings WHERE postings MATCH ?"
-        cut = f"{best} ORDER BY score DESC, rowid DESC LIMIT {limit * OVERFETCH:d}"
-        scores = dict(self.db.execute(cut, [any_of(words)]))
-        found = [(card, scores[card.doc]) for card in self.cards_of_docs(scores, only)]
-        if len(found) < limit and len(scores) == limit * OVERFETCH:
-            where, values = only.sql()
-            rows = self.db.execute(
-                f"SELECT {_CARD}, -bm25(postings) AS score "
-                "FROM postings CROSS JOIN memories m ON m.doc = postings.rowid "
-                f"WHERE postings MATCH ? AND {where} ORDER BY score DESC, m.at DESC LIMIT ?",
-                [any_of(words), *values, limit],
-            )
-            found = [(Card(*row[:-1]), row[-1]) for row in rows]
-        return best_first(found, limit)
+        if most_pass:  # filtering after the cut is twice as quick, and nearly always leaves enough
+            best = "SELECT rowid, -bm25(postings) AS score FROM postings WHERE postings MATCH ?"
+            cut = f"{best} ORDER BY score DESC, rowid DESC LIMIT {limit * OVERFETCH:d}"
+            scores = dict(self.db.execute(cut, [any_of(words)]))
+            found = [(card, scores[card.doc]) for card in self.cards_of_docs(scores, only)]
+            if len(found) >= limit or len(scores) < limit * OVERFETCH:
+                return best_first(found, limit)
+        where, values = only.sql()
+        rows = self.db.execute(
+            f"SELECT {_CARD}, -bm25(postings) AS score "
+            "FROM postings CROSS JOIN memories m ON m.doc = postings.rowid "
+            f"WHERE postings MATCH ? AND {where} ORDER BY score DESC, m.at DESC LIMIT ?",
+            [any_of(words), *values, limit],
+        )
+        return [(Card(*row[:-1]), row[-1]) for row in rows]
 
     def size(self) -> int:
         return int(self.db.execute("SELECT max(doc) FROM memories").fetchone()[0] or 0)

@@ -40,7 +40,9 @@ def neighbours(
         return [], []
     only, nearest = rivals_of(note, view.workspace), nearest or []
     terms = query_terms(note.text)[: limits.QUERY_TERMS]
-    cosines = {card.id: 0.0 for card, _ in view.search.matching(terms, only, NEIGHBOURS)}
+    # A key's retired holders match best, and may be very many.
+    worded = view.search.matching(terms, only, NEIGHBOURS, most_pass=not note.key)
+    cosines = {card.id: 0.0 for card, _ in worded}
     cosines |= {card.id: cosine for card, cosine in nearest}
     texts = view.search.texts(cosines)
 
