@@ -4,8 +4,8 @@ python benchmarks/growth.py [--size 500] [--only recall revise]
 python benchmarks/growth.py --once 1000000
 
 Every public operation runs in a generated project of SIZE memories and SIZE / 25 files, and in one
-ten times as large. Figures are CPU seconds, git's included, with vectors off: the median of three
-rounds. `--once` fills one store, and reports the time and the peak memory of the everyday operations.
+ten times as large. Figures are CPU seconds, git's included, with vectors off: means of twelve small
+runs and three large. `--once` fills one store, and reports the time and peak memory of everyday operations.
 """
 
 import argparse
@@ -20,7 +20,7 @@ import time
 from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from yaad import Yaad
@@ -28,6 +28,9 @@ from yaad.model.limits import BATCH_NOTES
 
 MOST = 12
 ROUNDS = 3
+SMALL_RUNS = (
+    4  # a round: a short run feels a change in the machine's pace that a long one evens out
+)
 MOST_FILES = 2000
 SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
 KINDS = ["fact", "decision", "convention", "bug"]
@@ -207,12 +210,12 @@ def compare(folder, size, only):
     dict(measured(folder, 50, only))  # so that no row pays for an import
     rounds = {size: [], 10 * size: []}
     for number in range(ROUNDS):
-        for each, results in rounds.items():
-            results.append(dict(measured(folder / f"round{number}", each, only)))
+        for run, each in enumerate([size] * SMALL_RUNS + [10 * size]):
+            rounds[each].append(dict(measured(folder / f"{number}.{run}", each, only)))
     worst = 0
     print(f"| CPU seconds | {size:,} | {10 * size:,} | Ratio |\n|---|---|---|---|")
     for name in rounds[size][0]:
-        small, large = (median(each[name] for each in results) for results in rounds.values())
+        small, large = (mean(each[name] for each in results) for results in rounds.values())
         worst = max(worst, ratio := large / small)
         print(f"| {name} | {small:.3f} | {large:.3f} | {ratio:.1f} |")
     return worst <= MOST
