@@ -1,5 +1,6 @@
 import dataclasses
 import inspect
+import pickle
 import subprocess
 import sys
 
@@ -29,15 +30,18 @@ def test_results_are_frozen_dataclasses(name):
         "class Mine(Observed): pass\nmine = Mine('a'); mine.own = 1; assert mine.dropped is None",
         "@dataclasses.dataclass(frozen=True)\nclass Mine(Observed):\n    own: int = 1\n"
         "assert dataclasses.astuple(Mine('a')) == ('a', None, 1)",
-        "unpickled = Observed.__new__(Observed); vars(unpickled).update(id='a', dropped=None)\n"
-        "assert {unpickled} == {Observed('a')}",
+        "class Mine(Observed):\n    def __init__(self): super().__init__('a')\n"
+        "assert Mine().id == 'a'",
+        f"sent = pickle.loads({pickle.dumps(yaad.Observed('a'))})\n"
+        "with contextlib.suppress(dataclasses.FrozenInstanceError): sent.id = 'b'\n"
+        "assert {sent} == {Observed('a')}",
         "sys.setswitchinterval(1e-6)\nwith ThreadPoolExecutor(8) as pool:\n"
         "    assert len(set(pool.map(Observed, 'a' * 8))) == 1",
     ],
 )
 def test_a_result_is_one_whatever_a_program_first_does_with_it(first_use):
     imports = (
-        "import dataclasses, inspect, sys\n"
+        "import contextlib, dataclasses, inspect, pickle, sys\n"
         "from concurrent.futures import ThreadPoolExecutor\n"
         "from yaad import Observed\n"
     )

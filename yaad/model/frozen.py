@@ -1,4 +1,7 @@
-"""Frozen dataclasses that cost nothing to import."""
+"""A direct subclass of `Frozen` becomes a `dataclass(frozen=True)` at its first use.
+
+Making one compiles six methods, and a command uses few of the classes that it imports.
+"""
 
 import os
 from dataclasses import dataclass
@@ -19,22 +22,19 @@ class _Unmade:
         self._name = name
 
     def __get__(self, instance: object, owner: type) -> object:
-        declared = next((each for each in owner.__mro__ if Frozen in each.__bases__), None)
-        if declared is None:
-            return getattr(object, self._name)
+        used = instance if isinstance(instance, type) else owner  # as `inspect.signature` asks
+        declared = next((each for each in used.__mro__ if Frozen in each.__bases__), object)
         with _making:
-            if "__dataclass_fields__" not in vars(declared):
+            if declared is not object and "__dataclass_fields__" not in vars(declared):
                 dataclass(frozen=True)(declared)
-        return getattr(owner if instance is None else instance, self._name)
+        if (made := vars(declared).get(self._name)) is None:
+            raise AttributeError(self._name)
+        return made.__get__(instance, owner) if hasattr(made, "__get__") else made
 
 
 @dataclass_transform(frozen_default=True)
 class Frozen:
-    """A direct subclass becomes a `dataclass(frozen=True)` at its first use.
-
-    Making one compiles six methods, and a command uses few of the classes that it imports.
-    """
-
     if not TYPE_CHECKING:
         __init__, __repr__, __eq__, __hash__ = _Unmade(), _Unmade(), _Unmade(), _Unmade()
         __dataclass_fields__, __dataclass_params__, __match_args__ = _Unmade(), _Unmade(), _Unmade()
+        __setstate__ = _Unmade()  # unpickling asks for this, and calls no `__init__`

@@ -9,6 +9,9 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# A fork takes locks in the reverse order of import, and a busy thread may need that module's.
+import yaad.model.frozen  # noqa: F401
+
 _changed = threading.Condition()
 _busy: Counter[int] = Counter()
 _forking: set[int] = set()
