@@ -50,6 +50,16 @@ class Embeddings:
             self.backfill()
         self._projection.settle()
 
+    def warm_up(self) -> None:
+        """While the model first loads, open the graph and read the vectors, which take as long."""
+
+        def open_both(view: View) -> None:
+            _ = view.graph
+            self.matrix.load(view.search)
+
+        if self.embedder and self.embedder.wake():
+            self._projection.read(open_both)
+
     def of(self, text: str) -> Vectors | None:
         with suppress(ProviderError):  # recall says so, and embeds it once the model is there
             return self.embedder.embed([text])[0] if self.embedder else None

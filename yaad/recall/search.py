@@ -127,8 +127,8 @@ class Search:
         if not (text := embeddable(question.text, embedder)):
             note = "Searched by words alone: this script needs a multilingual embeddings.model."
             return *read(None), [note]
-        if embedder.wake() and "graph" in emphasis and moment is None:  # these take as long to load
-            self.projection.read(lambda v: (v.graph, self.embeddings.matrix.load(v.search)))
+        if moment is None and "graph" in emphasis:
+            self.embeddings.warm_up()
         try:
             return *read(embedder.embed([text])[0]), []
         except ProviderError as error:

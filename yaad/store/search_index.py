@@ -108,7 +108,10 @@ class SearchIndex:
     def matching(
         self, words: Sequence[str], only: Filter, limit: int, *, most_pass: bool = True
     ) -> Scored:
-        """Memories with any of the terms, best BM25 score first."""
+        """Memories with any of the terms, best BM25 score first.
+
+        `most_pass` is the caller's guess that the filter drops few of the best.
+        """
         if not words:
             return []
         if most_pass:  # filtering after the cut is twice as quick, and nearly always leaves enough

@@ -29,7 +29,7 @@ _CHECKS = pattern(
     rf"|pre-commit|{_TASKS} (?:lint|fmt|format|vet|clippy|type-?check))\b"
     r"|git (?:add|commit|push|pull|fetch|checkout|switch|stash|rebase|merge)\b"
 )
-_VERSION = pattern(r"\d{1,9}(?:\.\d{1,9}){1,4}")
+_VERSION = re.compile(r"\d{1,9}(?:\.\d{1,9}){1,4}")
 _VARIABLE = (
     ("version", re.compile(rf"^v?{_VERSION.pattern}|^(?:major|minor|patch)$")),
     ("text", re.compile(r"""^["']""")),
