@@ -73,6 +73,12 @@ def test_it_takes_in_the_last_sessions_hand_over(memory, agent, in_full, retries
         assert memory.recap(last).ended_at
 
 
+def test_a_hand_over_keeps_to_its_tiers_budget(agent, retries, monkeypatch):
+    monkeypatch.setenv("YAAD_MEMORY_WARM_TOKEN_BUDGET", "0")
+    agent("start"), agent("prompt")
+    assert PROMPT not in agent("start", session="next")
+
+
 def test_a_hand_over_leaves_the_graph_unopened(agent, retries):
     agent("start"), agent("prompt")
     done = agent.as_process("start", session="next", env={"PYTHONPROFILEIMPORTTIME": "1"})

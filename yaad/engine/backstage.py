@@ -172,12 +172,13 @@ class Backstage:
         with self._stocker() as (stocker, _):
             stocker.restock()
 
-    def hand_over(self, session: str | None) -> tuple[Card | None, int]:
-        """What the session before this one left, and how many memories are now active."""
+    def take_over(self, session: str | None) -> tuple[Card | None, int]:
+        """End the other sessions. Gives the hand-over to show, and how many memories are active."""
         name = self._open_session(session)
         with self._stocker() as (stocker, _):
             stocker.follow_write()
-            return stocker.handover(name)
+            card = stocker.handover_card(name, self._settings.memory_warm_token_budget)
+        return card, self._projection.read(lambda view: view.search.count(view.workspace))
 
     def opening_brief(self, session: str | None) -> dict[str, Page]:
         """By host."""

@@ -9,6 +9,7 @@ from yaad.model.operations import now, random_id, to_datetime
 from yaad.model.records import Brief, Memory, Observed, Session, Task
 from yaad.sessions import recaps
 from yaad.sessions.recaps import session_name, session_name_if_any
+from yaad.sessions.record import read_record
 from yaad.write import edits
 
 
@@ -72,7 +73,8 @@ class Sessions(Base):
         """Summarise a session for the next one's brief."""
         from yaad.sessions import handover
 
-        handover.end(self._journals, self._projection, self._usage, session_name(session))
+        record = read_record(self._projection, self._usage, session_name(session))
+        handover.end(self._journals, self._usage, record)
         return self.recap(session)
 
     def recap(self, session: str | None = None) -> Session:

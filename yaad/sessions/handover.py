@@ -31,14 +31,14 @@ def open_session(journals: Journals, projection: Projection, usage: Usage, sessi
     """Close the others, which may have died. One that lives on opens again, and loses nothing."""
     for other, sitting in usage.sittings().items():
         if other != session and sitting.ended is None:
-            end(journals, projection, usage, other)
+            end(journals, usage, read_record(projection, usage, other, View.recorded_in))
     usage.note_session(session, ended=False)
 
 
-def end(journals: Journals, projection: Projection, usage: Usage, session: str) -> None:
-    record = read_record(projection, usage, session, View.recorded_in)
+def end(journals: Journals, usage: Usage, record: Record) -> None:
     if record.ended:
         return
+    session = record.id
     text, quoted = _summarise(record)
     if text:
         with writing(journals, "project") as ledger:

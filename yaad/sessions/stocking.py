@@ -24,6 +24,7 @@ from yaad.store.shelf import Card, Shelf, gist
 from yaad.store.shelf_writer import put_cards, put_fact, writing_shelf
 from yaad.store.usage import Usage
 from yaad.text.brief_page import Page
+from yaad.text.budget import count_tokens
 
 if TYPE_CHECKING:
     from yaad.sessions.brief import Layout
@@ -78,17 +79,14 @@ class Stocker:
             return dict.fromkeys(HOST_TOOLS, layout.page(partial(is_wanted, "")))
         return {host: layout.page(partial(is_wanted, host)) for host in HOST_TOOLS}
 
-    def handover(self, session: str | None) -> tuple[Card | None, int]:
-        """The latest of another session, and the count of all active memories."""
-
-        def read(view: View) -> tuple[list[Entry], int]:
-            summaries = view.newest(Filter(view.workspace, kinds=["summary"]), CANDIDATES)
-            return summaries, view.search.count(view.workspace)
-
-        summaries, active = self._projection.read(read)
+    def handover_card(self, session: str | None, tokens: int) -> Card | None:
+        """Of the latest other session, if it takes no more than so many `tokens`."""
+        only = Filter(self._projection.workspace, kinds=["summary"])
+        summaries = self._projection.read(lambda view: view.newest(only, CANDIDATES))
         if not (entry := latest_handover(summaries, session)):
-            return None, active
-        return self._cards.stock(self._assessor.assess([entry]), entry, None).card, active
+            return None
+        card = self._cards.stock(self._assessor.assess([entry]), entry, None).card
+        return card if count_tokens(card.line) <= tokens else None
 
     def keep_brief(
         self, name: str, make: Callable[[], dict[str, Page]], usage: Usage

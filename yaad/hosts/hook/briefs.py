@@ -46,23 +46,26 @@ class _Prepared:
 
     def __init__(self, project: Project, name: str) -> None:
         self._project = project
-        self._kept = kept = project.shelf.fact(name)
-        self.page: Page | None = None
-        if (news := provenance.news_since(kept)) is None:
-            return
+        self._kept = project.shelf.fact(name)
+        news = provenance.news_since(self._kept)
+        self._news = news or []
+        self._written = {each.memory for each in self._news if each.kind != "event"}
+        self._changed: list[Card] = []
+        self._summaries: set[str] = set()  # those written, which have no cards
+        self.page = None if news is None else self._amended()
+
+    def _amended(self) -> Page | None:
+        project, kept, news = self._project, self._kept, self._news
         page = Page(**kept["pages"][project.host])
-        self._news = news
-        self._written = {each.memory for each in news if each.kind != "event"}
         asked = [*kept["gists"], *page.ids, *self._written]
         found = project.look_up(lambda shelf: shelf.behind_brief(asked), anywhere=True)
         cards, were = {card.id: card for card in found}, kept["gists"]
         self._changed = [card for card in cards.values() if gist(card) != were.get(card.id)]
         claims = {*were, *cards, *(e.memory for e in news if e.kind not in (None, "summary"))}
-        self._summaries = self._written - claims  # they have no cards
+        self._summaries = self._written - claims
         page.active += project.shelf.count() - kept["cards"]
         shown = [c._replace(section="") if project.host in c.hosts else c for c in self._changed]
-        if _amend(page, {*were, *self._written} - cards.keys(), shown):
-            self.page = page
+        return page if _amend(page, {*were, *self._written} - cards.keys(), shown) else None
 
     def for_a_new_session(self) -> Page | None:
         """Opens the session, and ends the others. None if the brief has to be made anew."""
@@ -73,7 +76,7 @@ class _Prepared:
             project.notes.open_sitting()
             return page
         with project.backstage() as backstage:
-            handover, page.active = backstage.hand_over(project.session or None)
+            handover, page.active = backstage.take_over(project.session or None)
         added = [handover] if handover else []
         if self._summaries - {card.id for card in added}:
             return None
