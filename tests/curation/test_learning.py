@@ -54,6 +54,22 @@ def test_only_the_unmistakable_enters_the_brief_and_the_likely_outlasts_gc(memor
         assert memory.recall("mock the database").hits[0].memory.proposed
 
 
+@pytest.mark.parametrize(
+    ("said", "dropped"),
+    [
+        ("Don't edit anything under gen/, it is overwritten by each build", ""),
+        ("Prices are always whole cents, never floats", ""),
+        ("Don't rename the old migrations, they run in production", ""),
+        ("Don't edit anything under gen/", ", thanks"),
+        ("Don't edit anything under gen/", ", that one is broken"),
+    ],
+)
+def test_a_statement_keeps_its_reason_and_drops_a_passing_remark(memory, said, dropped):
+    work(memory, "one", f"> {said}{dropped}")
+    memory.consolidate()
+    assert texts(memory.memories(kinds=CLAIM_KINDS)) == [said]
+
+
 def test_a_proposal_enters_the_brief_once_repeated_or_settled(memory):
     work(memory, "one", *(f"> {each}" for each in LIKELY))
     memory.consolidate()
