@@ -1,6 +1,6 @@
 """What yaad learns from a month of sessions, with no language model and an agent that never answers it.
 
-    python benchmarks/learning.py [benchmarks/months/second.txt] [--show]
+    python benchmarks/learning.py [benchmarks/months/first.txt] [--show]
 
 A month is plain text. `procedure WORD: STEP ; STEP` and `cure ERROR => COMMAND` name what is planted.
 `session DAY HOST` begins a session, of `user TEXT`, `run COMMAND`, `fail COMMAND => OUTPUT`,
@@ -162,7 +162,7 @@ def report(lines, heard, memory, show):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument(
-        "month", nargs="?", type=Path, default=Path(__file__).with_name("months") / "first.txt"
+        "month", nargs="?", type=Path, default=Path(__file__).with_name("months") / "second.txt"
     )
     parser.add_argument("--show", action="store_true", help="List what was missed or wrong.")
     options = parser.parse_args()
