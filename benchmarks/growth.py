@@ -28,9 +28,7 @@ from yaad.model.limits import BATCH_NOTES
 
 MOST = 12
 ROUNDS = 3
-SMALL_RUNS = (
-    4  # a round: a short run feels a change in the machine's pace that a long one evens out
-)
+SMALL_RUNS = 4  # a round, since a short run feels each change in the machine's pace
 MOST_FILES = 2000
 SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
 KINDS = ["fact", "decision", "convention", "bug"]
@@ -69,7 +67,7 @@ class Project:
             "kind": KINDS[number % len(KINDS)],
             "tags": [self.words[number % 20]],
             "about": [] if number % 10 else [f"module_{file}.py::task_{file}"],
-            "at": datetime.now() - timedelta(days=number % 400),
+            "at": datetime.now() - timedelta(days=number % 100 * 4),  # as many are old at any size
         }
 
     def fill(self):
