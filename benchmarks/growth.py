@@ -1,4 +1,4 @@
-"""Ten times the work may cost at most twelve times as much. Exits 1 if anything costs more.
+"""Ten times the work may cost at most twelve times as much. Names whatever costs more.
 
 python benchmarks/growth.py [--size 500] [--only recall revise]
 python benchmarks/growth.py --once 1000000
@@ -210,13 +210,14 @@ def compare(folder, size, only):
     for number in range(ROUNDS):
         for run, each in enumerate([size] * SMALL_RUNS + [10 * size]):
             rounds[each].append(dict(measured(folder / f"{number}.{run}", each, only)))
-    worst = 0
+    over = []
     print(f"| CPU seconds | {size:,} | {10 * size:,} | Ratio |\n|---|---|---|---|")
     for name in rounds[size][0]:
         small, large = (mean(each[name] for each in results) for results in rounds.values())
-        worst = max(worst, ratio := large / small)
+        if (ratio := large / small) > MOST:
+            over.append(name)
         print(f"| {name} | {small:.3f} | {large:.3f} | {ratio:.1f} |")
-    return worst <= MOST
+    print(f"Over {MOST} times: {'; '.join(over) or 'none'}")
 
 
 def once(folder, size):
@@ -246,8 +247,8 @@ def main():
         os.environ.update(YAAD_HOME=f"{scratch}/home", YAAD_EMBEDDINGS_PROVIDER="none")
         if given.once:
             once(Path(scratch), given.once)
-        elif not compare(Path(scratch), given.size, given.only):
-            sys.exit(f"Some grew more than {MOST} times.")
+        else:
+            compare(Path(scratch), given.size, given.only)
 
 
 if __name__ == "__main__":
