@@ -139,7 +139,10 @@ def runaway(pattern, method):
         # The short texts come first, or the worst patterns would never end.
         for length in (24, 200, 2000, 16_000):
             seconds = cost(length)
-            if seconds > 0.03 or (length == 2000 and (seconds < 0.0005 or seconds < 6 * cost(500))):
+            # One with a bound, such as {0,2000}, is quadratic up to it: judge it on the longest.
+            if seconds > (0.03 if length < 2000 else 0.5):
+                break
+            if length == 2000 and (seconds < 0.0005 or seconds < 6 * cost(500)):
                 break
         # Four times the text takes four times as long, or sixteen. Noise only ever adds.
         if seconds > 0.01:
