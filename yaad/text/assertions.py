@@ -180,9 +180,9 @@ def _standing_alone(sentence: str) -> Iterator[str]:
     if len(sentence.encode()) > 2 * _LONGEST:
         return
     head, _, aside = sentence.rpartition(", ")
+    has_aside = len(head.split()) > _FEWEST_TERMS and "?" not in aside
     # Searched in place, so that `^` does not match: an aside's "it" has its meaning in the head.
-    is_passing = "?" not in aside and _OF_THE_MOMENT.search(sentence, len(head))
-    if len(head.split()) > _FEWEST_TERMS and is_passing:
+    if has_aside and _OF_THE_MOMENT.search(sentence, len(head)):
         sentence = sentence if _LIMITS.search(aside) else head
     parts = ["", *_JOINT.split(sentence)]
     clauses = list(zip(parts[::2], parts[1::2], strict=True))
