@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from yaad.model.fold import State, fold
-from yaad.model.operations import Operation
+from yaad.model.operations import Operation, memory_handle
 from yaad.store.transactions import Position, Reader
 
 _LONG = 24  # operations
@@ -12,16 +12,15 @@ _KEPT = 64  # histories
 
 
 class _Past(NamedTuple):
-    """What the `size` operations about a memory up to `reached` made of it, its `links` aside."""
+    """What the operations about a memory up to `reached` made of it, its `links` aside."""
 
     reached: Position
-    size: int
     clock: int
     state: State
     links: list[str]
 
 
-_NONE = _Past(Position(), 0, -1, State(), [])
+_NONE = _Past(Position(), -1, State(), [])
 _pasts: dict[tuple[str, str], _Past] = {}
 
 
@@ -34,10 +33,11 @@ class Histories:
         """The operations about these memories, less those whose outcome this puts in `folded`."""
         if not ids:
             return []
-        long = self._journal.eventful(ids, _LONG)
-        found = self._journal.about(id for id in ids if id not in long)
-        for id, size in long.items():
-            past = self._past(id, size)
+        by_handle = {memory_handle(id): id for id in ids}
+        long = [by_handle[each] for each in sorted(self._journal.crowded(by_handle, _LONG))]
+        found = self._journal.about({*ids} - {*long})
+        for id in long:
+            past = self._past(id)
             self.folded.entries |= past.state.entries
             self.folded.earlier |= past.state.earlier
             self.folded.purged |= past.state.purged
@@ -48,16 +48,15 @@ class Histories:
         """The operations on the links at either end of a memory."""
         return [op for op in self.about([id]) if op.is_link]
 
-    def _past(self, id: str, size: int) -> _Past:
+    def _past(self, id: str) -> _Past:
         key = self._journal.origin(), id
         past = _pasts.pop(key, _NONE)
         news = self._journal.later_about(id, past.reached.seq)
-        if past is not _NONE and not self._goes_on(past, news, size):
+        if past is not _NONE and not self._goes_on(past, news):
             past, news = _NONE, self._journal.about([id])
         own = [op for op in news if not op.is_link]
         _pasts[key] = past = _Past(
             self._journal.position(),
-            size,
             max([past.clock, *(op.clock for op in own)]),
             fold(own, past.state) if own else past.state,
             [*past.links, *(op.id for op in news if op.is_link)],
@@ -66,11 +65,10 @@ class Histories:
             _pasts.pop(oldest, None)
         return past
 
-    def _goes_on(self, past: _Past, news: list[Operation], size: int) -> bool:
+    def _goes_on(self, past: _Past, news: list[Operation]) -> bool:
         """False after a roll-back, a redating, a purge or a late arrival; or if it was not yet made."""
         return (
             bool(past.state.entries)
             and self._journal.holds(past.reached)
-            and past.size + len(news) == size
             and all(op.is_link or (op.type != "purge" and op.clock > past.clock) for op in news)
         )

@@ -95,19 +95,15 @@ class Reader:
         handled = "SELECT seq FROM handles WHERE handle = ? AND seq > ?"
         return self._operations(f"seq IN ({handled})", memory_handle(memory_id), seq)
 
-    def eventful(self, memory_ids: Iterable[str], least: int) -> dict[str, int]:
-        """How many operations are about each of these memories, if `least` are or more."""
-        by_handle = {memory_handle(id): id for id in memory_ids}
-        select = f"SELECT handle, count(*) AS n FROM handles WHERE handle {IN_ARRAY} "
-        rows = self._rows(f"{select} GROUP BY handle HAVING n >= ?", array(by_handle), least)
-        return {by_handle[handle]: count for handle, count in rows}
+    def crowded(self, handles: Iterable[str], most: int) -> set[str]:
+        """Those with more than `most` operations. Counting them all would slow with each one."""
+        beyond = "SELECT 1 FROM handles WHERE handle = value LIMIT 1 OFFSET ?"
+        select = f"SELECT value FROM json_each(?) WHERE ({beyond})"
+        return {handle for (handle,) in self._rows(select, array(handles), most)}
 
-    def span(self, handle: str) -> tuple[int | None, int]:
-        """The `seq` of the first operation under a handle, and how many there are."""
-        ((first, count),) = self._rows(
-            "SELECT min(seq), count(*) FROM handles WHERE handle = ?", handle
-        )
-        return first, count
+    def first_under(self, handle: str) -> int:
+        """The `seq` of the first operation, or 0."""
+        return self._rows("SELECT min(seq) FROM handles WHERE handle = ?", handle)[0][0] or 0
 
     def among(self, handle: str, memory_ids: Iterable[str]) -> set[str]:
         """Those of these memories that have an operation under a handle."""
@@ -123,9 +119,15 @@ class Reader:
         return self._operations("instr(line, ?)", text)
 
     def ids_starting(self, prefix: str) -> list[str]:
+        """It leaps from each id to the next, where DISTINCT would read their whole histories."""
         handle = memory_handle(prefix)
-        select = "SELECT DISTINCT handle FROM handles WHERE handle >= ? AND handle < ?"
-        rows = self._rows(select, handle, handle + LAST)
+        rows = self._rows(
+            "WITH RECURSIVE found (handle) AS ("
+            "SELECT min(handle) FROM handles WHERE handle >= ? UNION ALL "
+            "SELECT (SELECT min(handle) FROM handles WHERE handle > found.handle) "
+            "FROM found WHERE handle < ?) SELECT handle FROM found WHERE handle < ?",
+            *(handle, handle + LAST, handle + LAST),
+        )
         return [prefix + found[len(handle) :] for (found,) in rows]
 
     def _operations(self, where: str, *values: object) -> list[Operation]:
