@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ from support import Repo
 
 from yaad import Yaad
 from yaad.model.fold import fold
-from yaad.model.operations import Operation, wording_handle
+from yaad.model.operations import Operation, now, wording_handle
 from yaad.store import histories, holders
 from yaad.store.journal import Journal
 from yaad.store.refold import refold
@@ -80,6 +81,42 @@ def test_folding_a_part_and_going_on_from_an_earlier_fold_equal_folding_all(
                 said = {each.memory for each in journal.under([handle])} & whole.entries.keys()
                 active = {id for id in said if whole.entries[id].status == "active"}
                 assert {each.id for each in holders.holders(journal, handle)} == active
+
+
+def revisions(clocks, memory=IDS[0]):
+    body = {"memory": memory, "text": "text", "at": 0}
+    return [
+        Operation(
+            f"{memory[-1]}{clock:015x}", clock, None, "", "revise", body | {"text": f"{clock}"}
+        )
+        if clock
+        else Operation(f"{memory[-1]:016}", 0, None, "", "remember", body)
+        for clock in clocks
+    ]
+
+
+def text_after(journal, operations):
+    journal.merge(operations)
+    return refold(journal, [IDS[0]]).entries[IDS[0]].text
+
+
+def test_a_long_history_keeps_nothing_of_a_write_that_was_rolled_back(tmp_path):
+    journal = Journal(tmp_path / "journal.sqlite", 1)
+    with journal.write() as writer:
+        assert text_after(writer, revisions(range(40))) == "39"
+    with suppress(KeyError), journal.write() as writer:
+        assert text_after(writer, revisions([50]) + revisions([1], IDS[1])) == "50"
+        raise KeyError
+    with journal.write() as writer:  # it ends where that one did
+        assert text_after(writer, revisions([0, 1], IDS[1])) == "39"
+
+
+def test_a_long_history_is_folded_again_once_its_future_is_redated(tmp_path):
+    with Journal(tmp_path / "journal.sqlite", 1).write() as writer:
+        far = 2 * now()
+        assert text_after(writer, revisions([far, *range(40)])) == str(far)
+        assert writer.redate() == 1
+        assert text_after(writer, revisions([now() + 1000])) != str(far)
 
 
 def test_a_store_fed_one_by_one_in_any_order_equals_one_fed_at_once(tmp_path):

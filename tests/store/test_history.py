@@ -1,10 +1,13 @@
 import shlex
 from datetime import UTC, datetime
+from itertools import count, islice
 
 import pytest
 from support import Repo, files_containing, texts
 
 from yaad import InvalidInput, NotFound, Yaad
+from yaad.store import journal
+from yaad.store.sqlite import connect
 
 
 def year(number):
@@ -214,3 +217,32 @@ def test_one_key_has_one_active_memory_and_a_session_cannot_retire_a_lasting_one
         memory.restore(first)
     with pytest.raises(InvalidInput, match="expires"):
         memory.remember("three", scope="session", supersedes=second)
+
+
+@pytest.mark.parametrize("way", ["revise", "key"])
+def test_a_write_reads_no_more_of_the_journal_as_its_history_grows(memory, monkeypatch, way):
+    id, numbers, steps = memory.remember("The limit is 0").memory.id, count(1), []
+
+    def write(times):
+        for number in islice(numbers, times):
+            if way == "key":
+                memory.remember(f"The quota is {number}", key="quota")
+            else:
+                memory.revise(id, f"The limit is {number}")
+
+    def counting(*args, **kwargs):
+        db = connect(*args, **kwargs)
+        db.set_progress_handler(lambda: steps.append(1), 1)
+        return db
+
+    def cost():
+        steps.clear()
+        with monkeypatch.context() as patch:
+            patch.setattr(journal, "connect", counting)
+            write(1)
+        return len(steps)
+
+    write(30)
+    short = cost()
+    write(90)
+    assert 0 < cost() < 1.05 * short

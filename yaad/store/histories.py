@@ -1,6 +1,7 @@
 """A process folds a memory's long history once, and after that only what was added to it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from yaad.model.fold import State, fold
@@ -22,6 +23,16 @@ class _Past(NamedTuple):
 
 _NONE = _Past(Position(), -1, State(), [])
 _pasts: dict[tuple[str, str], _Past] = {}
+
+
+@contextmanager
+def forgetting_if_undone() -> Iterator[None]:
+    """Around a write: other operations may later fill the positions that it gave back."""
+    try:
+        yield
+    except BaseException:
+        _pasts.clear()
+        raise
 
 
 class Histories:
@@ -66,7 +77,7 @@ class Histories:
         return past
 
     def _goes_on(self, past: _Past, news: list[Operation]) -> bool:
-        """False after a roll-back, a redating, a purge or a late arrival; or if it was not yet made."""
+        """False after a restored backup, a redating, a purge or a late arrival; or before it was made."""
         return (
             bool(past.state.entries)
             and self._journal.holds(past.reached)

@@ -10,6 +10,7 @@ from yaad.config.resources import resource
 from yaad.model.errors import StoreError
 from yaad.model.operations import Operation
 from yaad.store.forks import no_fork
+from yaad.store.histories import forgetting_if_undone
 from yaad.store.lock import busy, turn_lock
 from yaad.store.sqlite import (
     connect,
@@ -77,7 +78,7 @@ class Journal:
         with self.locked():
             if not self.exists():
                 self.replace([])
-            with self.connection(writing=True) as db, transaction(db):
+            with forgetting_if_undone(), self.connection(writing=True) as db, transaction(db):
                 yield Writer(db)
             self.writes += 1
 
