@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -5,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -58,6 +60,17 @@ def test_threads_share_one_object_or_use_their_own(repo, memory, in_batch):
         ids = set(pool.map(write, range(24)))
     assert {each.id for each in memory.memories()} == ids
     assert len(ids) == 24
+
+
+@pytest.mark.parametrize("threshold", [0, 700, 10**6])
+def test_the_programs_garbage_collector_is_left_as_it_was(memory, request, threshold):
+    request.addfinalizer(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(threshold, 7, 9)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(memory.remember, [f"Note number {n}" for n in range(12)]))
+    with pytest.raises(InvalidInput):
+        memory.remember("")
+    assert (gc.isenabled(), gc.get_threshold()[:2]) == (True, (threshold, 7))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

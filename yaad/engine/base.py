@@ -1,5 +1,6 @@
 """What every part of the facade shares: the parts that it puts together, and one kind of error."""
 
+import gc
 import inspect
 import os
 from collections.abc import Callable, Iterator
@@ -40,6 +41,22 @@ P = ParamSpec("P")
 T = TypeVar("T")
 StrPath = str | os.PathLike[str]
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """At Python's default, a third of a long listing goes on searching its records for cycles."""
+    threshold = gc.get_threshold()[0]
+    if not 0 < threshold < _OBJECTS_BETWEEN_COLLECTIONS:  # as in an outer call, or another thread's
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(threshold)
+
 
 def public(method: Callable[P, T]) -> Callable[P, T]:
     """Every error is a YaadError, those of the file system too."""
@@ -47,7 +64,8 @@ def public(method: Callable[P, T]) -> Callable[P, T]:
     @wraps(method)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         try:
-            return method(*args, **kwargs)
+            with _collecting_seldom():
+                return method(*args, **kwargs)
         except OSError as error:
             raise StoreError(
                 f"{error}. Check the path, its permissions and the free space."
