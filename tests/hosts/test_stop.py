@@ -5,6 +5,7 @@ from hooked import CLIENT, RETRIES, SESSION
 from support import texts
 
 from yaad import Yaad, configure
+from yaad.engine import Backstage
 
 POSTS = "send() always returns the response"
 
@@ -24,6 +25,17 @@ def test_it_lists_the_refuted_then_the_doubtful_with_their_grounds(shop, memory,
     assert asked.index(RETRIES) < asked.index("range(5)") < asked.index(POSTS)
     assert f'"action": "settle", "memories": [{{"id": "{retries[:8]}"' in asked
     assert agent("prompt") == agent("edit") == agent("stop") == ""
+
+
+def test_it_finishes_the_check_of_a_command_whose_hook_did_not(shop, agent, retries, monkeypatch):
+    agent("start")
+    shop.edit(CLIENT, "range(3)", "range(5)")
+    with monkeypatch.context() as patch:
+        patch.delattr(Backstage, "restock")
+        payload = agent.payload("success", tool_input={"command": "./patch.sh"})
+        told, error = agent.send(payload, "post-tool", "--host", agent.host)
+    assert not told and "restock" in error
+    assert RETRIES in agent("stop")
 
 
 def test_of_many_it_lists_a_few(memory, agent, retries):

@@ -11,12 +11,14 @@ import struct
 import subprocess
 import sys
 import threading
+import time
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 PORT = 8099
 SECONDS = 150
+CLOSING_SECONDS = 1  # no model ends its turn before a background hook's Python has started
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
 
 
@@ -33,6 +35,7 @@ class Model(BaseHTTPRequestHandler):
         if any(each.get("tools") for each in [body, *body.get("input", ())]):
             self.server.requests.append(body)
             step = next(self.server.steps, step)
+            time.sleep(CLOSING_SECONDS * ("text" in step))
         if "/models/" in self.path:
             events = [as_google(step)]
             if "stream" not in self.path:
