@@ -220,7 +220,8 @@ def test_a_manager_that_comes_later(project, set_up, survives):
     project.uninstall()
     left = [state[1] or b"" for state in project.snapshot().values()]
     assert THEIRS.encode() in left
-    assert not any(b"yaad" in each for each in left)
+    # The managers name their own programs, which may lie in a folder called yaad.
+    assert not any(b"yaad" in each.replace(os.fsencode(sys.prefix), b"") for each in left)
 
 
 @pytest.mark.parametrize("is_lfs_first", [True, False])
