@@ -1,4 +1,4 @@
-"""Ten times the work may cost at most twelve times as much. Names whatever costs more.
+"""Ten times the work may cost at most twelve times as much. Exits 1 if anything costs more.
 
 python benchmarks/growth.py [--size 500] [--only recall revise]
 python benchmarks/growth.py --once 1000000
@@ -217,7 +217,8 @@ def compare(folder, size, only):
         if (ratio := large / small) > MOST:
             over.append(name)
         print(f"| {name} | {small:.3f} | {large:.3f} | {ratio:.1f} |")
-    print(f"Over {MOST} times: {'; '.join(over) or 'none'}")
+    if over:
+        sys.exit(f"Over {MOST} times: {'; '.join(over)}")
 
 
 def once(folder, size):
