@@ -35,7 +35,8 @@ class Model(BaseHTTPRequestHandler):
         if any(each.get("tools") for each in [body, *body.get("input", ())]):
             self.server.requests.append(body)
             step = next(self.server.steps, step)
-            time.sleep(CLOSING_SECONDS * ("text" in step))
+            if "text" in step:
+                time.sleep(CLOSING_SECONDS)
         if "/models/" in self.path:
             events = [as_google(step)]
             if "stream" not in self.path:
